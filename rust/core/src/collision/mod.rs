@@ -1,0 +1,1 @@
+//! Shapes, and swept tests against them.

@@ -1,0 +1,10 @@
+//! The logic of Arcade Motion, with no engine in it.
+//!
+//! Units are pixels, seconds and radians, with y pointing down as in Godot.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod collision;
+pub mod prediction;
+pub mod swarm;

@@ -1,0 +1,4 @@
+use godot::prelude::*;
+struct ArcadeMotion;
+#[gdextension]
+unsafe impl ExtensionLibrary for ArcadeMotion {}

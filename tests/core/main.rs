@@ -1,0 +1,1 @@
+//! Tests of the inner logic. They need no Godot.
