@@ -1,3 +1,6 @@
+#[allow(dead_code)]
+mod scene;
+
 use godot::prelude::*;
 struct ArcadeMotion;
 #[gdextension]

@@ -1,1 +1,5 @@
 //! Shapes, and swept tests against them.
+
+mod shape;
+
+pub use shape::Shape;
