@@ -1,0 +1,165 @@
+//! A ball that moves by sweeping its shape, as a character body does with `move_and_collide`.
+//!
+//! [`Character::step`] both predicts such a ball and flies it, so the two cannot differ.
+
+use super::{Contact, Flight, Path, Vector};
+
+/// The most surfaces that one tick's motion is carried past.
+const MAX_SWEEPS: usize = 4;
+
+/// What stopped a sweep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<V> {
+    /// The point touched.
+    pub position: V,
+    /// The unit normal there, pointing at the body.
+    pub normal: V,
+    /// The part of the motion that was not made.
+    pub remainder: V,
+    /// The caller's id for what was hit.
+    pub collider: u64,
+}
+
+/// The result of trying a motion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep<V> {
+    /// How far the body gets.
+    pub travel: V,
+    /// What stopped it, if anything did.
+    pub hit: Option<Hit<V>>,
+}
+
+/// How a character ball flies and bounces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CharacterRules<V> {
+    /// Gravity, damp and the tick.
+    pub flight: Flight<V>,
+    /// The share of its speed into a surface that it gets back, from 0 to 1.
+    pub bounce: f32,
+    /// Speed lost along a surface for each unit of speed lost into it.
+    pub friction: f32,
+    /// Slower than this, with nothing to speed it up, it stops. In units/s.
+    pub rest_speed: f32,
+}
+
+/// A character ball in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Character<V> {
+    /// Its origin.
+    pub position: V,
+    /// In units/s.
+    pub velocity: V,
+    /// Whether it has stopped for good.
+    pub at_rest: bool,
+    /// The normal of the surface that it is rolling on, or zero.
+    ground: V,
+    /// Ticks in a row that it has been all but still.
+    still_ticks: u32,
+}
+
+impl<V: Vector> Character<V> {
+    /// A ball at the moment of launch.
+    pub fn new(position: V, velocity: V) -> Self {
+        Self {
+            position,
+            velocity,
+            at_rest: false,
+            ground: V::ZERO,
+            still_ticks: 0,
+        }
+    }
+
+    /// Advances one tick. `sweep(from, motion)` tries a motion without making it, and
+    /// `on_contact(body_position, hit)` hears of each new touch.
+    pub fn step(
+        &mut self,
+        rules: &CharacterRules<V>,
+        sweep: &mut impl FnMut(V, V) -> Sweep<V>,
+        mut on_contact: impl FnMut(V, &Hit<V>),
+    ) {
+        let step = rules.flight.step;
+        if self.at_rest || step <= 0.0 {
+            return;
+        }
+        let (start, speed_before) = (self.position, self.velocity.length());
+        self.velocity = rules.flight.accelerate(self.velocity);
+        let mut motion = self.velocity * step;
+        let mut touched = false;
+        for _ in 0..MAX_SWEEPS {
+            let Sweep { travel, hit } = sweep(self.position, motion);
+            self.position += travel;
+            let Some(hit) = hit else { break };
+            touched = true;
+            let share_left = (hit.remainder.length() / (self.velocity.length() * step)).min(1.0);
+            let approach = -self.velocity.dot(hit.normal);
+            // Gravity alone presses a rolling ball this fast; bouncing that back would never end.
+            let pressing = -3.0 * step * rules.flight.acceleration.dot(hit.normal);
+            let is_impact = approach > pressing.max(0.0);
+            if is_impact || self.ground.dot(hit.normal) < 0.9 {
+                on_contact(self.position, &hit);
+            }
+            self.ground = hit.normal;
+            if approach > 0.0 {
+                let bounce = if is_impact { rules.bounce } else { 0.0 };
+                self.rebound(hit.normal, approach, bounce, rules.friction);
+            }
+            motion = self.velocity * (step * share_left);
+            if motion == V::ZERO {
+                break;
+            }
+        }
+        let speed = self.velocity.length();
+        let is_slow = (self.position - start).length() < rules.rest_speed * step;
+        let is_held = touched || rules.flight.acceleration == V::ZERO;
+        if !is_slow || speed >= rules.rest_speed {
+            self.still_ticks = 0;
+        } else if is_held && speed <= speed_before {
+            self.still_ticks += 1;
+        }
+        // One slow tick may be the turning point of a roll up a slope.
+        if self.still_ticks as f32 * step > 0.1 {
+            self.velocity = V::ZERO;
+            self.at_rest = true;
+        }
+    }
+
+    fn rebound(&mut self, normal: V, approach: f32, bounce: f32, friction: f32) {
+        let along = self.velocity + normal * approach;
+        let kept = (along.length() - friction * (1.0 + bounce) * approach).max(0.0);
+        self.velocity = along.normalize_or_zero() * kept + normal * (approach * bounce);
+    }
+
+    /// The next `ticks` ticks, by [`Character::step`].
+    pub fn predict(
+        mut self,
+        rules: &CharacterRules<V>,
+        ticks: usize,
+        mut sweep: impl FnMut(V, V) -> Sweep<V>,
+    ) -> Path<V> {
+        let mut path = Path {
+            certain_ticks: ticks + 1,
+            ..Path::default()
+        };
+        path.positions.reserve(ticks + 1);
+        path.positions.push(self.position);
+        for tick in 1..=ticks {
+            self.step(rules, &mut sweep, |body_position, hit| {
+                let Hit {
+                    position,
+                    normal,
+                    collider,
+                    ..
+                } = *hit;
+                path.contacts.push(Contact {
+                    tick,
+                    position,
+                    normal,
+                    body_position,
+                    collider,
+                });
+            });
+            path.positions.push(self.position);
+        }
+        path
+    }
+}

@@ -1,0 +1,27 @@
+/// A surface, signed as the physics server keeps it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// Negative for a rough material.
+    pub friction: f32,
+    /// Negative for an absorbent material.
+    pub bounce: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            friction: 1.0,
+            bounce: 0.0,
+        }
+    }
+}
+
+impl Material {
+    /// The friction and bounce of a contact between the two, neither of them negative.
+    pub fn against(self, other: Self) -> Self {
+        Self {
+            friction: self.friction.min(other.friction).abs(),
+            bounce: (self.bounce + other.bounce).clamp(0.0, 1.0),
+        }
+    }
+}

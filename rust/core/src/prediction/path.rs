@@ -1,0 +1,137 @@
+//! The result of a prediction.
+
+use super::Vector;
+
+/// The most points that [`spaced_points`] puts along a path. Past it, the spacing widens.
+const MAX_POINTS: f32 = 20_000.0;
+
+/// The start of a touch. A body that goes on to roll or slide makes no further contacts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact<V> {
+    /// The step in which it happens: after `positions[tick - 1]`, and felt by `positions[tick]`.
+    pub tick: usize,
+    /// The point touched, on the collider's surface.
+    pub position: V,
+    /// The collider's unit normal there, pointing at the body.
+    pub normal: V,
+    /// Where the body's origin is at that moment.
+    pub body_position: V,
+    /// The caller's id for what was hit.
+    pub collider: u64,
+}
+
+/// The way of a body that the shot sets moving.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track<V> {
+    /// The caller's id for the body.
+    pub body: u64,
+    /// Indexed like [`Path::positions`].
+    pub positions: Vec<V>,
+    /// What it hits.
+    pub contacts: Vec<Contact<V>>,
+}
+
+/// Where a shot goes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path<V> {
+    /// The body's origin `k` ticks after launch; index 0 is now.
+    pub positions: Vec<V>,
+    /// What it hits, in order.
+    pub contacts: Vec<Contact<V>>,
+    /// The bodies that it sets moving, directly or not.
+    pub others: Vec<Track<V>>,
+    /// Positions at indices below this can be trusted; the rest are a best guess.
+    pub certain_ticks: usize,
+}
+
+/// A place on a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point<V> {
+    /// Where it is.
+    pub position: V,
+    /// When the body is there, in ticks after launch.
+    pub tick: f32,
+}
+
+impl<V: Vector> Path<V> {
+    /// A straight line at a steady `velocity`, through everything.
+    pub fn line(start: V, velocity: V, step: f32, ticks: usize) -> Self {
+        let positions = (0..=ticks)
+            .map(|tick| start + velocity * (tick as f32 * step))
+            .collect();
+        Self {
+            positions,
+            certain_ticks: ticks + 1,
+            ..Self::default()
+        }
+    }
+
+    /// The body's way as [`spaced_points`].
+    pub fn points(&self, spacing: f32) -> Vec<Point<V>> {
+        spaced_points(&self.positions, &self.contacts, spacing)
+    }
+
+    /// The way of another body, if the shot moves it.
+    pub fn track_of(&self, body: u64) -> Option<&Track<V>> {
+        self.others.iter().find(|track| track.body == body)
+    }
+}
+
+/// Points `spacing` apart along a way. Both ends and every bounce are among them, and the count
+/// starts afresh at a bounce. A `spacing` of zero gives the way's own corners, for drawing a line.
+pub fn spaced_points<V: Vector>(
+    positions: &[V],
+    contacts: &[Contact<V>],
+    spacing: f32,
+) -> Vec<Point<V>> {
+    let corners = corners(positions, contacts);
+    if spacing <= 0.0 || corners.is_empty() {
+        return corners.into_iter().map(|(point, _)| point).collect();
+    }
+    let length_of = |leg: &[(Point<V>, bool)]| (leg[1].0.position - leg[0].0.position).length();
+    let spacing = spacing.max(corners.windows(2).map(length_of).sum::<f32>() / MAX_POINTS);
+    let mut points = vec![corners[0].0];
+    let mut ahead = spacing;
+    for (index, leg) in corners.windows(2).enumerate() {
+        let ((from, _), (to, is_bounce)) = (leg[0], leg[1]);
+        let length = length_of(leg);
+        let is_kept = is_bounce || index + 2 == corners.len();
+        // A point that all but coincides with a kept one would draw as a blot.
+        let room = if is_kept {
+            length - spacing * 1e-3
+        } else {
+            length
+        };
+        while ahead < room {
+            let share = ahead / length;
+            points.push(Point {
+                position: from.position + (to.position - from.position) * share,
+                tick: from.tick + (to.tick - from.tick) * share,
+            });
+            ahead += spacing;
+        }
+        ahead -= length;
+        if is_kept {
+            points.push(to);
+            ahead = spacing;
+        }
+    }
+    points
+}
+
+/// Every distinct place that the body passes, and whether it bounces there.
+fn corners<V: Vector>(positions: &[V], contacts: &[Contact<V>]) -> Vec<(Point<V>, bool)> {
+    let mut corners: Vec<(Point<V>, bool)> = Vec::with_capacity(positions.len() + contacts.len());
+    let mut add = |position, tick, is_bounce| match corners.last_mut() {
+        Some((last, was_bounce)) if last.position == position => *was_bounce |= is_bounce,
+        _ => corners.push((Point { position, tick }, is_bounce)),
+    };
+    let mut contacts = contacts.iter().peekable();
+    for (tick, &position) in positions.iter().enumerate() {
+        while let Some(contact) = contacts.next_if(|contact| contact.tick <= tick) {
+            add(contact.body_position, tick as f32 - 0.5, true);
+        }
+        add(position, tick as f32, false);
+    }
+    corners
+}
