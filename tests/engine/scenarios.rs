@@ -1,0 +1,85 @@
+//! Runs each `func test_*` under godot_project/tests in a Godot of its own.
+
+use crate::annotations::{self, Run};
+use anyhow::{Context, Result, ensure};
+use libtest_mimic::Trial;
+use std::path::Path;
+use std::time::Duration;
+use xtask::process::{self, Log, Screen};
+use xtask::{files, godot, project};
+
+const RUNNER: &str = "res://tests/harness/runner";
+const TIMEOUT: Duration = Duration::from_secs(180);
+/// Ends an `await` that never resumes much sooner than the clock would.
+const FRAME_LIMIT: u32 = 200_000;
+
+pub fn trials() -> Result<Vec<Trial>> {
+    let folder = files::project().join("tests");
+    let mut trials = Vec::new();
+    for file in files::walk(&folder)? {
+        let path = files::relative(&file, &folder);
+        let Some(topic) = path.strip_suffix(".gd") else {
+            continue;
+        };
+        for run in annotations::runs(&files::read(&file)?).context(path.clone())? {
+            let name = run.function.trim_start_matches("test_");
+            let name = format!("{}::{name}{}", topic.replace('/', "::"), run.suffix);
+            let script = format!("res://tests/{path}");
+            trials.push(crate::trial(name.clone(), move || {
+                let log = play(&files::project(), &script, &run)?;
+                log.marked("@note ").for_each(|n| crate::note(&name, n));
+                judge(&log)
+            }));
+        }
+    }
+    Ok(trials)
+}
+
+pub fn play(project: &Path, script: &str, run: &Run) -> Result<Log> {
+    let scratch = files::scratch()?;
+    let copy = scratch.path().join("project");
+    // Settings are read from the project's file, and the editor writes all over its project.
+    let project = if run.editor || !run.settings.is_empty() {
+        files::copy_folder(project, &copy)?;
+        project::override_settings(&copy, &run.settings)?;
+        &copy
+    } else {
+        project
+    };
+
+    let mut command = crate::godot().command(project);
+    godot::isolate(&mut command, scratch.path());
+    let _screen = if run.drawn {
+        Some(Screen::attach(&mut command)?)
+    } else {
+        command.arg("--headless");
+        None
+    };
+    if run.editor {
+        // The editor plays no scene, but it does run a tool script that is an autoload.
+        let autoload = format!("autoload/ScenarioRunner=\"{RUNNER}.gd\"");
+        project::override_settings(project, &[autoload])?;
+        command.arg("--editor");
+    } else {
+        command.arg(format!("{RUNNER}.tscn"));
+    }
+    if run.timeout.is_none() {
+        command.args(["--quit-after", &FRAME_LIMIT.to_string()]);
+    }
+    command
+        .args(["--fixed-fps", &run.fps.to_string()])
+        .env("SCENARIO_SCRIPT", script)
+        .env("SCENARIO_FUNCTION", &run.function)
+        .env("SCENARIO_FPS", run.fps.to_string())
+        .env("SCENARIO_CHECKOUT", files::root());
+    process::capture(&mut command, run.timeout.unwrap_or(TIMEOUT))
+}
+
+pub fn judge(log: &Log) -> Result<()> {
+    let failures: Vec<_> = log.marked("@fail ").take(20).collect();
+    ensure!(failures.is_empty(), "{}\n{log}", failures.join("\n"));
+    let expected = log.marked("@finished ").next().with_context(|| {
+        format!("the scenario never finished: Godot quit, or {FRAME_LIMIT} frames passed\n{log}")
+    })?;
+    log.expect_problems(expected.parse()?)
+}
