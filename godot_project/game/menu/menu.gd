@@ -5,9 +5,8 @@ var autoplay: bool = false
 
 
 func _ready() -> void:
-	for card: Node in %Cards.get_children():
-		if card is LevelCard:
-			card.pressed.connect(_open.bind(card.level_name))
+	for card: LevelCard in %Cards.get_children():
+		card.pressed.connect(_open.bind(card.level_name))
 	%Cards.get_child(0).grab_focus()
 	%Quit.pressed.connect(get_tree().quit)
 	%Autoplay.toggled.connect(_on_autoplay_toggled)

@@ -5,6 +5,7 @@ extends CanvasLayer
 signal restart_pressed
 signal menu_pressed
 
+const STAT_SCENE: PackedScene = preload("res://game/shell/stat.tscn")
 const SHARED_CONTROLS: PackedStringArray = ["P: pause", "R: restart", "Esc: menu"]
 
 var _stats: Dictionary[String, Label] = {}
@@ -13,7 +14,6 @@ var _has_result: bool = false
 
 
 func _ready() -> void:
-	%Resume.pressed.connect(_toggle_pause)
 	%Restart.pressed.connect(restart_pressed.emit)
 	%Menu.pressed.connect(menu_pressed.emit)
 
@@ -30,8 +30,8 @@ func _unhandled_input(event: InputEvent) -> void:
 func introduce(title: String, goal: String, controls: PackedStringArray, autoplay: bool) -> void:
 	%Title.text = title + (" · autoplay" if autoplay else "")
 	for control: String in controls + SHARED_CONTROLS:
-		_add_label(%Controls, control.get_slice(": ", 0), &"Key")
-		_add_label(%Controls, control.get_slice(": ", 1) + "   ", &"Hint")
+		%Controls.add_item(_label(control.get_slice(": ", 0), &"Key"), 6.0)
+		%Controls.add_item(_label(control.get_slice(": ", 1), &"Hint"), 16.0)
 	announce(goal, 2.5)
 
 
@@ -42,13 +42,10 @@ func show_score(score: int) -> void:
 ## Shows a figure at the top right, such as "Lap" and "2 / 3". A new caption adds one.
 func show_stat(caption: String, value: String) -> void:
 	if caption not in _stats:
-		var column: VBoxContainer = VBoxContainer.new()
-		column.mouse_filter = Control.MOUSE_FILTER_IGNORE
-		column.custom_minimum_size.x = 64.0
-		%Stats.add_child(column)
-		%StatsPanel.show()
-		_add_label(column, caption, &"Caption")
-		_stats[caption] = _add_label(column, value, &"Figure")
+		var stat: Control = STAT_SCENE.instantiate()
+		stat.get_node(^"Caption").text = caption
+		%Stats.add_item(stat, 0.0)
+		_stats[caption] = stat.get_node(^"Figure")
 	_stats[caption].text = value
 
 
@@ -64,11 +61,10 @@ func announce(text: String, seconds: float = 1.2) -> void:
 
 func show_result(won: bool, message: String, score: int) -> void:
 	_has_result = true
-	%Resume.hide()
 	%Announcement.hide()
 	var heading: String = "You win!" if won else "Game over"
 	_fill_panel(heading, Palette.SUN if won else Palette.CORAL, "%s\nScore %d" % [message, score])
-	# The delay keeps a last shot from pressing a button.
+	# The delay lets the last moment be seen, and keeps a last shot from pressing a button.
 	%Overlay.modulate.a = 0.0
 	var fade: Tween = create_tween()
 	fade.tween_callback(%Overlay.show).set_delay(0.6)
@@ -80,10 +76,8 @@ func _toggle_pause() -> void:
 	if _has_result:
 		return
 	get_tree().paused = not get_tree().paused
-	_fill_panel("Paused", Palette.CREAM, "Take your time.")
+	_fill_panel("Paused", Palette.CREAM, "Press P to play on.")
 	%Overlay.visible = get_tree().paused
-	if %Overlay.visible:
-		%Resume.grab_focus()
 
 
 func _fill_panel(heading: String, color: Color, message: String) -> void:
@@ -92,10 +86,8 @@ func _fill_panel(heading: String, color: Color, message: String) -> void:
 	%Message.text = message
 
 
-func _add_label(parent: Node, text: String, style: StringName) -> Label:
+func _label(text: String, style: StringName) -> Label:
 	var label: Label = Label.new()
 	label.text = text
 	label.theme_type_variation = style
-	label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
-	parent.add_child(label)
 	return label
