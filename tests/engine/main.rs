@@ -1,13 +1,17 @@
 //! Tests that need Godot. Run them with `cargo xtask test [FILTER]`.
 
-mod annotations;
+mod exported;
+mod harness;
+mod package;
 mod scenarios;
+mod snippets;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
 use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock};
 use xtask::godot::Godot;
+use xtask::library::Library;
 
 static GODOT: OnceLock<Godot> = OnceLock::new();
 static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
@@ -27,13 +31,23 @@ fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'st
 
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::from_args();
-    let trials = scenarios::trials()?;
+    let scratch = xtask::files::scratch()?;
+    // The slowest go first, so that the rest can run beside them.
+    let mut trials = package::trials();
+    trials.extend(scenarios::trials()?);
+    trials.extend(snippets::trials()?);
+    trials.extend(harness::trials());
+    trials.extend(exported::trials(scratch.path())?);
 
     if !arguments.list {
-        let mut chosen = trials.iter().filter(|t| !arguments.is_filtered_out(t));
-        ensure!(chosen.next().is_some(), "no test matches; see --list");
+        let chosen = || trials.iter().filter(|t| !arguments.is_filtered_out(t));
+        ensure!(chosen().next().is_some(), "no test matches; see --list");
         let godot = xtask::project::prepare()?;
         GODOT.get_or_init(|| godot);
+        let exports = |name: &str| name.starts_with("exported::") || name.starts_with("package::");
+        if chosen().any(|trial| exports(trial.name())) {
+            Library::Release.build()?;
+        }
     }
     let conclusion = libtest_mimic::run(&arguments, trials);
     for note in NOTES.lock().unwrap().iter() {

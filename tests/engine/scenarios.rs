@@ -1,10 +1,9 @@
 //! Runs each `func test_*` under godot_project/tests in a Godot of its own.
 
-use crate::annotations::{self, Run};
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
-use std::path::Path;
 use std::time::Duration;
+use xtask::annotations::{self, Run};
 use xtask::process::{self, Log, Screen};
 use xtask::{files, godot, project};
 
@@ -14,28 +13,25 @@ const TIMEOUT: Duration = Duration::from_secs(180);
 const FRAME_LIMIT: u32 = 200_000;
 
 pub fn trials() -> Result<Vec<Trial>> {
-    let folder = files::project().join("tests");
-    let mut trials = Vec::new();
-    for file in files::walk(&folder)? {
-        let path = files::relative(&file, &folder);
-        let Some(topic) = path.strip_suffix(".gd") else {
-            continue;
-        };
-        for run in annotations::runs(&files::read(&file)?).context(path.clone())? {
-            let name = run.function.trim_start_matches("test_");
-            let name = format!("{}::{name}{}", topic.replace('/', "::"), run.suffix);
-            let script = format!("res://tests/{path}");
-            trials.push(crate::trial(name.clone(), move || {
-                let log = play(&files::project(), &script, &run)?;
-                log.marked("@note ").for_each(|n| crate::note(&name, n));
-                judge(&log)
-            }));
-        }
-    }
-    Ok(trials)
+    let runs = annotations::discover("tests", "test_")?;
+    Ok(runs
+        .into_iter()
+        .map(|run| trial(run, String::new()))
+        .collect())
 }
 
-pub fn play(project: &Path, script: &str, run: &Run) -> Result<Log> {
+/// A scenario, which may read `input` from the environment variable SCENARIO_INPUT.
+pub fn trial(run: Run, input: String) -> Trial {
+    crate::trial(run.name.clone(), move || {
+        let log = play(&run, &input)?;
+        log.marked("@note ")
+            .for_each(|text| crate::note(&run.name, text));
+        judge(&log)
+    })
+}
+
+pub fn play(run: &Run, input: &str) -> Result<Log> {
+    let project = &files::project();
     let scratch = files::scratch()?;
     let copy = scratch.path().join("project");
     // Settings are read from the project's file, and the editor writes all over its project.
@@ -49,12 +45,7 @@ pub fn play(project: &Path, script: &str, run: &Run) -> Result<Log> {
 
     let mut command = crate::godot().command(project);
     godot::isolate(&mut command, scratch.path());
-    let _screen = if run.drawn {
-        Some(Screen::attach(&mut command)?)
-    } else {
-        command.arg("--headless");
-        None
-    };
+    let _screen = Screen::attach_if(run.drawn, &mut command)?;
     if run.editor {
         // The editor plays no scene, but it does run a tool script that is an autoload.
         let autoload = format!("autoload/ScenarioRunner=\"{RUNNER}.gd\"");
@@ -68,7 +59,8 @@ pub fn play(project: &Path, script: &str, run: &Run) -> Result<Log> {
     }
     command
         .args(["--fixed-fps", &run.fps.to_string()])
-        .env("SCENARIO_SCRIPT", script)
+        .env("SCENARIO_SCRIPT", &run.script)
+        .env("SCENARIO_INPUT", input)
         .env("SCENARIO_FUNCTION", &run.function)
         .env("SCENARIO_FPS", run.fps.to_string())
         .env("SCENARIO_CHECKOUT", files::root());

@@ -1,8 +1,8 @@
 //! Builds the extension and puts it where the .gdextension file says.
 
-use crate::{files, process};
+use crate::{files, godot, process};
 use anyhow::{Context, Result};
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,10 +23,9 @@ impl Library {
             Self::Release => "release",
         };
         // Godot knows a macOS library by no architecture, so that one file may hold both.
-        let architecture = match (OS, ARCH) {
-            ("macos", _) => "",
-            (_, "aarch64") => ".arm64",
-            _ => ".x86_64",
+        let architecture = match OS {
+            "macos" => String::new(),
+            _ => format!(".{}", godot::architecture()),
         };
         format!("bin/{DLL_PREFIX}arcade_motion.{OS}.{kind}{architecture}{DLL_SUFFIX}")
     }

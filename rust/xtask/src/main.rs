@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use clap::Parser;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use xtask::godot::Godot;
 use xtask::library::Library;
-use xtask::{files, process, project};
+use xtask::{bench, export, files, package, process, project};
 
 /// Builds, runs, tests and ships Arcade Motion.
 #[derive(Parser)]
@@ -13,14 +15,14 @@ enum Task {
     /// Start the sample game
     Run {
         /// For the game, after `--`: `--level NAME`, `--autoplay`
-        #[arg(last = true)]
+        #[arg(allow_hyphen_values = true)]
         game_arguments: Vec<String>,
     },
     /// Open the sample game in the Godot editor
     Edit,
     /// Run every test, or only the engine tests whose names contain FILTER
     Test {
-        /// A filter, and options of the test harness such as --list, --exact and --skip
+        /// Filters, and options of the test harness such as --list, --exact and --skip
         #[arg(allow_hyphen_values = true, value_name = "FILTER")]
         harness_arguments: Vec<String>,
     },
@@ -29,6 +31,36 @@ enum Task {
         /// Build the exported game's library too
         #[arg(long)]
         release: bool,
+    },
+    /// Export the sample game for this machine
+    Export {
+        /// The folder to write it in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Write the addon as a zip file
+    Package {
+        /// The folder to write it in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Build nothing, and take the libraries of every platform from this folder
+        #[arg(long, value_name = "DIR")]
+        prebuilt: Option<PathBuf>,
+    },
+    /// Time the addon in a release export, and print a Markdown table
+    Bench {
+        /// Run only the benchmarks whose names contain one of these
+        #[arg(value_name = "FILTER")]
+        filters: Vec<String>,
+        /// Print their names and run nothing
+        #[arg(long)]
+        list: bool,
+    },
+    /// Print the path of the Godot that these commands use, installing it if needed
+    Godot {
+        /// Print the path of its export template instead
+        #[arg(long)]
+        template: bool,
     },
 }
 
@@ -46,22 +78,39 @@ fn perform(task: Task) -> Result<()> {
     match task {
         Task::Run { game_arguments } => {
             let mut game = project::prepare()?.command(&files::project());
-            process::run(game.arg("--").args(game_arguments))
+            process::run(game.arg("--").args(game_arguments))?;
         }
-        Task::Edit => process::run(
-            project::prepare()?
-                .command(&files::project())
-                .arg("--editor"),
-        ),
-        Task::Test { harness_arguments } => test(&harness_arguments),
+        Task::Edit => {
+            let mut editor = project::prepare()?.command(&files::project());
+            process::run(editor.arg("--editor"))?;
+        }
+        Task::Test { harness_arguments } => test(&harness_arguments)?,
         Task::Build { release } => {
             Library::Editor.build()?;
             if release {
                 Library::Release.build()?;
             }
-            Ok(())
+        }
+        Task::Export { out } => {
+            files::create_folder(&out)?;
+            let godot = project::prepare()?;
+            Library::Release.build()?;
+            println!("{}", export::game(&godot, &out)?.display());
+        }
+        Task::Package { out, prebuilt } => {
+            println!("{}", package::write(&out, prebuilt.as_deref())?.display());
+        }
+        Task::Bench { filters, list } => bench::run(&filters, list)?,
+        Task::Godot { template } => {
+            let godot = Godot::find_or_install()?;
+            let path = match template {
+                true => godot.release_template()?,
+                false => godot.program().into(),
+            };
+            println!("{}", path.display());
         }
     }
+    Ok(())
 }
 
 fn test(harness_arguments: &[String]) -> Result<()> {

@@ -137,8 +137,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a screen and makes `godot` draw on it.
-    pub fn attach(godot: &mut Command) -> Result<Self> {
+    /// Opens a screen and makes `godot` draw on it if `drawn`, or else run headless.
+    pub fn attach_if(drawn: bool, godot: &mut Command) -> Result<Self> {
+        if !drawn {
+            godot.arg("--headless");
+            return Ok(Self { _server: None });
+        }
         godot.args(["--audio-driver", "Dummy", "--disable-vsync"]);
         if !cfg!(target_os = "linux") {
             return Ok(Self { _server: None });

@@ -1,35 +1,53 @@
-//! Finds Godot, or installs it.
+//! Finds Godot and its export template, or installs them.
+
+mod official;
+mod version;
 
 use crate::{files, process};
-use anyhow::Result;
+use anyhow::{Context, Result};
+use std::env::{self, consts::ARCH, consts::OS};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use version::Version;
 
 /// A Godot editor of a version that can load the extension.
 pub struct Godot {
     program: PathBuf,
-    version: String,
+    version: Version,
 }
 
 impl Godot {
-    /// Takes Godot from `GODOT4_BIN`, or else from Debian testing.
+    /// Takes Godot from `GODOT4_BIN`, then PATH, then the cache, where it installs one if needed.
     pub fn find_or_install() -> Result<Self> {
-        let program = match std::env::var_os("GODOT4_BIN") {
-            Some(program) => PathBuf::from(program),
-            None => {
-                let script = files::root().join("rust/xtask/install-godot-debian");
-                process::output(Command::new("bash").arg(script))?
-                    .trim()
-                    .into()
+        if let Some(program) = env::var_os("GODOT4_BIN").filter(|value| !value.is_empty()) {
+            let program = on_path(program.clone()).next().unwrap_or(program.into());
+            return Self::at(&program).context("GODOT4_BIN is unusable");
+        }
+        for program in ["godot4", "godot"].into_iter().flat_map(on_path) {
+            match Self::at(&program) {
+                Ok(godot) => return Ok(godot),
+                Err(reason) => process::progress("Skipping", format!("{reason:#}")),
             }
-        };
-        let version = process::output(Command::new(&program).arg("--version"))?;
+        }
+        if official::editor()?.exists() {
+            Self::at(&official::editor()?)
+        } else if is_debian() && official::mirror().is_none() {
+            Self::at(&install_from_debian()?)
+        } else {
+            Self::at(&official::install_editor()?)
+        }
+    }
+
+    fn at(program: &Path) -> Result<Self> {
+        let program = std::path::absolute(program)?;
+        let printed = process::output(Command::new(&program).arg("--version"))?;
+        let version = Version::parse(&printed).with_context(|| program.display().to_string())?;
         Ok(Self { program, version })
     }
 
-    /// What `--version` prints.
-    pub fn version(&self) -> &str {
-        &self.version
+    /// The editor's program.
+    pub fn program(&self) -> &Path {
+        &self.program
     }
 
     /// The editor's program, set to work on `project`.
@@ -39,6 +57,23 @@ impl Godot {
         command.arg("--path").arg(project);
         command
     }
+
+    /// The export template for this machine: Debian's beside the editor, the one that the user
+    /// installed in the editor, or the official one, downloaded.
+    pub fn release_template(&self) -> Result<PathBuf> {
+        let beside = self.program.canonicalize()?;
+        let installed = user_folder(Folder::Data)?
+            .join(if OS == "linux" { "godot" } else { "Godot" })
+            .join("export_templates")
+            .join(self.version.folder());
+        [
+            beside.with_file_name("godot-template-release"),
+            installed.join(official::template_name()),
+        ]
+        .into_iter()
+        .find(|path| path.exists())
+        .map_or_else(|| official::install_template(&self.version.tag()), Ok)
+    }
 }
 
 /// Gives a test run its own saved games and editor settings, under `folder`.
@@ -46,8 +81,58 @@ pub fn isolate(command: &mut Command, folder: &Path) {
     for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] {
         command.env(variable, folder);
     }
-    if cfg!(target_os = "macos") {
+    if OS == "macos" {
         command.env("HOME", folder);
     }
     command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+}
+
+/// Godot's name for this machine's architecture.
+pub fn architecture() -> &'static str {
+    if ARCH == "aarch64" { "arm64" } else { ARCH }
+}
+
+fn on_path(name: impl AsRef<std::ffi::OsStr>) -> impl Iterator<Item = PathBuf> {
+    let mut file = name.as_ref().to_owned();
+    file.push(env::consts::EXE_SUFFIX);
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let candidates = folders.into_iter().map(move |folder| folder.join(&file));
+    candidates.filter(|path| path.is_file())
+}
+
+fn is_debian() -> bool {
+    let release = files::read(Path::new("/etc/os-release")).unwrap_or_default();
+    ARCH == "x86_64" && release.lines().any(|line| line == "ID=debian")
+}
+
+fn install_from_debian() -> Result<PathBuf> {
+    let folder = user_folder(Folder::Cache)?.join("godot-debian");
+    if !folder.join("complete").exists() {
+        let what = format!("Godot from Debian testing into {}", folder.display());
+        process::progress("Installing", what);
+    }
+    let script = files::root().join("rust/xtask/install-godot-debian");
+    let printed = process::output(Command::new("bash").arg(script).arg(folder))
+        .context("cannot install Godot; set GODOT4_BIN to one of your own")?;
+    Ok(printed.trim_end().into())
+}
+
+enum Folder {
+    Cache,
+    Data,
+}
+
+fn user_folder(folder: Folder) -> Result<PathBuf> {
+    let (variable, in_home) = match (OS, folder) {
+        ("windows", Folder::Cache) => ("LOCALAPPDATA", "AppData/Local"),
+        ("windows", Folder::Data) => ("APPDATA", "AppData/Roaming"),
+        ("macos", Folder::Cache) => ("XDG_CACHE_HOME", "Library/Caches"),
+        ("macos", Folder::Data) => ("XDG_DATA_HOME", "Library/Application Support"),
+        (_, Folder::Cache) => ("XDG_CACHE_HOME", ".cache"),
+        (_, Folder::Data) => ("XDG_DATA_HOME", ".local/share"),
+    };
+    match env::var_os(variable).filter(|value| !value.is_empty()) {
+        Some(path) => Ok(path.into()),
+        None => Ok(env::home_dir().context("no home folder")?.join(in_home)),
+    }
 }

@@ -1,14 +1,18 @@
-//! Finds the scenarios in a script, and reads the `# @` lines above them (see scenario.gd).
+//! Finds scenarios and benchmarks in their scripts, and reads the `# @` lines above them, which
+//! tests/scenario.gd describes.
 
+use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::time::Duration;
 
-/// One run of one `func test_*`.
+/// One run of one function.
 #[derive(Clone)]
 pub struct Run {
+    /// As in `area::topic::function@30fps`.
+    pub name: String,
+    /// The script's `res://` path.
+    pub script: String,
     pub function: String,
-    /// Tells apart the runs of one function, as in `@30fps`.
-    pub suffix: String,
     pub fps: u32,
     pub settings: Vec<String>,
     pub drawn: bool,
@@ -16,30 +20,53 @@ pub struct Run {
     pub timeout: Option<Duration>,
 }
 
-/// Every run that `script` asks for.
-pub fn runs(script: &str) -> Result<Vec<Run>> {
+impl Run {
+    /// A headless run at 60 fps.
+    pub fn new(name: String, script: &str, function: String) -> Self {
+        Self {
+            name,
+            script: format!("res://{script}"),
+            function,
+            fps: 60,
+            settings: Vec::new(),
+            drawn: false,
+            editor: false,
+            timeout: None,
+        }
+    }
+}
+
+/// The runs of each function that starts with `prefix`, in the sample project's `folder`.
+pub fn discover(folder: &str, prefix: &str) -> Result<Vec<Run>> {
+    let mut all = Vec::new();
+    for file in files::walk(&files::project().join(folder))? {
+        let script = files::relative(&file, &files::project());
+        if script.ends_with(".gd") {
+            all.extend(parse(&script, &files::read(&file)?, prefix).context(script)?);
+        }
+    }
+    Ok(all)
+}
+
+/// The runs that `source`, the text of the file `script`, asks for.
+pub fn parse(script: &str, source: &str, prefix: &str) -> Result<Vec<Run>> {
+    let path: Vec<_> = script.trim_end_matches(".gd").split('/').skip(1).collect();
+    let start = format!("func {prefix}");
     let mut all = Vec::new();
     let mut annotations = Vec::new();
-    for line in script.lines() {
+    for line in source.lines() {
         if let Some(annotation) = line.strip_prefix("# @") {
             annotations.push(annotation);
-        } else if let Some(rest) = line.strip_prefix("func test_") {
-            let name = rest.split('(').next().unwrap_or(rest);
-            let mut runs = vec![Run {
-                function: format!("test_{name}"),
-                suffix: String::new(),
-                fps: 60,
-                settings: Vec::new(),
-                drawn: false,
-                editor: false,
-                timeout: None,
-            }];
+        } else if let Some(rest) = line.strip_prefix(&start) {
+            let rest = rest.split('(').next().unwrap_or(rest);
+            let name = format!("{}::{rest}", path.join("::"));
+            let mut runs = vec![Run::new(name, script, format!("{prefix}{rest}"))];
             for annotation in annotations.drain(..) {
                 runs = apply(annotation, &runs).with_context(|| format!("`# @{annotation}`"))?;
             }
             all.append(&mut runs);
         } else if let (Some(stray), false) = (annotations.first(), line.starts_with('#')) {
-            bail!("`# @{stray}` is not just above a `func test_`");
+            bail!("`# @{stray}` is not just above a `{start}`");
         }
     }
     Ok(all)
@@ -81,7 +108,7 @@ fn apply(annotation: &str, runs: &[Run]) -> Result<Vec<Run>> {
                 _ => bail!("unknown annotation"),
             }
             if values.len() > 1 {
-                run.suffix += &format!("@{label}");
+                run.name += &format!("@{label}");
             }
             product.push(run);
         }

@@ -1,0 +1,131 @@
+extends Node2D
+## The base of every benchmark. Run them with `cargo xtask bench [FILTER]`.
+##
+## A benchmark is a `func bench_<name>() -> void:` in bench/<area>.gd, which extends this script.
+## It runs alone, headless at a fixed 60 fps, in a release export that holds only the addon and
+## bench/. It takes Timings with the `time_` functions, and shows each with `row`:
+##
+##   var ours := await time_frames(_build_native)
+##   var twin := await time_frames(_build_in_gdscript)
+##   row("1,000 enemies", ours).twin(twin, 0.1).target(2.0)
+##
+## harness/row.gd lists what a row can say. A logged error fails the benchmark. `# @drawn`,
+## `# @setting`, `# @fps` and `# @timeout` work as they do in tests/scenario.gd.
+
+const Clock = preload("res://bench/harness/clock.gd")
+const Row = preload("res://bench/harness/row.gd")
+const Timing = preload("res://bench/harness/timing.gd")
+
+const FIELD := Vector2(1920, 1080)
+## Other programs only ever add time, so the best of several rounds counts. Slow work gets fewer.
+const MAX_ROUNDS := 5
+const SECONDS_FOR_ROUNDS := 1.5
+
+## Seeded afresh before each `build`, so that a workload and its twin get the same scene.
+var rng := RandomNumberGenerator.new()
+var rows: Array[Row] = []
+
+
+## Times whole frames of the scene that `build(stage: Node2D)` puts under `stage`. `build` may
+## await, and may return a Callable, which gives the result after the last frame.
+func time_frames(build: Callable, frame_count := 120, warm_up := 30) -> Timing:
+	return await _best_round(build, _run_frames.bind(frame_count, warm_up))
+
+
+## Times one call of the Callable that `build(stage: Node2D)` returns, by repeating it within a
+## frame. The result is what its first call returns. If it loops over `batch` calls, say so.
+func time_calls(build: Callable, batch := 1) -> Timing:
+	return await _best_round(build, _run_calls.bind(batch))
+
+
+## As time_calls, for work that cannot be repeated on one scene, such as spawning or freeing.
+## The Callable may await frames, which then count.
+func time_once(build: Callable) -> Timing:
+	return await _best_round(build, _run_once)
+
+
+## Adds a line to the table.
+func row(title: String, timing: Timing) -> Row:
+	rows.append(Row.new(title, timing))
+	return rows.back()
+
+
+func frames(count: int) -> void:
+	for frame in count:
+		await get_tree().process_frame
+
+
+func random_place() -> Vector2:
+	return Vector2(rng.randf(), rng.randf()) * FIELD
+
+
+## 10000 as "10,000".
+func with_commas(count: int) -> String:
+	return RegEx.create_from_string("(?<=\\d)(?=(\\d{3})+$)").sub(str(count), ",", true)
+
+
+## For `build` to return: the global positions of the stage's children.
+func positions_of(stage: Node2D) -> Callable:
+	return func() -> Array: return stage.get_children().map(_global_position)
+
+
+func _global_position(node: Node2D) -> Vector2:
+	return node.global_position
+
+
+func _best_round(build: Callable, run: Callable) -> Timing:
+	var best: Timing
+	var start := Clock.now()
+	for attempt in MAX_ROUNDS:
+		await frames(1)
+		rng.seed = 1
+		var stage := Node2D.new()
+		add_child(stage)
+		var timing: Timing = await run.call(await build.call(stage))
+		stage.free()
+		if best == null or timing.seconds < best.seconds:
+			best = timing
+		if Clock.now() - start > SECONDS_FOR_ROUNDS:
+			break
+	return best
+
+
+func _run_frames(read_result: Variant, frame_count: int, warm_up: int) -> Timing:
+	await frames(warm_up)
+	var lengths := PackedInt64Array()
+	var clock := Clock.new()
+	for frame in frame_count:
+		var start := Time.get_ticks_usec()
+		await get_tree().process_frame
+		lengths.append(Time.get_ticks_usec() - start)
+	var timing := Timing.new(clock.elapsed() / frame_count, "frame")
+	lengths.sort()
+	timing.p99 = lengths[ceili(frame_count * 0.99) - 1] * 1e-6
+	timing.result = read_result.call() if read_result is Callable else null
+	return timing
+
+
+func _run_calls(work: Callable, batch: int) -> Timing:
+	# The physics server learns of new bodies at the next tick.
+	await frames(2)
+	var result: Variant = work.call()
+	var count := 0
+	var clock := Clock.new()
+	var end := Time.get_ticks_usec() + 100_000
+	while Time.get_ticks_usec() < end:
+		var more := 1 + (count >> 2)
+		for index in more:
+			work.call()
+		count += more
+	var timing := Timing.new(clock.elapsed() / (count * batch), "call")
+	timing.result = result
+	return timing
+
+
+func _run_once(work: Callable) -> Timing:
+	await frames(2)
+	var clock := Clock.new()
+	var result: Variant = await work.call()
+	var timing := Timing.new(clock.elapsed(), "run")
+	timing.result = result
+	return timing

@@ -1,0 +1,16 @@
+extends RefCounted
+## One measurement.
+
+## For each `unit`.
+var seconds: float
+## "frame", "call" or "run".
+var unit: String
+## The 99th-percentile frame in seconds of wall time, or 0.
+var p99 := 0.0
+## What the work computed, to compare with its twin's.
+var result: Variant
+
+
+func _init(seconds_each: float, of_unit: String) -> void:
+	seconds = seconds_each
+	unit = of_unit

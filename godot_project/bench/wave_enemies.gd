@@ -1,0 +1,93 @@
+extends "res://bench/bench.gd"
+## EnemyWave against the script that it replaces, which is also the yardstick.
+
+var _circle := CircleShape2D.new()
+var _texture := ImageTexture.create_from_image(Image.create(32, 32, false, Image.FORMAT_RGB8))
+
+
+class ScriptedEnemy:
+	extends Area2D
+
+	var speed := 200.0
+	var wave_amplitude := 100.0
+	var wave_frequency := 3.0
+
+	var _time := 0.0
+	@onready var _start := position
+
+	func _process(delta: float) -> void:
+		_time += delta
+		position = _start + Vector2(-speed * _time, wave_amplitude * sin(wave_frequency * _time))
+
+
+## 1,000 scripted enemies with a shape and a sprite. It carries a peer's time to this machine.
+func time_yardstick() -> Timing:
+	return await time_frames(_build.bind(_scripted, 1000, true))
+
+
+func bench_empty_frame() -> void:
+	row("An empty scene", await time_frames(func(_stage: Node2D) -> void: pass, 2000))
+
+
+func bench_shape_and_sprite() -> void:
+	(await _compare("%s wave enemies, shape and sprite", 1000, true)).target(1.25)
+	for count: int in [10, 10_000]:
+		await _compare("%s wave enemies, shape and sprite", count, true)
+
+
+func bench_bare() -> void:
+	(await _compare("%s wave enemies, bare Area2D", 1000, false)).target(2.0)
+	for count: int in [10, 10_000]:
+		await _compare("%s wave enemies, bare Area2D", count, false)
+
+
+func bench_spawn_and_free() -> void:
+	var ours := await time_once(_spawning.bind(_native))
+	var twin := await time_once(_spawning.bind(_scripted))
+	row("Spawning 10,000 wave enemies, a frame, and freeing them", ours).twin(twin)
+
+
+# @drawn
+func bench_drawn() -> void:
+	await _compare("%s wave enemies, drawn", 1000, true)
+
+
+func _compare(title: String, count: int, dressed: bool) -> Row:
+	var ours := await time_frames(_build.bind(_native, count, dressed))
+	var twin := await time_frames(_build.bind(_scripted, count, dressed))
+	return row(title % with_commas(count), ours).twin(twin, 0.01)
+
+
+func _native() -> Area2D:
+	return ClassDB.instantiate(&"EnemyWave")
+
+
+func _scripted() -> Area2D:
+	return ScriptedEnemy.new()
+
+
+func _spawning(stage: Node2D, create: Callable) -> Callable:
+	return func() -> int:
+		_build(stage, create, 10_000, false)
+		await frames(1)
+		var count := stage.get_child_count()
+		for index in count:
+			stage.get_child(-1).free()
+		return count
+
+
+func _build(stage: Node2D, create: Callable, count: int, dressed: bool) -> Callable:
+	for index in count:
+		var enemy: Area2D = create.call()
+		enemy.position = random_place()
+		enemy.collision_layer = 2
+		enemy.collision_mask = 4
+		if dressed:
+			var shape := CollisionShape2D.new()
+			shape.shape = _circle
+			enemy.add_child(shape)
+			var sprite := Sprite2D.new()
+			sprite.texture = _texture
+			enemy.add_child(sprite)
+		stage.add_child(enemy)
+	return positions_of(stage)
