@@ -1,0 +1,8 @@
+//! Micro-benchmarks of the inner logic, a module for each area:
+//! `cargo bench --bench core -- [FILTER]`.
+
+mod path;
+
+fn main() {
+    divan::main();
+}
