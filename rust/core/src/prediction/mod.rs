@@ -18,6 +18,7 @@ mod character;
 mod field;
 mod material;
 mod path;
+pub mod planar;
 mod sleep;
 mod vector;
 

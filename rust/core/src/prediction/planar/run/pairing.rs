@@ -1,0 +1,83 @@
+//! Keeping track of what is near each moving body.
+
+use glam::Vec2;
+
+use super::{BoundingVolume, Pair, Partner, Run};
+
+/// A body's neighbours are gathered for this many ticks of flight at a time.
+const LOOKAHEAD: f32 = 24.0;
+
+impl Run<'_> {
+    #[inline]
+    pub(super) fn keep_paired(&mut self, mover: usize) {
+        let state = &self.states[mover];
+        if !state.paired || !state.range.contains(&state.padded_bounds()) {
+            self.pair_up(mover);
+        }
+    }
+
+    /// Gathers what a body may meet in its next stretch of flight.
+    fn pair_up(&mut self, mover: usize) {
+        let state = &mut self.states[mover];
+        let stride = state.velocity.linear * self.world.step;
+        let here = state.padded_bounds().loosened(stride.length() * 2.0 + state.reach * 0.5);
+        let range = here.merged(&here.translated(stride * LOOKAHEAD));
+        let is_first = !std::mem::replace(&mut state.paired, true);
+        state.range = range;
+        self.scenery.survey(range, Vec2::ZERO, self.world);
+        if self.known_parts < self.world.parts.len() || self.states.len() < self.world.bodies.len() {
+            self.admit();
+        }
+
+        let (world, states) = (&*self.world, &self.states);
+        let range_of = |part: usize| {
+            let part = &world.parts[part];
+            world.bodies[part.body].dynamics().map_or(&part.bounds, |_| &states[part.body].range)
+        };
+        self.pairs.retain(|pair| !pair.bodies.contains(&mover) || range_of(pair.parts[0]).intersects(range_of(pair.parts[1])));
+        let all = || 0..world.parts.len();
+        for mine in all().filter(|&part| world.parts[part].body == mover) {
+            for theirs in all().filter(|&part| world.parts[part].body != mover && range_of(part).intersects(&range)) {
+                if !self.pairs.iter().any(|pair| pair.parts == [mine, theirs] || pair.parts == [theirs, mine]) {
+                    let pair = Pair::new(world, [mine, theirs]);
+                    self.pairs.extend(pair.filter(|pair| !self.ghostly || pair.partner == Partner::Area));
+                }
+            }
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| pair.bodies[0] == mover) {
+            pair.cull(world, &range, self.guess.reversed);
+        }
+        if is_first {
+            self.recall_areas(mover);
+        }
+    }
+
+    /// Joins near rigid bodies, and brings into play the sleeping ones that are joined to an awake one.
+    pub(super) fn link(&mut self) {
+        loop {
+            self.links.clear();
+            let mut newcomers = Vec::new();
+            for pair in self.pairs.iter().filter(|pair| pair.partner == Partner::Rigid) {
+                let [a, b] = pair.bodies.map(|body| &self.states[body]);
+                // Between two bodies that are both on the move, a link changes nothing.
+                let matters = [a, b].iter().any(|state| !state.in_play || !state.restless);
+                if (a.in_play || b.in_play)
+                    && matters
+                    && a.padded_bounds().intersects(&b.padded_bounds())
+                    && pair.padded_gap(self.world, &mut self.states) <= self.guess.link_margin
+                {
+                    self.links.push(pair.bodies);
+                    newcomers.extend(pair.bodies.into_iter().filter(|&body| !self.states[body].in_play));
+                }
+            }
+            if newcomers.is_empty() {
+                return;
+            }
+            for body in newcomers {
+                self.states[body].in_play = true;
+                self.keep_paired(body);
+            }
+        }
+    }
+
+}
