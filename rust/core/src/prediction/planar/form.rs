@@ -53,7 +53,8 @@ impl Form {
     /// The pieces of `shape` under `transform`.
     pub fn pieces(shape: &Shape, transform: Affine2) -> SmallVec<[Self; 1]> {
         let place = |point| transform.transform_point2(point);
-        let scale = transform.matrix2.x_axis.length();
+        // A stretched circle becomes the circle round it, so that doubt about it starts early.
+ let scale = transform.matrix2.x_axis.length().max(transform.matrix2.y_axis.length());
         smallvec![match *shape {
             Shape::Circle { radius } => Self::Disc { centre: transform.translation, radius: radius * scale },
             Shape::Rectangle { half_extents: half } => {

@@ -6,6 +6,7 @@
 
 mod aim;
 mod certainty;
+mod clearance;
 mod form;
 mod guide;
 mod manifold;
@@ -16,6 +17,7 @@ mod world;
 
 pub use aim::solve_in_world;
 pub use certainty::predict;
+pub use clearance::Clearance;
 pub use form::Form;
 pub use guide::{Guide, guide};
 pub use parry2d::bounding_volume::{Aabb, BoundingVolume};
