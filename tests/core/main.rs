@@ -1,1 +1,3 @@
 //! Tests of the inner logic. They need no Godot.
+
+mod prediction;

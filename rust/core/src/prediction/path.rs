@@ -135,3 +135,28 @@ fn corners<V: Vector>(positions: &[V], contacts: &[Contact<V>]) -> Vec<(Point<V>
     }
     corners
 }
+
+/// The `points` that are to be drawn, each with its opacity: full while they are certain, then
+/// falling to nothing over `fade_length` along the way.
+pub fn fading<V: Vector>(
+    points: &[Point<V>],
+    certain_ticks: usize,
+    fade_length: f32,
+) -> impl Iterator<Item = (V, f32)> {
+    let start = (0.0, points.first().map_or(V::ZERO, |point| point.position));
+    points.iter().scan(start, move |(doubtful, last), point| {
+        if *doubtful > fade_length {
+            return None;
+        }
+        if point.tick > certain_ticks as f32 - 1.0 {
+            *doubtful += (point.position - *last).length();
+        }
+        *last = point.position;
+        let opacity = if *doubtful > 0.0 {
+            0.7 * (1.0 - *doubtful / fade_length)
+        } else {
+            1.0
+        };
+        Some((point.position, opacity.max(0.0)))
+    })
+}

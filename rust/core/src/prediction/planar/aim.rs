@@ -28,12 +28,23 @@ struct Pass {
 }
 
 /// As [`solve`], for the world's first body and under the world's areas. Solid things are ignored.
-pub fn solve_in_world(world: &mut World, target: Vec2, target_velocity: Vec2, speed: f32) -> Vec<Vec2> {
+pub fn solve_in_world(
+    world: &mut World,
+    target: Vec2,
+    target_velocity: Vec2,
+    speed: f32,
+) -> Vec<Vec2> {
     let body = &world.bodies[0];
-    let Some(dynamics) = body.dynamics() else { return Vec::new() };
+    let Some(dynamics) = body.dynamics() else {
+        return Vec::new();
+    };
     let flight = dynamics.flight(dynamics.felt(world.field), world.step);
     let plain = solve(&flight, target - body.position, target_velocity, speed);
-    if !world.bodies.iter().any(|body| matches!(body.role, Role::Area(_))) {
+    if !world
+        .bodies
+        .iter()
+        .any(|body| matches!(body.role, Role::Area(_)))
+    {
         return plain;
     }
 
@@ -44,30 +55,57 @@ pub fn solve_in_world(world: &mut World, target: Vec2, target_velocity: Vec2, sp
     if hits.len() == 2 {
         return plain;
     }
-    let fan: Vec<Pass> = (0..=DIRECTIONS).map(|index| fly(index as f32 * TAU / DIRECTIONS as f32)).collect();
-    for pair in fan.windows(2).filter(|pair| (pair[0].miss < 0.0) != (pair[1].miss < 0.0)) {
+    let fan: Vec<Pass> = (0..=DIRECTIONS)
+        .map(|index| fly(index as f32 * TAU / DIRECTIONS as f32))
+        .collect();
+    for pair in fan
+        .windows(2)
+        .filter(|pair| (pair[0].miss < 0.0) != (pair[1].miss < 0.0))
+    {
         let (mut from, mut to) = (pair[0], pair[1]);
         for _ in 0..16 {
             let middle = fly((from.angle + to.angle) * 0.5);
-            *if (middle.miss < 0.0) == (from.miss < 0.0) { &mut from } else { &mut to } = middle;
+            *if (middle.miss < 0.0) == (from.miss < 0.0) {
+                &mut from
+            } else {
+                &mut to
+            } = middle;
         }
-        let best = if from.miss.abs() < to.miss.abs() { from } else { to };
-        let is_known = hits.iter().any(|hit| (hit.angle - best.angle).cos() > 0.99999);
+        let best = if from.miss.abs() < to.miss.abs() {
+            from
+        } else {
+            to
+        };
+        let is_known = hits
+            .iter()
+            .any(|hit| (hit.angle - best.angle).cos() > 0.99999);
         if best.miss.abs() < TOLERANCE && !is_known {
             hits.push(best);
         }
     }
     hits.sort_by_key(|hit| hit.tick);
-    hits.iter().take(2).map(|hit| Vec2::from_angle(hit.angle) * speed).collect()
+    hits.iter()
+        .take(2)
+        .map(|hit| Vec2::from_angle(hit.angle) * speed)
+        .collect()
 }
 
 fn pass(world: &mut World, angle: f32, speed: f32, target: Vec2, target_velocity: Vec2) -> Pass {
     let step = world.step;
     let mut scenery = Complete;
-    let mut run = Run::new(world, &mut scenery, Vec2::from_angle(angle) * speed, Guess::LIKELIEST);
+    let mut run = Run::new(
+        world,
+        &mut scenery,
+        Vec2::from_angle(angle) * speed,
+        Guess::LIKELIEST,
+    );
     run.ghostly = true;
     let mut from = run.states[0].position - target;
-    let mut nearest = Pass { angle, miss: f32::MAX, tick: 0 };
+    let mut nearest = Pass {
+        angle,
+        miss: f32::MAX,
+        tick: 0,
+    };
     for tick in 1..=tick_count(HORIZON, step) {
         run.step();
         let to = run.states[0].position - target - target_velocity * (tick as f32 * step);
@@ -75,7 +113,11 @@ fn pass(world: &mut World, angle: f32, speed: f32, target: Vec2, target_velocity
         let share = (-from.dot(leg) / leg.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         let distance = (from + leg * share).length();
         if distance < nearest.miss.abs() {
-            nearest = Pass { angle, miss: distance.copysign(leg.perp_dot(from)), tick };
+            nearest = Pass {
+                angle,
+                miss: distance.copysign(leg.perp_dot(from)),
+                tick,
+            };
         }
         from = to;
     }

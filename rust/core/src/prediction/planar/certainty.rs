@@ -41,20 +41,41 @@ impl Guess {
     };
 
     const CONTRARY: [Self; 2] = [
-        Self { reversed: true, about_to_sleep: true, link_margin: 0.4, rounding: 0.001, ..Self::LIKELIEST },
-        Self { shuffled: true, just_moved: true, link_margin: -0.02, rounding: -0.001, ..Self::LIKELIEST },
+        Self {
+            reversed: true,
+            about_to_sleep: true,
+            link_margin: 0.4,
+            rounding: 0.001,
+            ..Self::LIKELIEST
+        },
+        Self {
+            shuffled: true,
+            just_moved: true,
+            link_margin: -0.02,
+            rounding: -0.001,
+            ..Self::LIKELIEST
+        },
     ];
 
     /// A shift the size of rounding errors at `position`, in a direction that varies with `seed`.
     pub fn nudge(&self, position: Vec2, seed: usize) -> Vec2 {
-        const DIRECTIONS: [Vec2; 3] = [Vec2::new(1.0, 0.7), Vec2::new(-0.6, 1.0), Vec2::new(-0.9, -0.8)];
+        const DIRECTIONS: [Vec2; 3] = [
+            Vec2::new(1.0, 0.7),
+            Vec2::new(-0.6, 1.0),
+            Vec2::new(-0.9, -0.8),
+        ];
         DIRECTIONS[seed % 3] * self.rounding * (position.abs().max_element() / 2000.0).max(1.0)
     }
 }
 
 /// Where the world's first body, which must be rigid, goes in `ticks` ticks once its velocity is
 /// set to `velocity`.
-pub fn predict(world: &mut World, scenery: &mut dyn Scenery, velocity: Vec2, ticks: usize) -> Path<Vec2> {
+pub fn predict(
+    world: &mut World,
+    scenery: &mut dyn Scenery,
+    velocity: Vec2,
+    ticks: usize,
+) -> Path<Vec2> {
     // Each failed attempt has added a body to the world, so this ends.
     loop {
         if let Some(path) = attempt(world, scenery, velocity, ticks) {
@@ -64,7 +85,12 @@ pub fn predict(world: &mut World, scenery: &mut dyn Scenery, velocity: Vec2, tic
 }
 
 /// The path, unless a body turns up that should have been moving from the start.
-fn attempt(world: &mut World, scenery: &mut dyn Scenery, velocity: Vec2, ticks: usize) -> Option<Path<Vec2>> {
+fn attempt(
+    world: &mut World,
+    scenery: &mut dyn Scenery,
+    velocity: Vec2,
+    ticks: usize,
+) -> Option<Path<Vec2>> {
     let mut run = Run::new(world, scenery, velocity, Guess::LIKELIEST);
     // Indexed like the run's movers.
     let mut ways: Vec<Vec<Vec2>> = Vec::new();
@@ -89,20 +115,45 @@ fn attempt(world: &mut World, scenery: &mut dyn Scenery, velocity: Vec2, ticks: 
     for (&mover, mut positions) in run.movers.iter().zip(ways) {
         if run.states[mover].struck {
             positions.resize(ticks + 1, run.states[mover].position);
-            let contacts = run.contacts.iter().filter(|made| made.0 == mover).map(|made| made.1).collect();
-            tracks.push((mover, Track { body: run.world.bodies[mover].id, positions, contacts }));
+            let contacts = run
+                .contacts
+                .iter()
+                .filter(|made| made.0 == mover)
+                .map(|made| made.1)
+                .collect();
+            tracks.push((
+                mover,
+                Track {
+                    body: run.world.bodies[mover].id,
+                    positions,
+                    contacts,
+                },
+            ));
         }
     }
 
     let mut certain_ticks = run.doubt.min(ticks + 1);
     if run.guessed || run.movers.len() > 1 {
         for guess in Guess::CONTRARY {
-            certain_ticks = agreement(Run::new(world, scenery, velocity, guess), &tracks, certain_ticks)?;
+            certain_ticks = agreement(
+                Run::new(world, scenery, velocity, guess),
+                &tracks,
+                certain_ticks,
+            )?;
         }
     }
     let mut tracks = tracks.into_iter().map(|(_, track)| track);
-    let Track { positions, contacts, .. } = tracks.next()?;
-    Some(Path { positions, contacts, others: tracks.collect(), certain_ticks })
+    let Track {
+        positions,
+        contacts,
+        ..
+    } = tracks.next()?;
+    Some(Path {
+        positions,
+        contacts,
+        others: tracks.collect(),
+        certain_ticks,
+    })
 }
 
 /// The first tick below `limit` at which `run` parts from `tracks`, or else `limit`.
@@ -113,7 +164,10 @@ fn agreement(mut run: Run, tracks: &[(usize, Track<Vec2>)], limit: usize) -> Opt
             return None;
         }
         let strays = |(mover, track): &(usize, Track<Vec2>)| {
-            run.states[*mover].position.distance_squared(track.positions[tick]) > TOLERANCE * TOLERANCE
+            run.states[*mover]
+                .position
+                .distance_squared(track.positions[tick])
+                > TOLERANCE * TOLERANCE
         };
         if run.doubt <= tick || tracks.iter().any(strays) {
             return Some(tick);

@@ -42,14 +42,23 @@ impl<'a> Clearance<'a> {
         let to = from + motion;
         let swept = Aabb::new(from.min(to) - self.reach, from.max(to) + self.reach);
         if !self.range.contains(&swept) {
-            self.gather(swept.merged(&swept.translated(motion * LOOKAHEAD)).loosened(self.reach));
+            self.gather(
+                swept
+                    .merged(&swept.translated(motion * LOOKAHEAD))
+                    .loosened(self.reach),
+            );
         }
-        self.near.iter().filter(|near| near.0.intersects(&swept)).all(|&(_, part, form)| {
-            self.forms.iter().all(|mine| {
-                let gap = mine.placed(Vec2::X, from).gap(&self.world.parts[part].forms[form]);
-                gap.width - motion.dot(gap.axis).max(0.0) > self.margin
+        self.near
+            .iter()
+            .filter(|near| near.0.intersects(&swept))
+            .all(|&(_, part, form)| {
+                self.forms.iter().all(|mine| {
+                    let gap = mine
+                        .placed(Vec2::X, from)
+                        .gap(&self.world.parts[part].forms[form]);
+                    gap.width - motion.dot(gap.axis).max(0.0) > self.margin
+                })
             })
-        })
     }
 
     fn gather(&mut self, range: Aabb) {
@@ -57,9 +66,16 @@ impl<'a> Clearance<'a> {
         self.scenery.survey(range, Vec2::ZERO, self.world);
         self.near.clear();
         let parts = self.world.parts.iter().enumerate();
-        for (index, part) in parts.filter(|(_, part)| part.body != 0 && part.bounds.intersects(&range)) {
-            let boxes = part.forms.iter().enumerate().map(|(at, form)| (form.bounds(), index, at));
-            self.near.extend(boxes.filter(|near| near.0.intersects(&range)));
+        for (index, part) in
+            parts.filter(|(_, part)| part.body != 0 && part.bounds.intersects(&range))
+        {
+            let boxes = part
+                .forms
+                .iter()
+                .enumerate()
+                .map(|(at, form)| (form.bounds(), index, at));
+            self.near
+                .extend(boxes.filter(|near| near.0.intersects(&range)));
         }
     }
 }

@@ -54,9 +54,16 @@ impl Form {
     pub fn pieces(shape: &Shape, transform: Affine2) -> SmallVec<[Self; 1]> {
         let place = |point| transform.transform_point2(point);
         // A stretched circle becomes the circle round it, so that doubt about it starts early.
- let scale = transform.matrix2.x_axis.length().max(transform.matrix2.y_axis.length());
+        let scale = transform
+            .matrix2
+            .x_axis
+            .length()
+            .max(transform.matrix2.y_axis.length());
         smallvec![match *shape {
-            Shape::Circle { radius } => Self::Disc { centre: transform.translation, radius: radius * scale },
+            Shape::Circle { radius } => Self::Disc {
+                centre: transform.translation,
+                radius: radius * scale
+            },
             Shape::Rectangle { half_extents: half } => {
                 let across = Vec2::new(half.x, -half.y);
                 Self::hull(&[-half, across, half, -across].map(place), 0.0, FLAT)
@@ -76,11 +83,16 @@ impl Form {
                     [[from, to]] => FLAT / from.distance(to),
                     _ => FLAT,
                 };
-                return segments.iter().map(|ends| Self::hull(&ends.map(place), 0.0, flat)).collect();
+                return segments
+                    .iter()
+                    .map(|ends| Self::hull(&ends.map(place), 0.0, flat))
+                    .collect();
             }
             Shape::WorldBoundary { normal, distance } => Self::HalfPlane {
                 point: place(normal * distance),
-                normal: transform.transform_vector2(normal).normalize_or(Vec2::NEG_Y),
+                normal: transform
+                    .transform_vector2(normal)
+                    .normalize_or(Vec2::NEG_Y),
             },
         }]
     }
@@ -96,28 +108,54 @@ impl Form {
             (b - a).perp_dot(c - b) / ((b - a).length_squared() * (c - b).length_squared()).sqrt()
         };
         // A corner in the middle of a side would be mistaken for the nearest feature.
-        while let Some(at) = (0..kept.len()).find(|&at| kept.len() > 2 && turn(&kept, at).abs() < 1e-5) {
+        while let Some(at) =
+            (0..kept.len()).find(|&at| kept.len() > 2 && turn(&kept, at).abs() < 1e-5)
+        {
             kept.remove(at);
         }
         if kept.len() < 2 {
-            return Self::Disc { centre: kept.first().copied().unwrap_or_default(), radius };
+            return Self::Disc {
+                centre: kept.first().copied().unwrap_or_default(),
+                radius,
+            };
         }
         if turn(&kept, 0) < 0.0 {
             kept.reverse();
         }
         let next = kept.iter().cycle().skip(1);
-        let edges = kept.iter().zip(next).map(|(&from, &to)| (from, (from - to).perp().normalize_or_zero()));
-        Self::Hull { edges: edges.collect(), radius, flat }
+        let edges = kept
+            .iter()
+            .zip(next)
+            .map(|(&from, &to)| (from, (from - to).perp().normalize_or_zero()));
+        Self::Hull {
+            edges: edges.collect(),
+            radius,
+            flat,
+        }
     }
 
     /// Turned about the origin by the unit complex number `facing`, then moved by `offset`.
     pub(super) fn placed(&self, facing: Vec2, offset: Vec2) -> Self {
         let place = |point, normal| (facing.rotate(point) + offset, facing.rotate(normal));
         match *self {
-            Self::Disc { centre, radius } => Self::Disc { centre: facing.rotate(centre) + offset, radius },
-            Self::Hull { ref edges, radius, flat } => {
-                let edges = edges.iter().map(|&(corner, normal)| place(corner, normal)).collect();
-                Self::Hull { edges, radius, flat }
+            Self::Disc { centre, radius } => Self::Disc {
+                centre: facing.rotate(centre) + offset,
+                radius,
+            },
+            Self::Hull {
+                ref edges,
+                radius,
+                flat,
+            } => {
+                let edges = edges
+                    .iter()
+                    .map(|&(corner, normal)| place(corner, normal))
+                    .collect();
+                Self::Hull {
+                    edges,
+                    radius,
+                    flat,
+                }
             }
             Self::HalfPlane { point, normal } => {
                 let (point, normal) = place(point, normal);
@@ -130,9 +168,15 @@ impl Form {
     pub fn bounds(&self) -> Aabb {
         let (min, max, radius) = match *self {
             Self::Disc { centre, radius } => (centre, centre, radius),
-            Self::Hull { ref edges, radius, .. } => {
+            Self::Hull {
+                ref edges, radius, ..
+            } => {
                 let corners = || edges.iter().map(|edge| edge.0);
-                (corners().fold(Vec2::MAX, Vec2::min), corners().fold(Vec2::MIN, Vec2::max), radius)
+                (
+                    corners().fold(Vec2::MAX, Vec2::min),
+                    corners().fold(Vec2::MIN, Vec2::max),
+                    radius,
+                )
             }
             Self::HalfPlane { .. } => (Vec2::ZERO, Vec2::ZERO, FAR),
         };
@@ -143,9 +187,9 @@ impl Form {
     pub(super) fn reach(&self) -> f32 {
         match *self {
             Self::Disc { centre, radius } => centre.length() + radius,
-            Self::Hull { ref edges, radius, .. } => {
-                edges.iter().map(|edge| edge.0.length()).fold(0.0, f32::max) + radius
-            }
+            Self::Hull {
+                ref edges, radius, ..
+            } => edges.iter().map(|edge| edge.0.length()).fold(0.0, f32::max) + radius,
             Self::HalfPlane { .. } => FAR,
         }
     }
@@ -154,7 +198,9 @@ impl Form {
     pub(super) fn support(&self, direction: Vec2) -> Vec2 {
         match *self {
             Self::Disc { centre, radius } => centre + direction * radius,
-            Self::Hull { ref edges, radius, .. } => {
+            Self::Hull {
+                ref edges, radius, ..
+            } => {
                 let further = |a: Vec2, b: Vec2| if (b - a).dot(direction) > 0.0 { b } else { a };
                 edges.iter().map(|edge| edge.0).fold(edges[0].0, further) + direction * radius
             }
@@ -166,14 +212,19 @@ impl Form {
     fn side(&self, direction: Vec2) -> Option<([Vec2; 2], Vec2)> {
         match *self {
             Self::Disc { .. } => None,
-            Self::Hull { ref edges, radius, flat } => {
+            Self::Hull {
+                ref edges,
+                radius,
+                flat,
+            } => {
                 let at = edges.iter().position(|edge| edge.1.dot(direction) > flat)?;
                 let ((from, normal), (to, _)) = (edges[at], edges[(at + 1) % edges.len()]);
                 Some(([from + normal * radius, to + normal * radius], normal))
             }
-            Self::HalfPlane { point, normal } => {
-                Some(([point + normal.perp() * FAR, point - normal.perp() * FAR], normal))
-            }
+            Self::HalfPlane { point, normal } => Some((
+                [point + normal.perp() * FAR, point - normal.perp() * FAR],
+                normal,
+            )),
         }
     }
 
@@ -181,22 +232,52 @@ impl Form {
     #[inline]
     pub(super) fn gap(&self, other: &Self) -> Gap {
         match (self, other) {
-            (_, &Self::HalfPlane { point, normal }) => {
-                Gap { width: (self.support(-normal) - point).dot(normal), axis: -normal }
-            }
-            (&Self::Disc { centre, radius }, &Self::Disc { centre: to, radius: more }) => {
-                point_gap(centre, to, radius + more)
-            }
-            (&Self::Disc { centre, radius }, Self::Hull { edges, radius: more, .. }) => {
-                disc_hull_gap(centre, edges, radius + more)
-            }
-            (Self::Hull { edges, radius, .. }, Self::Hull { edges: theirs, radius: more, .. }) => {
-                let faces = edges.iter().map(|edge| edge.1).chain(theirs.iter().map(|edge| -edge.1));
+            (_, &Self::HalfPlane { point, normal }) => Gap {
+                width: (self.support(-normal) - point).dot(normal),
+                axis: -normal,
+            },
+            (
+                &Self::Disc { centre, radius },
+                &Self::Disc {
+                    centre: to,
+                    radius: more,
+                },
+            ) => point_gap(centre, to, radius + more),
+            (
+                &Self::Disc { centre, radius },
+                Self::Hull {
+                    edges,
+                    radius: more,
+                    ..
+                },
+            ) => disc_hull_gap(centre, edges, radius + more),
+            (
+                Self::Hull { edges, radius, .. },
+                Self::Hull {
+                    edges: theirs,
+                    radius: more,
+                    ..
+                },
+            ) => {
+                let faces = edges
+                    .iter()
+                    .map(|edge| edge.1)
+                    .chain(theirs.iter().map(|edge| -edge.1));
                 let rounded = edges.iter().filter(|_| radius + more > 0.0);
-                let corners = rounded.flat_map(|a| theirs.iter().filter_map(|b| (b.0 - a.0).try_normalize()));
-                let along = |axis: Vec2| Gap { width: (other.support(-axis) - self.support(axis)).dot(axis), axis };
+                let corners =
+                    rounded.flat_map(|a| theirs.iter().filter_map(|b| (b.0 - a.0).try_normalize()));
+                let along = |axis: Vec2| Gap {
+                    width: (other.support(-axis) - self.support(axis)).dot(axis),
+                    axis,
+                };
                 let wider = |a: Gap, b: Gap| if b.width > a.width { b } else { a };
-                faces.chain(corners).map(along).fold(Gap { width: f32::MIN, axis: Vec2::Y }, wider)
+                faces.chain(corners).map(along).fold(
+                    Gap {
+                        width: f32::MIN,
+                        axis: Vec2::Y,
+                    },
+                    wider,
+                )
             }
             (Self::HalfPlane { .. }, _) | (Self::Hull { .. }, Self::Disc { .. }) => {
                 let Gap { width, axis } = other.gap(self);
@@ -222,7 +303,12 @@ impl Form {
                 found(onto(self, normal, point), point);
             }
             (Some((mine, my_normal)), Some((theirs, their_normal))) => {
-                let mut ends = [(mine[0], true), (mine[1], true), (theirs[0], false), (theirs[1], false)];
+                let mut ends = [
+                    (mine[0], true),
+                    (mine[1], true),
+                    (theirs[0], false),
+                    (theirs[1], false),
+                ];
                 ends.sort_by(|a, b| axis.perp_dot(a.0).total_cmp(&axis.perp_dot(b.0)));
                 for &(end, is_mine) in &ends[1..3] {
                     let (a, b) = if is_mine {
@@ -241,8 +327,15 @@ impl Form {
 
 fn point_gap(from: Vec2, to: Vec2, radius: f32) -> Gap {
     let distance = from.distance(to);
-    let axis = if distance > 0.0 { (to - from) / distance } else { Vec2::Y };
-    Gap { width: distance - radius, axis }
+    let axis = if distance > 0.0 {
+        (to - from) / distance
+    } else {
+        Vec2::Y
+    };
+    Gap {
+        width: distance - radius,
+        axis,
+    }
 }
 
 #[inline]
@@ -261,6 +354,9 @@ fn disc_hull_gap(centre: Vec2, edges: &[(Vec2, Vec2)], radius: f32) -> Gap {
     } else if (centre - to).dot(to - from) > 0.0 {
         point_gap(centre, to, radius)
     } else {
-        Gap { width: height - radius, axis: -normal }
+        Gap {
+            width: height - radius,
+            axis: -normal,
+        }
     }
 }

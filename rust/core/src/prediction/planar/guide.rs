@@ -29,28 +29,51 @@ struct Hit {
 ///
 /// It is mirrored at each cushion. At the first ball, that ball leaves along the line of centres
 /// and the shot at right angles to it, as equal elastic balls do.
-pub fn guide(world: &mut World, scenery: &mut dyn Scenery, velocity: Vec2, ticks: usize, guide: &Guide) -> Path<Vec2> {
-    let mut path = Path { certain_ticks: ticks + 1, ..Path::default() };
+pub fn guide(
+    world: &mut World,
+    scenery: &mut dyn Scenery,
+    velocity: Vec2,
+    ticks: usize,
+    guide: &Guide,
+) -> Path<Vec2> {
+    let mut path = Path {
+        certain_ticks: ticks + 1,
+        ..Path::default()
+    };
     path.positions.reserve(ticks + 1);
     let (mut from, mut stride, mut time) = (world.bodies[0].position, velocity * world.step, 0.0);
     let speed = stride.length();
     let mut end = ticks as f32;
-    while speed > 0.0 && let Some(hit) = cast(world, scenery, from, stride * (end - time)) {
+    while speed > 0.0
+        && let Some(hit) = cast(world, scenery, from, stride * (end - time))
+    {
         let arrival = time + hit.distance / speed;
         extend(&mut path.positions, from, stride, time, arrival);
         from += stride * (arrival - time);
         time = arrival;
         let body = &world.bodies[hit.body];
         let tick = (time as usize + 1).min(ticks);
-        let Hit { position, normal, .. } = hit;
-        path.contacts.push(Contact { tick, position, normal, body_position: from, collider: body.id });
+        let Hit {
+            position, normal, ..
+        } = hit;
+        path.contacts.push(Contact {
+            tick,
+            position,
+            normal,
+            body_position: from,
+            collider: body.id,
+        });
         let into = normal * stride.dot(normal);
         if hit.is_ball {
             end = end.min(time + guide.departure_length / speed);
             let mut positions = Vec::with_capacity(ticks + 1);
             positions.resize(path.positions.len(), body.position);
             finish(&mut positions, body.position, into, time, end, ticks);
-            path.others.push(Track { body: body.id, positions, contacts: Vec::new() });
+            path.others.push(Track {
+                body: body.id,
+                positions,
+                contacts: Vec::new(),
+            });
             stride -= into;
             break;
         }
@@ -86,17 +109,31 @@ fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) 
     let mut first = None;
     for form in world.parts_of(0).flat_map(|part| &part.forms) {
         let form = form.placed(facing, from);
-        for part in world.parts.iter().filter(|part| part.body != 0 && part.bounds.intersects(&swept)) {
+        for part in world
+            .parts
+            .iter()
+            .filter(|part| part.body != 0 && part.bounds.intersects(&swept))
+        {
             let body = &world.bodies[part.body];
             if !world.bodies[0].is_stopped_by(body) {
                 continue;
             }
             for other in &part.forms {
-                let Some((distance, position, normal)) = first_touch(&form, direction, limit, other) else { continue };
+                let Some((distance, position, normal)) =
+                    first_touch(&form, direction, limit, other)
+                else {
+                    continue;
+                };
                 if part.one_way.is_none_or(|way| way.dot(normal) < 0.0) {
                     limit = distance;
                     let is_ball = body.role == Role::Ball && matches!(other, Form::Disc { .. });
-                    first = Some(Hit { distance, position, normal, body: part.body, is_ball });
+                    first = Some(Hit {
+                        distance,
+                        position,
+                        normal,
+                        body: part.body,
+                        is_ball,
+                    });
                 }
             }
         }
@@ -105,9 +142,24 @@ fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) 
 }
 
 /// How far `form` gets along `direction` before it touches `other`, where, and the normal there.
-fn first_touch(form: &Form, direction: Vec2, limit: f32, other: &Form) -> Option<(f32, Vec2, Vec2)> {
-    if let (&Form::Disc { centre, radius }, &Form::Disc { centre: ball, radius: ball_radius }) = (form, other) {
-        let (along, across) = (direction.dot(ball - centre), direction.perp_dot(ball - centre));
+fn first_touch(
+    form: &Form,
+    direction: Vec2,
+    limit: f32,
+    other: &Form,
+) -> Option<(f32, Vec2, Vec2)> {
+    if let (
+        &Form::Disc { centre, radius },
+        &Form::Disc {
+            centre: ball,
+            radius: ball_radius,
+        },
+    ) = (form, other)
+    {
+        let (along, across) = (
+            direction.dot(ball - centre),
+            direction.perp_dot(ball - centre),
+        );
         let overlap = (radius + ball_radius).powi(2) - across * across;
         let distance = (along - overlap.sqrt()).max(0.0);
         return (overlap > 0.0 && along > 0.0 && distance <= limit).then(|| {

@@ -60,7 +60,10 @@ pub(super) struct Frame {
 
 impl Frame {
     fn places(&self, point: &Point) -> [Vec2; 2] {
-        [self.facings[0].rotate(point.anchors[0]), self.facings[1].rotate(point.anchors[1]) + self.offset]
+        [
+            self.facings[0].rotate(point.anchors[0]),
+            self.facings[1].rotate(point.anchors[1]) + self.offset,
+        ]
     }
 
     /// How far the two ends of a contact have passed each other, and slid along each other.
@@ -105,16 +108,25 @@ impl Manifold {
     pub fn add(&mut self, a: Vec2, b: Vec2, frame: &Frame, solver: &Solver) {
         let unturn = |facing: Vec2, point| Vec2::new(facing.x, -facing.y).rotate(point);
         let new = Point {
-            anchors: [unturn(frame.facings[0], a), unturn(frame.facings[1], b - frame.offset)],
+            anchors: [
+                unturn(frame.facings[0], a),
+                unturn(frame.facings[1], b - frame.offset),
+            ],
             normal: (a - b).normalize_or_zero(),
             is_new: true,
             ..Point::default()
         };
         let is_same = |old: &&mut Point| {
-            (0..2).all(|side| old.anchors[side].distance_squared(new.anchors[side]) < solver.recycle_radius.powi(2))
+            (0..2).all(|side| {
+                old.anchors[side].distance_squared(new.anchors[side])
+                    < solver.recycle_radius.powi(2)
+            })
         };
         if let Some(old) = self.points.iter_mut().find(is_same) {
-            *old = Point { impulses: old.impulses, ..new };
+            *old = Point {
+                impulses: old.impulses,
+                ..new
+            };
         } else if self.points.len() < 2 {
             self.points.push(new);
         } else {
@@ -128,11 +140,19 @@ impl Manifold {
 
     /// Whether the first body presses on the second along `direction` at any contact.
     pub fn presses_along(&self, direction: Vec2) -> bool {
-        self.points.iter().any(|point| point.normal.dot(direction) >= 1e-5)
+        self.points
+            .iter()
+            .any(|point| point.normal.dot(direction) >= 1e-5)
     }
 
     /// Readies the contacts for [`Manifold::solve`], and says whether any needs it.
-    pub fn prepare(&mut self, frame: &Frame, [a, b]: [&mut State; 2], slop: f32, step: f32) -> bool {
+    pub fn prepare(
+        &mut self,
+        frame: &Frame,
+        [a, b]: [&mut State; 2],
+        slop: f32,
+        step: f32,
+    ) -> bool {
         let yields = self.yields;
         for point in &mut self.points {
             let [on_a, on_b] = frame.places(point);
@@ -147,7 +167,8 @@ impl Manifold {
                 on_b - frame.facings[1].rotate(b.centre_of_mass) - frame.offset,
             ];
             let give = |side: usize, along| {
-                yields[side].inverse_mass + yields[side].inverse_inertia * arms[side].perp_dot(along).powi(2)
+                yields[side].inverse_mass
+                    + yields[side].inverse_inertia * arms[side].perp_dot(along).powi(2)
             };
             point.arms = arms;
             point.normal_mass = (give(0, normal) + give(1, normal)).recip();
@@ -163,10 +184,17 @@ impl Manifold {
 
     /// One pass of the solver. Returns about the largest change of speed that it made.
     pub fn solve(&mut self, [a, b]: [&mut State; 2]) -> f32 {
-        let Self { yields, material, .. } = *self;
+        let Self {
+            yields, material, ..
+        } = *self;
         let mut change = 0.0;
         for point in self.points.iter_mut().filter(|point| point.is_active) {
-            let Point { arms, normal, impulses: old, .. } = *point;
+            let Point {
+                arms,
+                normal,
+                impulses: old,
+                ..
+            } = *point;
             let tangent = normal.perp();
             let parting = b.velocity.at(arms[1]) - a.velocity.at(arms[0]);
             let pushed = (b.push.at(arms[1]) - a.push.at(arms[0])).dot(normal);
@@ -175,11 +203,14 @@ impl Manifold {
             let grip = material.friction * pressure;
             let new = Impulses {
                 normal: pressure,
-                tangent: (old.tangent - parting.dot(tangent) * point.tangent_mass).min(grip).max(-grip),
+                tangent: (old.tangent - parting.dot(tangent) * point.tangent_mass)
+                    .min(grip)
+                    .max(-grip),
                 push: (old.push + (point.push_speed - pushed) * point.normal_mass).max(0.0),
             };
             point.impulses = new;
-            let impulse = normal * (new.normal - old.normal) + tangent * (new.tangent - old.tangent);
+            let impulse =
+                normal * (new.normal - old.normal) + tangent * (new.tangent - old.tangent);
             let push = normal * (new.push - old.push);
             yields[0].apply(&mut a.velocity, arms[0], -impulse);
             yields[1].apply(&mut b.velocity, arms[1], impulse);
@@ -194,8 +225,21 @@ impl Manifold {
     pub fn press(&self) -> Option<Press> {
         self.points
             .iter()
-            .filter(|point| point.is_active && (point.impulses.normal > 0.0 || point.push_speed > 0.0))
+            .filter(|point| {
+                point.is_active && (point.impulses.normal > 0.0 || point.push_speed > 0.0)
+            })
             .max_by(|a, b| a.impulses.normal.total_cmp(&b.impulses.normal))
-            .map(|&Point { arms, normal, approach, .. }| Press { arms, normal, approach })
+            .map(
+                |&Point {
+                     arms,
+                     normal,
+                     approach,
+                     ..
+                 }| Press {
+                    arms,
+                    normal,
+                    approach,
+                },
+            )
     }
 }

@@ -39,9 +39,10 @@ impl Pair {
         let [first, second] = parts.map(|part| &world.parts[part]);
         let (a, b) = (&world.bodies[first.body], &world.bodies[second.body]);
         let give = |body: &Body, other| match body.dynamics() {
-            Some(dynamics) if body.is_stopped_by(other) => {
-                Yield { inverse_mass: dynamics.mass.recip(), inverse_inertia: dynamics.inverse_inertia }
-            }
+            Some(dynamics) if body.is_stopped_by(other) => Yield {
+                inverse_mass: dynamics.mass.recip(),
+                inverse_inertia: dynamics.inverse_inertia,
+            },
             _ => Yield::default(),
         };
         let mut manifold = Manifold::default();
@@ -55,7 +56,10 @@ impl Pair {
         let (partner, interacts) = match b.role {
             Role::Area(_) => (Partner::Area, b.mask & a.layer != 0),
             // Even an exception keeps two rigid bodies awake together.
-            Role::Rigid(_) => (Partner::Rigid, a.mask & b.layer != 0 || b.mask & a.layer != 0),
+            Role::Rigid(_) => (
+                Partner::Rigid,
+                a.mask & b.layer != 0 || b.mask & a.layer != 0,
+            ),
             Role::Fixed | Role::Ball => (Partner::Fixed, a.is_stopped_by(b)),
         };
         interacts.then(|| Self {
@@ -85,7 +89,10 @@ impl Pair {
     /// Whether either body is stopped by the other.
     #[inline]
     pub fn is_solid(&self) -> bool {
-        self.manifold.yields.iter().any(|side| side.inverse_mass > 0.0)
+        self.manifold
+            .yields
+            .iter()
+            .any(|side| side.inverse_mass > 0.0)
     }
 
     /// Whether the two could overlap at all, by their boxes.
@@ -101,14 +108,28 @@ impl Pair {
     /// Where the two bodies stand.
     pub fn frame(&self, states: &mut [State]) -> Frame {
         let [a, b] = self.bodies;
-        Frame { facings: [states[a].facing(), states[b].facing()], offset: states[b].position - states[a].position }
+        Frame {
+            facings: [states[a].facing(), states[b].facing()],
+            offset: states[b].position - states[a].position,
+        }
     }
 
     /// Gives `visit` each two forms with their gap. The forms are in the world's coordinates.
     #[inline]
-    pub fn each_gap(&self, world: &World, states: &mut [State], mut visit: impl FnMut(&Form, &Form, Gap)) {
+    pub fn each_gap(
+        &self,
+        world: &World,
+        states: &mut [State],
+        mut visit: impl FnMut(&Form, &Form, Gap),
+    ) {
         let mut place = |form: &Form, body: usize| match *form {
-            Form::Disc { centre: Vec2::ZERO, radius } => Form::Disc { centre: states[body].position, radius },
+            Form::Disc {
+                centre: Vec2::ZERO,
+                radius,
+            } => Form::Disc {
+                centre: states[body].position,
+                radius,
+            },
             _ => form.placed(states[body].facing(), states[body].position),
         };
         for form in &world.parts[self.parts[0]].forms {
@@ -159,9 +180,19 @@ impl Pair {
         }
         if !overlapped {
             let [mine, theirs] = self.parts.map(|part| world.parts[part].one_way);
-            let their_facing = if self.partner == Partner::Rigid { frame.facings[1] } else { Vec2::X };
-            let stops = [mine.map(|way| -frame.facings[0].rotate(way)), theirs.map(|way| their_facing.rotate(way))];
-            self.passing = stops.into_iter().flatten().any(|way| !self.manifold.presses_along(way));
+            let their_facing = if self.partner == Partner::Rigid {
+                frame.facings[1]
+            } else {
+                Vec2::X
+            };
+            let stops = [
+                mine.map(|way| -frame.facings[0].rotate(way)),
+                theirs.map(|way| their_facing.rotate(way)),
+            ];
+            self.passing = stops
+                .into_iter()
+                .flatten()
+                .any(|way| !self.manifold.presses_along(way));
         }
         (!self.passing).then_some(frame)
     }
@@ -169,7 +200,13 @@ impl Pair {
     /// How far apart the padded boxes of two rigid bodies are. Where those overlap, the engine
     /// wakes the bodies together, and so a sleeping ball may wake before it is hit.
     pub fn padded_gap(&self, world: &World, states: &mut [State]) -> f32 {
-        let [a, b] = [0, 1].map(|side| padded_box(&world.parts[self.parts[side]], &mut states[self.bodies[side]], world.step));
+        let [a, b] = [0, 1].map(|side| {
+            padded_box(
+                &world.parts[self.parts[side]],
+                &mut states[self.bodies[side]],
+                world.step,
+            )
+        });
         ((a.center() - b.center()).abs() - a.half_extents() - b.half_extents()).max_element()
     }
 }
@@ -181,7 +218,14 @@ fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
     let turned = |facing: Vec2| facing.abs() * half.x + facing.perp().abs() * half.y;
     let facing = state.facing();
     let last_turn = state.previous.angular * step;
-    let last_facing = if last_turn.abs() < 0.01 { facing } else { Vec2::from_angle(state.angle - last_turn) };
+    let last_facing = if last_turn.abs() < 0.01 {
+        facing
+    } else {
+        Vec2::from_angle(state.angle - last_turn)
+    };
     let padding = turned(last_facing).element_sum() / 18.0;
-    Aabb::from_half_extents(state.position + facing.rotate(part.bounds.center()), turned(facing) + padding)
+    Aabb::from_half_extents(
+        state.position + facing.rotate(part.bounds.center()),
+        turned(facing) + padding,
+    )
 }

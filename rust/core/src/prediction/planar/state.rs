@@ -68,11 +68,16 @@ impl State {
     pub fn new(world: &World, index: usize) -> Self {
         let body = &world.bodies[index];
         let dynamics = body.dynamics();
-        let velocity = Twist { linear: body.velocity, angular: body.spin };
+        let velocity = Twist {
+            linear: body.velocity,
+            angular: body.spin,
+        };
         let centre_of_mass = dynamics.map_or(Vec2::ZERO, |dynamics| dynamics.centre_of_mass);
         let is_ball = || {
             let mut parts = world.parts_of(index);
-            let only = parts.next().filter(|part| !part.distorted && parts.next().is_none());
+            let only = parts
+                .next()
+                .filter(|part| !part.distorted && parts.next().is_none());
             matches!(only.map(|part| &part.forms[..]),
                 Some([Form::Disc { centre, .. }]) if centre.distance_squared(centre_of_mass) < 1e-6)
         };
@@ -98,7 +103,11 @@ impl State {
             areas: SmallVec::new(),
             first_field: None,
             field_is_stale: true,
-            flight: Flight { acceleration: Vec2::ZERO, damp: 0.0, step: world.step },
+            flight: Flight {
+                acceleration: Vec2::ZERO,
+                damp: 0.0,
+                step: world.step,
+            },
             spin_kept: 1.0,
             spin_gain: 0.0,
             facing: (0.0, Vec2::X),
@@ -129,10 +138,13 @@ impl State {
 
     /// The field that it feels at `position`, in the areas that it is in.
     pub fn felt(&self, world: &World, dynamics: &Dynamics, position: Vec2) -> Field<Vec2> {
-        let effects = self.areas.iter().filter_map(|&area| match &world.bodies[area].role {
-            Role::Area(effect) => Some(effect),
-            _ => None,
-        });
+        let effects = self
+            .areas
+            .iter()
+            .filter_map(|&area| match &world.bodies[area].role {
+                Role::Area(effect) => Some(effect),
+                _ => None,
+            });
         dynamics.felt(world.field.inside(effects, position))
     }
 

@@ -107,7 +107,11 @@ impl Dynamics {
     pub fn flight(&self, felt: Field<Vec2>, step: f32) -> Flight<Vec2> {
         // In the engine's order, so that rounding agrees too.
         let acceleration = (felt.gravity * self.mass + self.force) * self.mass.recip();
-        Flight { acceleration, damp: felt.linear_damp, step }
+        Flight {
+            acceleration,
+            damp: felt.linear_damp,
+            step,
+        }
     }
 }
 
@@ -199,7 +203,9 @@ impl Part {
         let is_stretched = (x.length_squared() - y.length_squared()).abs() > tolerance;
         Self {
             body,
-            bounds: forms.iter().fold(Aabb::new_invalid(), |all, form| all.merged(&form.bounds())),
+            bounds: forms
+                .iter()
+                .fold(Aabb::new_invalid(), |all, form| all.merged(&form.bounds())),
             forms,
             one_way: None,
             bias: 0.0,
@@ -221,13 +227,23 @@ pub fn mass_distribution(shapes: &[(Shape, Affine2)], custom_centre: Option<Vec2
         let size = Part::new(0, shape, Affine2::IDENTITY).bounds.extents();
         let turned = x.abs() * size.x + y.abs() * size.y;
         let spread = (size * Vec2::new(x.length(), y.length())).length_squared();
-        let share = if matches!(shape, Shape::Circle { .. }) { 16.0 } else { 12.0 };
+        let share = if matches!(shape, Shape::Circle { .. }) {
+            16.0
+        } else {
+            12.0
+        };
         (turned.x * turned.y, transform.translation, spread / share)
     };
     let measures: SmallVec<[_; 2]> = shapes.iter().map(measure).collect();
     let total: f32 = measures.iter().map(|&(area, ..)| area).sum();
-    let weighted = || measures.iter().filter(|m| m.0 > 0.0).map(|&(area, at, own)| (area / total, at, own));
-    let centre = custom_centre.unwrap_or_else(|| weighted().map(|(weight, at, _)| at * weight).sum());
+    let weighted = || {
+        measures
+            .iter()
+            .filter(|m| m.0 > 0.0)
+            .map(|&(area, at, own)| (area / total, at, own))
+    };
+    let centre =
+        custom_centre.unwrap_or_else(|| weighted().map(|(weight, at, _)| at * weight).sum());
     let inertia = weighted().map(|(weight, at, own)| weight * (own + at.distance_squared(centre)));
     (centre, inertia.sum())
 }
@@ -254,9 +270,23 @@ impl Default for World {
     fn default() -> Self {
         Self {
             step: 1.0 / 60.0,
-            field: Field { gravity: Vec2::new(0.0, 980.0), linear_damp: 0.1, angular_damp: 1.0 },
-            sleep: SleepRule { linear: 2.0, angular: 8f32.to_radians(), time: 0.5 },
-            solver: Solver { iterations: 16, bias: 0.8, slop: 0.3, recycle_radius: 1.0, max_separation: 1.5 },
+            field: Field {
+                gravity: Vec2::new(0.0, 980.0),
+                linear_damp: 0.1,
+                angular_damp: 1.0,
+            },
+            sleep: SleepRule {
+                linear: 2.0,
+                angular: 8f32.to_radians(),
+                time: 0.5,
+            },
+            solver: Solver {
+                iterations: 16,
+                bias: 0.8,
+                slop: 0.3,
+                recycle_radius: 1.0,
+                max_separation: 1.5,
+            },
             bodies: Vec::new(),
             parts: Vec::new(),
         }
@@ -271,6 +301,9 @@ impl World {
 
     /// The distance from the origin of a rigid body to its furthest point.
     pub fn reach(&self, body: usize) -> f32 {
-        self.parts_of(body).flat_map(|part| &part.forms).map(Form::reach).fold(0.0, f32::max)
+        self.parts_of(body)
+            .flat_map(|part| &part.forms)
+            .map(Form::reach)
+            .fold(0.0, f32::max)
     }
 }

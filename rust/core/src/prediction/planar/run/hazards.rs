@@ -18,14 +18,17 @@ impl Run<'_> {
         let [a, b] = pair.bodies.map(|body| &self.states[body]);
         let step = self.world.step;
         let is_fast = |state: &State| {
-            state.casts_ray && (!state.is_ball || state.velocity.linear.length() * step > 0.55 * state.reach)
+            state.casts_ray
+                && (!state.is_ball || state.velocity.linear.length() * step > 0.55 * state.reach)
         };
         // Its box is swept too, which wakes a sleeper at another time.
         let wakes = pair.partner == Partner::Rigid && a.awake != b.awake;
         if pair.is_solid() && (is_fast(a) || is_fast(b) || wakes) {
             let stride = (a.velocity.linear - b.velocity.linear) * step;
             let mut may_hit = false;
-            pair.each_gap(self.world, &mut self.states, |_, _, gap| may_hit |= gap.width > 0.0 && gap.width < stride.dot(gap.axis));
+            pair.each_gap(self.world, &mut self.states, |_, _, gap| {
+                may_hit |= gap.width > 0.0 && gap.width < stride.dot(gap.axis)
+            });
             if may_hit {
                 self.doubt_about(pair.bodies);
             }
@@ -39,9 +42,16 @@ impl Run<'_> {
             let speed = state.previous.linear.length();
             if state.struck {
                 self.doubt = self.doubt.min(self.tick.max(1));
-            } else if speed > self.world.sleep.linear && !self.hazards.iter().any(|hazard| hazard.body == body) {
+            } else if speed > self.world.sleep.linear
+                && !self.hazards.iter().any(|hazard| hazard.body == body)
+            {
                 let speed = speed * self.world.step;
-                self.hazards.push(Hazard { body, bounds: state.bounds(), speed, since: self.tick });
+                self.hazards.push(Hazard {
+                    body,
+                    bounds: state.bounds(),
+                    speed,
+                    since: self.tick,
+                });
             }
         }
     }

@@ -46,7 +46,12 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// The moment at which the world's first body, which must be rigid, is launched.
-    pub fn new(world: &'a mut World, scenery: &'a mut dyn Scenery, velocity: Vec2, guess: Guess) -> Self {
+    pub fn new(
+        world: &'a mut World,
+        scenery: &'a mut dyn Scenery,
+        velocity: Vec2,
+        guess: Guess,
+    ) -> Self {
         let mut run = Self {
             states: Vec::with_capacity(world.bodies.len()),
             world,
@@ -80,7 +85,9 @@ impl<'a> Run<'a> {
         for (index, body) in world.bodies.iter().enumerate().skip(self.states.len()) {
             let mut state = State::new(world, index);
             if let Some(dynamics) = body.dynamics() {
-                let is_still = world.sleep.is_still(body.velocity.length_squared(), body.spin);
+                let is_still = world
+                    .sleep
+                    .is_still(body.velocity.length_squared(), body.spin);
                 let is_timed = is_still && dynamics.history != History::Fresh;
                 if dynamics.asleep || (is_timed && self.guess.about_to_sleep) {
                     state.still_time = world.sleep.time;
@@ -95,11 +102,19 @@ impl<'a> Run<'a> {
         for part in &world.parts[self.known_parts..] {
             let body = &world.bodies[part.body];
             if body.erratic && part.body != 0 {
-                let bounds = body.dynamics().map_or(part.bounds, |_| self.states[part.body].bounds());
-                let arm = (bounds.center() - body.position).length() + bounds.half_extents().length();
+                let bounds = body
+                    .dynamics()
+                    .map_or(part.bounds, |_| self.states[part.body].bounds());
+                let arm =
+                    (bounds.center() - body.position).length() + bounds.half_extents().length();
                 let speed = (body.velocity.length() + body.spin.abs() * arm) * world.step;
                 self.outdated |= speed > 0.0 && self.tick > 0;
-                self.hazards.push(Hazard { body: part.body, bounds, speed, since: 0 });
+                self.hazards.push(Hazard {
+                    body: part.body,
+                    bounds,
+                    speed,
+                    since: 0,
+                });
             }
         }
         self.known_parts = world.parts.len();
@@ -144,11 +159,16 @@ impl<'a> Run<'a> {
     #[inline]
     fn accelerate(&mut self, mover: usize) {
         let state = &mut self.states[mover];
-        if state.field_is_stale && let Some(dynamics) = self.world.bodies[mover].dynamics() {
+        if state.field_is_stale
+            && let Some(dynamics) = self.world.bodies[mover].dynamics()
+        {
             let felt = state.first_field.take();
             // Point gravity differs from place to place.
             state.field_is_stale = felt.is_some() || !state.areas.is_empty();
-            state.feel(dynamics, felt.unwrap_or_else(|| state.felt(self.world, dynamics, state.position)));
+            state.feel(
+                dynamics,
+                felt.unwrap_or_else(|| state.felt(self.world, dynamics, state.position)),
+            );
         }
         state.accelerate();
     }
@@ -157,13 +177,18 @@ impl<'a> Run<'a> {
     #[inline]
     fn collide(&mut self) {
         for at in 0..self.pairs.len() {
-            let index = if self.guess.reversed { self.pairs.len() - 1 - at } else { at };
+            let index = if self.guess.reversed {
+                self.pairs.len() - 1 - at
+            } else {
+                at
+            };
             let pair = &mut self.pairs[index];
             let [a, b] = pair.bodies;
             if !self.states[a].in_play && !self.states[b].in_play {
                 continue;
             }
-            if pair.partner != Partner::Area && self.states[a].casts_ray | self.states[b].casts_ray {
+            if pair.partner != Partner::Area && self.states[a].casts_ray | self.states[b].casts_ray
+            {
                 self.watch_ray(index);
             }
             let pair = &mut self.pairs[index];
@@ -176,7 +201,9 @@ impl<'a> Run<'a> {
             } else if pair.is_solid()
                 && let Some(frame) = pair.collide(self.world, &mut self.states)
                 && let Ok(states) = self.states.get_disjoint_mut([a, b])
-                && pair.manifold.prepare(&frame, states, self.world.solver.slop, self.world.step)
+                && pair
+                    .manifold
+                    .prepare(&frame, states, self.world.solver.slop, self.world.step)
             {
                 self.touching.push(index);
             }
@@ -185,7 +212,8 @@ impl<'a> Run<'a> {
 
     fn solve(&mut self) {
         if self.guess.shuffled && self.touching.len() > 2 {
-            self.touching.sort_by_key(|&index| (index as u32).wrapping_mul(0x9E37_79B9));
+            self.touching
+                .sort_by_key(|&index| (index as u32).wrapping_mul(0x9E37_79B9));
         }
         for _ in 0..self.world.solver.iterations {
             let mut change = 0.0;
@@ -206,9 +234,19 @@ impl<'a> Run<'a> {
         let tick = self.tick;
         while let Some(index) = self.touching.pop() {
             let pair = &mut self.pairs[index];
-            let Some(press) = pair.manifold.press() else { continue };
-            let is_new = pair.last_press.replace(tick).is_none_or(|last| last + 1 < tick);
-            let Pair { bodies, parts, partner, .. } = *pair;
+            let Some(press) = pair.manifold.press() else {
+                continue;
+            };
+            let is_new = pair
+                .last_press
+                .replace(tick)
+                .is_none_or(|last| last + 1 < tick);
+            let Pair {
+                bodies,
+                parts,
+                partner,
+                ..
+            } = *pair;
             let yields = pair.manifold.yields;
             let struck = bodies.iter().any(|&body| self.states[body].struck);
             let mut is_exact = !self.world.parts[parts[1]].distorted;
@@ -218,19 +256,32 @@ impl<'a> Run<'a> {
                     continue;
                 }
                 let other = &mut self.states[bodies[1 - side]];
-                let position = other.position + other.facing().rotate(other.centre_of_mass) + press.arms[1 - side];
+                let position = other.position
+                    + other.facing().rotate(other.centre_of_mass)
+                    + press.arms[1 - side];
                 let state = &mut self.states[bodies[side]];
                 let was_free = std::mem::replace(&mut state.last_touch, tick) + 1 < tick;
                 state.struck |= struck;
                 // Rolling over a seam, or setting off along the floor, is not a hit.
-                if is_new && (was_free || press.approach > self.world.sleep.linear + state.acceleration() * self.world.step) {
-                    self.contacts.push((bodies[side], Contact {
-                        tick,
-                        position,
-                        normal: if side == 0 { -press.normal } else { press.normal },
-                        body_position: state.position,
-                        collider: self.world.bodies[bodies[1 - side]].id,
-                    }));
+                if is_new
+                    && (was_free
+                        || press.approach
+                            > self.world.sleep.linear + state.acceleration() * self.world.step)
+                {
+                    self.contacts.push((
+                        bodies[side],
+                        Contact {
+                            tick,
+                            position,
+                            normal: if side == 0 {
+                                -press.normal
+                            } else {
+                                press.normal
+                            },
+                            body_position: state.position,
+                            collider: self.world.bodies[bodies[1 - side]].id,
+                        },
+                    ));
                     state.position += self.guess.nudge(state.position, tick);
                 }
             }
@@ -251,16 +302,24 @@ impl<'a> Run<'a> {
             }
             if state.in_play {
                 let speed_squared = state.velocity.linear.length_squared();
-                let is_sleepy = sleep.tick(&mut state.still_time, speed_squared, state.velocity.angular, step);
+                let is_sleepy = sleep.tick(
+                    &mut state.still_time,
+                    speed_squared,
+                    state.velocity.angular,
+                    step,
+                );
                 state.awake = !(is_sleepy && state.can_sleep);
                 state.restless = state.still_time == 0.0 || !state.can_sleep;
             }
         }
-        while let Some(&link) = self.links.iter().find(|&&[a, b]| self.states[a].awake != self.states[b].awake) {
+        while let Some(&link) = self
+            .links
+            .iter()
+            .find(|&&[a, b]| self.states[a].awake != self.states[b].awake)
+        {
             for body in link {
                 self.states[body].awake = true;
             }
         }
     }
-
 }

@@ -20,27 +20,42 @@ impl Run<'_> {
     fn pair_up(&mut self, mover: usize) {
         let state = &mut self.states[mover];
         let stride = state.velocity.linear * self.world.step;
-        let here = state.padded_bounds().loosened(stride.length() * 2.0 + state.reach * 0.5);
+        let here = state
+            .padded_bounds()
+            .loosened(stride.length() * 2.0 + state.reach * 0.5);
         let range = here.merged(&here.translated(stride * LOOKAHEAD));
         let is_first = !std::mem::replace(&mut state.paired, true);
         state.range = range;
         self.scenery.survey(range, Vec2::ZERO, self.world);
-        if self.known_parts < self.world.parts.len() || self.states.len() < self.world.bodies.len() {
+        if self.known_parts < self.world.parts.len() || self.states.len() < self.world.bodies.len()
+        {
             self.admit();
         }
 
         let (world, states) = (&*self.world, &self.states);
         let range_of = |part: usize| {
             let part = &world.parts[part];
-            world.bodies[part.body].dynamics().map_or(&part.bounds, |_| &states[part.body].range)
+            world.bodies[part.body]
+                .dynamics()
+                .map_or(&part.bounds, |_| &states[part.body].range)
         };
-        self.pairs.retain(|pair| !pair.bodies.contains(&mover) || range_of(pair.parts[0]).intersects(range_of(pair.parts[1])));
+        self.pairs.retain(|pair| {
+            !pair.bodies.contains(&mover)
+                || range_of(pair.parts[0]).intersects(range_of(pair.parts[1]))
+        });
         let all = || 0..world.parts.len();
         for mine in all().filter(|&part| world.parts[part].body == mover) {
-            for theirs in all().filter(|&part| world.parts[part].body != mover && range_of(part).intersects(&range)) {
-                if !self.pairs.iter().any(|pair| pair.parts == [mine, theirs] || pair.parts == [theirs, mine]) {
+            for theirs in all().filter(|&part| {
+                world.parts[part].body != mover && range_of(part).intersects(&range)
+            }) {
+                if !self
+                    .pairs
+                    .iter()
+                    .any(|pair| pair.parts == [mine, theirs] || pair.parts == [theirs, mine])
+                {
                     let pair = Pair::new(world, [mine, theirs]);
-                    self.pairs.extend(pair.filter(|pair| !self.ghostly || pair.partner == Partner::Area));
+                    self.pairs
+                        .extend(pair.filter(|pair| !self.ghostly || pair.partner == Partner::Area));
                 }
             }
         }
@@ -57,7 +72,11 @@ impl Run<'_> {
         loop {
             self.links.clear();
             let mut newcomers = Vec::new();
-            for pair in self.pairs.iter().filter(|pair| pair.partner == Partner::Rigid) {
+            for pair in self
+                .pairs
+                .iter()
+                .filter(|pair| pair.partner == Partner::Rigid)
+            {
                 let [a, b] = pair.bodies.map(|body| &self.states[body]);
                 // Between two bodies that are both on the move, a link changes nothing.
                 let matters = [a, b].iter().any(|state| !state.in_play || !state.restless);
@@ -67,7 +86,11 @@ impl Run<'_> {
                     && pair.padded_gap(self.world, &mut self.states) <= self.guess.link_margin
                 {
                     self.links.push(pair.bodies);
-                    newcomers.extend(pair.bodies.into_iter().filter(|&body| !self.states[body].in_play));
+                    newcomers.extend(
+                        pair.bodies
+                            .into_iter()
+                            .filter(|&body| !self.states[body].in_play),
+                    );
                 }
             }
             if newcomers.is_empty() {
@@ -79,5 +102,4 @@ impl Run<'_> {
             }
         }
     }
-
 }

@@ -1,0 +1,370 @@
+//! Prediction's inner logic. Agreement with the real engine is checked by the engine scenarios.
+
+use arcade_motion_core::collision::Shape;
+use arcade_motion_core::prediction::planar::{
+    self, Body, Clearance, Complete, Dynamics, Guide, Part, Role, World, mass_distribution,
+};
+use arcade_motion_core::prediction::{
+    AreaEffect, Character, CharacterRules, Contact, Field, Flight, Gravity, Hit, Material,
+    Override, Path, Sweep, drag_velocity, fading, solve, spaced_points,
+};
+use glam::{Affine2, Vec2, vec2};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const STEP: f32 = 1.0 / 60.0;
+const BALL: Shape = Shape::Circle { radius: 16.0 };
+const GUIDE: Guide = Guide {
+    max_bounces: 2,
+    departure_length: 100.0,
+};
+
+fn add(world: &mut World, role: Role, shape: &Shape, position: Vec2, bounce: f32) {
+    let index = world.bodies.len();
+    let is_placed = index > 0 && !matches!(role, Role::Rigid(_));
+    let offset = if is_placed { position } else { Vec2::ZERO };
+    world
+        .parts
+        .push(Part::new(index, shape, Affine2::from_translation(offset)));
+    let material = Material {
+        friction: 0.0,
+        bounce,
+    };
+    world.bodies.push(Body {
+        id: index as u64,
+        role,
+        position,
+        material,
+        layer: 1,
+        mask: 1,
+        ..Body::default()
+    });
+}
+
+fn rigid() -> Role {
+    Role::Rigid(Dynamics {
+        inverse_inertia: 1.0 / 128.0,
+        ..Dynamics::default()
+    })
+}
+
+/// A ball at the origin, with no gravity or damp.
+fn table() -> World {
+    let mut world = World {
+        field: Field::default(),
+        ..World::default()
+    };
+    add(&mut world, rigid(), &BALL, Vec2::ZERO, 0.5);
+    world
+}
+
+fn wall() -> Shape {
+    Shape::Rectangle {
+        half_extents: vec2(50.0, 5000.0),
+    }
+}
+
+fn area(mode: Override, damp: f32) -> AreaEffect<Vec2> {
+    AreaEffect {
+        priority: 0,
+        gravity: (Override::Disabled, Gravity::Uniform(Vec2::ZERO)),
+        linear_damp: (mode, damp),
+        angular_damp: (Override::Disabled, 0.0),
+    }
+}
+
+#[test]
+fn areas_combine_by_their_modes() {
+    let world = Field {
+        linear_damp: 1.0,
+        ..Field::default()
+    };
+    for (mode, total) in [
+        (Override::Disabled, 1011.0),
+        (Override::Combine, 1111.0),
+        (Override::CombineReplace, 1100.0),
+        (Override::Replace, 100.0),
+        (Override::ReplaceCombine, 111.0),
+    ] {
+        let areas = [
+            area(Override::Combine, 1000.0),
+            area(mode, 100.0),
+            area(Override::Combine, 10.0),
+        ];
+        assert_eq!(
+            world.inside(areas.iter(), Vec2::ZERO).linear_damp,
+            total,
+            "{mode:?}"
+        );
+    }
+}
+
+#[test]
+fn rough_and_absorbent_materials_win() {
+    let plain = Material {
+        friction: 0.2,
+        bounce: 0.75,
+    };
+    assert_eq!(
+        plain.against(plain),
+        Material {
+            friction: 0.2,
+            bounce: 1.0
+        }
+    );
+    let odd = Material {
+        friction: -0.9,
+        bounce: -0.5,
+    };
+    assert_eq!(
+        plain.against(odd),
+        Material {
+            friction: 0.9,
+            bounce: 0.25
+        }
+    );
+}
+
+#[test]
+fn a_disc_and_a_box_have_their_textbook_inertia() {
+    let at = Affine2::from_translation(vec2(5.0, 0.0));
+    assert_eq!(
+        mass_distribution(&[(BALL, at)], None),
+        (vec2(5.0, 0.0), 128.0)
+    );
+    let plank = Shape::Rectangle {
+        half_extents: vec2(6.0, 3.0),
+    };
+    assert_eq!(
+        mass_distribution(&[(plank, at)], Some(Vec2::ZERO)).1,
+        15.0 + 25.0
+    );
+}
+
+#[test]
+fn a_drag_pulls_back_and_is_capped() {
+    assert_eq!(drag_velocity(vec2(10.0, 0.0), 4.0, 100.0), vec2(-40.0, 0.0));
+    assert_eq!(
+        drag_velocity(vec2(0.0, -90.0), 4.0, 100.0),
+        vec2(0.0, 100.0)
+    );
+    assert_eq!(drag_velocity(Vec2::ZERO, 4.0, 100.0), Vec2::ZERO);
+}
+
+#[test]
+fn points_are_evenly_spaced_and_keep_a_bounce_between_ticks() {
+    let corner = vec2(25.0, 0.0);
+    let contact = Contact {
+        tick: 2,
+        position: corner,
+        normal: Vec2::NEG_X,
+        body_position: corner,
+        collider: 1,
+    };
+    let points = spaced_points(
+        &[Vec2::ZERO, vec2(20.0, 0.0), vec2(25.0, 15.0)],
+        &[contact],
+        10.0,
+    );
+    let expected = [
+        (0.0, 0.0),
+        (10.0, 0.0),
+        (20.0, 0.0),
+        (25.0, 0.0),
+        (25.0, 10.0),
+        (25.0, 15.0),
+    ];
+    assert_eq!(points.len(), expected.len());
+    assert!(
+        points
+            .iter()
+            .zip(expected)
+            .all(|(point, at)| point.position.abs_diff_eq(at.into(), 1e-4))
+    );
+}
+
+#[test]
+fn a_line_fades_out_after_its_certain_ticks() {
+    let points = Path::line(Vec2::ZERO, vec2(600.0, 0.0), STEP, 100).points(0.0);
+    let opacities: Vec<f32> = fading(&points, 11, 45.0)
+        .map(|(_, opacity)| opacity)
+        .collect();
+    assert_eq!(opacities[..11], [1.0; 11]);
+    assert!(opacities[10..].windows(2).all(|pair| pair[1] < pair[0]));
+    assert_eq!((opacities.len(), opacities.last()), (16, Some(&0.0)));
+}
+
+#[test]
+fn a_head_on_hit_passes_all_the_speed_on() {
+    let mut world = table();
+    add(&mut world, rigid(), &BALL, vec2(105.0, 0.0), 0.5);
+    let path = planar::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 20);
+    let (cue, ball) = (&path.positions, &path.track_of(1).unwrap().positions);
+    assert!(cue[20].abs_diff_eq(cue[19], 1e-3));
+    assert!((ball[20] - ball[19]).abs_diff_eq(vec2(10.0, 0.0), 1e-3));
+    assert_eq!(
+        (path.contacts[0].tick, path.contacts[0].normal),
+        (9, Vec2::NEG_X)
+    );
+    assert_eq!(path.certain_ticks, 21);
+}
+
+#[test]
+fn a_touch_that_hangs_on_rounding_is_not_certain() {
+    let mut world = table();
+    add(&mut world, Role::Fixed, &wall(), vec2(166.0, 0.0), 0.5);
+    // After ten ticks the ball is exactly at the wall.
+    assert_eq!(
+        planar::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 30).certain_ticks,
+        11
+    );
+    assert_eq!(
+        planar::predict(&mut world, &mut Complete, vec2(630.0, 0.0), 30).certain_ticks,
+        31
+    );
+}
+
+#[test]
+fn the_guide_has_the_closed_form_contact_and_square_departures() {
+    let mut world = table();
+    add(&mut world, Role::Ball, &BALL, vec2(200.0, 16.0), 0.0);
+    let path = planar::guide(&mut world, &mut Complete, vec2(600.0, 0.0), 120, &GUIDE);
+    let ghost = path.contacts[0].body_position;
+    assert!(ghost.abs_diff_eq(vec2(200.0 - 768f32.sqrt(), 0.0), 1e-3));
+    let cue = path.positions[120] - ghost;
+    let ball = path.track_of(1).unwrap().positions[120] - vec2(200.0, 16.0);
+    assert!((ball.to_angle().to_degrees() - 30.0).abs() < 1e-3 && cue.dot(ball).abs() < 0.05);
+    assert!((cue + ball).abs_diff_eq(vec2(100.0, 0.0), 1e-2));
+}
+
+#[test]
+fn the_guide_mirrors_at_cushions_until_its_bounces_are_spent() {
+    let mut world = table();
+    for x in [-166.0, 166.0] {
+        add(&mut world, Role::Fixed, &wall(), vec2(x, 0.0), 0.0);
+    }
+    let path = planar::guide(&mut world, &mut Complete, vec2(600.0, 300.0), 120, &GUIDE);
+    assert_eq!(path.contacts.len(), 3);
+    assert!(path.positions[120].abs_diff_eq(vec2(100.0, 250.0), 0.01));
+}
+
+#[test]
+fn a_character_ball_bounces_lower_and_comes_to_rest() {
+    let flight = Flight {
+        acceleration: vec2(0.0, 980.0),
+        damp: 0.1,
+        step: STEP,
+    };
+    let rules = CharacterRules {
+        flight,
+        bounce: 0.5,
+        friction: 0.2,
+        rest_speed: 5.0,
+    };
+    let floor = |from: Vec2, motion: Vec2| {
+        let share = if from.y + motion.y > 0.0 {
+            -from.y / motion.y
+        } else {
+            1.0
+        };
+        let travel = motion * share;
+        let hit = Hit {
+            position: from + travel,
+            normal: Vec2::NEG_Y,
+            remainder: motion - travel,
+            collider: 1,
+        };
+        Sweep {
+            travel,
+            hit: (share < 1.0).then_some(hit),
+        }
+    };
+    let path = Character::new(vec2(0.0, -400.0), vec2(300.0, 0.0)).predict(&rules, 600, floor);
+    let top = path.positions[path.contacts[0].tick..]
+        .iter()
+        .map(|at| at.y)
+        .fold(0.0, f32::min);
+    assert!(
+        (-100.0..-75.0).contains(&top),
+        "a quarter of the drop, less damp: {top}"
+    );
+    assert_eq!(path.positions[500], path.positions[600]);
+}
+
+fn vector(limit: f32) -> impl Strategy<Value = Vec2> {
+    (-limit..limit, -limit..limit).prop_map(Vec2::from)
+}
+
+fn shape() -> impl Strategy<Value = Shape> {
+    prop_oneof![
+        (0.0..60f32).prop_map(|radius| Shape::Circle { radius }),
+        vector(80.0).prop_map(|half| Shape::Rectangle {
+            half_extents: half.abs()
+        }),
+        (1.0..30f32, 0.0..90f32).prop_map(|(radius, more)| Shape::Capsule {
+            radius,
+            height: 2.0 * radius + more
+        }),
+        prop::collection::vec(vector(80.0), 3).prop_map(Shape::ConvexPolygon),
+        prop::collection::vec([vector(80.0), vector(80.0)], 1..4).prop_map(Shape::Segments),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn solved_shots_pass_through_the_target(
+        target in vector(900.0), drift in vector(150.0), speed in 200.0..1500f32, damp in 0.0..1.5f32, rate in 30.0..240f32,
+    ) {
+        let flight = Flight { acceleration: vec2(0.0, 980.0), damp, step: rate.recip() };
+        for shot in solve(&flight, target, drift, speed) {
+            prop_assert!((shot.length() - speed).abs() < 0.01);
+            let (mut gap, mut velocity, mut nearest) = (target, shot, f32::MAX);
+            for _ in 0..(30.0 * rate) as usize {
+                velocity = flight.accelerate(velocity);
+                let leg = (drift - velocity) * flight.step;
+                nearest = nearest.min((gap + leg * (-gap.dot(leg) / leg.length_squared()).clamp(0.0, 1.0)).length());
+                gap += leg;
+            }
+            prop_assert!(nearest < 0.1, "missed by {nearest}");
+        }
+    }
+
+    #[test]
+    fn level_ground_has_two_shots_within_range_and_none_past_it(share in 0.05..1.9f32, speed in 500.0..1500f32) {
+        let flight = Flight { acceleration: vec2(0.0, 980.0), damp: 0.0, step: STEP };
+        let shots = solve(&flight, vec2(share * speed * speed / 980.0, 0.0), Vec2::ZERO, speed);
+        if share < 0.95 {
+            prop_assert!(shots.len() == 2 && shots[0].y > shots[1].y);
+        } else if share > 1.0 {
+            prop_assert!(shots.is_empty());
+        }
+    }
+
+    #[test]
+    fn any_heap_of_shapes_gives_a_whole_finite_path(
+        heap in prop::collection::vec((shape(), vector(150.0), any::<bool>()), 1..6), velocity in vector(1500.0),
+    ) {
+        let mut world = World::default();
+        for (index, (shape, position, is_rigid)) in heap.iter().enumerate() {
+            add(&mut world, if *is_rigid || index == 0 { rigid() } else { Role::Fixed }, shape, *position, 0.3);
+        }
+        let paths = [planar::predict(&mut world, &mut Complete, velocity, 60), planar::guide(&mut world, &mut Complete, velocity, 60, &GUIDE)];
+        for path in paths {
+            prop_assert!((1..=61).contains(&path.certain_ticks));
+            for way in path.others.iter().map(|track| &track.positions).chain([&path.positions]) {
+                prop_assert!(way.len() == 61 && way.iter().all(|position| position.is_finite()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_motion_called_clear_meets_nothing(shape in shape(), at in vector(150.0), motion in vector(200.0)) {
+        let mut world = table();
+        add(&mut world, Role::Fixed, &shape, at, 0.0);
+        let is_clear = Clearance::new(&mut world, &mut Complete, 0.16).is_clear(Vec2::ZERO, motion);
+        let path = planar::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
+        prop_assert!(!is_clear || path.contacts.is_empty());
+    }
+}
