@@ -20,6 +20,7 @@ mod material;
 mod path;
 pub mod planar;
 mod sleep;
+pub mod spatial;
 mod vector;
 
 pub use aim::{drag_velocity, solve};
