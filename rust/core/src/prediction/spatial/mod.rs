@@ -27,6 +27,7 @@
 mod bounds;
 mod clearance;
 mod contact;
+mod drag;
 mod explorer;
 mod godot_physics;
 mod guide;
@@ -41,6 +42,7 @@ mod world;
 
 pub use bounds::Bounds;
 pub use clearance::predict_character;
+pub use drag::drag_on_ground;
 pub use explorer::Explorer;
 pub use godot_physics::GodotPhysics;
 pub use guide::predict_guide;

@@ -127,6 +127,16 @@ impl Placed {
         }
     }
 
+    /// The middle of the box that holds it.
+    pub fn middle(&self) -> Vec3 {
+        self.bounds.centre()
+    }
+
+    /// Half its size along its own shortest axis.
+    pub fn least_half_size(&self) -> f32 {
+        self.shape.bounds().size().min_element() * 0.5
+    }
+
     /// The radius of a sphere about `point` that holds the whole shape.
     pub fn reach_from(&self, point: Vec3) -> f32 {
         let local = self.shape.bounds();

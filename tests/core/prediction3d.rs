@@ -1,0 +1,353 @@
+//! 3D shots. How near the models are to the real engines is for the engine scenarios to say.
+
+use std::sync::Arc;
+
+use arcade_motion_core::prediction::spatial::*;
+use arcade_motion_core::prediction::{CharacterRules, Field, Material, Path, Sweep};
+use glam::{Mat3, Vec3};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const STEP: f32 = 1.0 / 60.0;
+
+fn engines() -> [Engine; 2] {
+    [
+        Engine::Godot(GodotPhysics::default()),
+        Engine::Jolt(Jolt::default()),
+    ]
+}
+
+fn solid(shape: Shape, origin: Vec3, id: u64) -> Solid {
+    Solid::new(Placed::new(shape, Mat3::IDENTITY, origin), id)
+}
+
+fn slab(half: Vec3) -> Shape {
+    Shape::Box {
+        half,
+        rounding: 0.0,
+    }
+}
+
+fn corners(half: Vec3) -> Vec<Vec3> {
+    let side = |bit: usize| if bit == 0 { -1.0 } else { 1.0 };
+    (0..8)
+        .map(|i| Vec3::new(side(i & 1), side(i & 2), side(i & 4)) * half)
+        .collect()
+}
+
+/// A ball of radius 0.25 over a floor whose top is at zero.
+fn scene(engine: Engine, position: Vec3, velocity: Vec3) -> World {
+    let mut ball = Ball::new(1, position, 0.25, 1.0);
+    ball.motion.velocity = velocity;
+    World {
+        engine,
+        step: STEP,
+        field: Field {
+            gravity: Vec3::NEG_Y * 9.8,
+            ..Field::default()
+        },
+        balls: vec![ball],
+        solids: vec![solid(slab(Vec3::new(90.0, 1.0, 90.0)), Vec3::NEG_Y, 2)],
+        zones: Vec::new(),
+    }
+}
+
+fn shoot(mut world: World, ticks: usize) -> Path<Vec3> {
+    predict(&mut world, ticks, &mut Explorer::new(&mut |_, _, _| true))
+}
+
+fn guide(mut world: World, ticks: usize) -> Path<Vec3> {
+    predict_guide(&mut world, ticks, &mut Explorer::new(&mut |_, _, _| true))
+}
+
+fn velocity_at(positions: &[Vec3], tick: usize) -> Vec3 {
+    (positions[tick] - positions[tick - 1]) / STEP
+}
+
+#[track_caller]
+fn assert_near(actual: Vec3, expected: Vec3, tolerance: f32) {
+    assert!(
+        actual.distance(expected) <= tolerance,
+        "{actual} is not {expected}"
+    );
+}
+
+#[test]
+fn a_sliding_ball_comes_to_roll_at_five_sevenths_of_its_speed() {
+    for engine in engines() {
+        let path = shoot(scene(engine, Vec3::Y * 0.249, Vec3::X * 7.0), 120);
+        assert_near(velocity_at(&path.positions, 120), Vec3::X * 5.0, 0.05);
+        assert_eq!(path.certain_ticks, 121);
+        assert!(path.contacts.len() <= 1, "rolling on is no new contact");
+    }
+}
+
+#[test]
+fn a_bounce_gives_back_its_share_of_the_speed() {
+    for engine in engines() {
+        let mut world = scene(engine, Vec3::Y * 1.02, Vec3::NEG_Y * 4.0);
+        world.field.gravity = Vec3::ZERO;
+        world.balls[0].material.bounce = 0.5;
+        let path = shoot(world, 60);
+        assert_near(velocity_at(&path.positions, 60), Vec3::Y * 2.0, 1e-3);
+        assert_eq!(path.contacts.len(), 1);
+        assert_eq!(
+            (path.contacts[0].normal, path.contacts[0].collider),
+            (Vec3::Y, 2)
+        );
+    }
+}
+
+#[test]
+fn only_jolt_has_no_slow_bounce() {
+    let [godot, jolt] = engines().map(|engine| {
+        let mut world = scene(engine, Vec3::Y * 0.3, Vec3::NEG_Y * 0.8);
+        world.field.gravity = Vec3::ZERO;
+        world.balls[0].material.bounce = 1.0;
+        velocity_at(&shoot(world, 20).positions, 20)
+    });
+    assert_near(godot, Vec3::Y * 0.8, 1e-3);
+    assert_near(jolt, Vec3::ZERO, 1e-3);
+}
+
+#[test]
+fn a_damped_ball_falls_asleep_and_stays() {
+    for engine in engines() {
+        let mut world = scene(engine, Vec3::Y * 0.249, Vec3::X * 3.0);
+        (world.field.linear_damp, world.field.angular_damp) = (2.0, 2.0);
+        let path = shoot(world, 600);
+        assert_eq!(path.positions.len(), 601);
+        assert_eq!(path.positions[240], path.positions[600]);
+        assert_ne!(path.positions[60], path.positions[61]);
+    }
+}
+
+#[test]
+fn a_struck_ball_takes_over_the_speed() {
+    for engine in engines() {
+        let mut world = scene(engine, Vec3::Y * 5.0, Vec3::X * 2.0);
+        world.field.gravity = Vec3::ZERO;
+        world.balls[0].material.bounce = 1.0;
+        for (id, x) in [(7, 1.01), (8, -3.0)] {
+            let mut other = Ball::new(id, Vec3::new(x, 5.0, 0.0), 0.25, 1.0);
+            other.motion.asleep = true;
+            world.balls.push(other);
+        }
+        let path = shoot(world, 40);
+        assert_near(velocity_at(&path.positions, 40), Vec3::ZERO, 1e-3);
+        assert_near(
+            velocity_at(&path.track_of(7).unwrap().positions, 40),
+            Vec3::X * 2.0,
+            1e-3,
+        );
+        assert!(path.track_of(8).is_none());
+    }
+}
+
+#[test]
+fn layers_and_exceptions_let_a_ball_through() {
+    let changes: [fn(&mut World); 3] = [
+        |world| world.solids[0].layer = 2,
+        |world| world.solids[0].exceptions.push(1),
+        |world| world.balls[0].exceptions.push(2),
+    ];
+    for change in changes {
+        let mut world = scene(engines()[0], Vec3::Y, Vec3::ZERO);
+        change(&mut world);
+        assert!(shoot(world, 60).positions[60].y < -3.0);
+    }
+}
+
+#[test]
+fn certainty_ends_at_what_is_not_modelled() {
+    for engine in engines() {
+        let with = |change: fn(&mut World)| {
+            let mut world = scene(engine, Vec3::Y * 5.0, Vec3::X);
+            change(&mut world);
+            shoot(world, 90)
+        };
+        let landing = with(|_| ()).contacts[0].tick;
+        assert_eq!(with(|_| ()).certain_ticks, 91);
+        assert_eq!(
+            with(|w| w.solids[0].unmodelled = Some(0.0)).certain_ticks,
+            landing
+        );
+        assert_eq!(
+            with(|w| w.balls[0].fidelity = Fidelity::FreeFlight).certain_ticks,
+            landing
+        );
+        assert_eq!(
+            with(|w| w.balls[0].fidelity = Fidelity::Guess).certain_ticks,
+            1
+        );
+        let swept = with(|w| w.balls[0].fidelity = Fidelity::SlowContacts).certain_ticks;
+        assert!((landing - 2..landing).contains(&swept));
+        let met = with(|w| w.solids[0].unmodelled = Some(5.0)).certain_ticks;
+        assert!((30..landing - 10).contains(&met));
+    }
+}
+
+#[test]
+fn certainty_ends_where_a_hair_decides() {
+    for engine in engines() {
+        let mut world = scene(engine, Vec3::Y * 3.0, Vec3::ZERO);
+        world.balls[0].material = Material {
+            friction: 0.0,
+            bounce: 0.8,
+        };
+        world.solids.push(solid(Shape::sphere(0.3), Vec3::Y, 3));
+        let path = shoot(world, 300);
+        assert!((path.contacts[0].tick..200).contains(&path.certain_ticks));
+    }
+}
+
+#[test]
+fn a_one_sided_mesh_stops_a_ball_only_from_the_front() {
+    let sheet = Triangle([
+        Vec3::new(-9.0, 0.0, -9.0),
+        Vec3::new(9.0, 0.0, -9.0),
+        Vec3::Z * 9.0,
+    ]);
+    for engine in engines() {
+        let height = |two_sided| {
+            let mut world = scene(engine, Vec3::Y, Vec3::Y * 7.0);
+            let mesh = Shape::Mesh(Arc::new(Mesh::new([sheet], two_sided)));
+            world.solids.push(solid(mesh, Vec3::Y * 2.0, 3));
+            shoot(world, 150).positions[150].y
+        };
+        assert!((height(false) - 2.25).abs() < 0.03);
+        assert!((height(true) - 0.25).abs() < 0.03);
+    }
+}
+
+#[test]
+fn points_in_a_plane_make_no_hull() {
+    assert!(Hull::new(&corners(Vec3::new(1.0, 0.0, 1.0)), 0.0).is_none());
+    assert!(Hull::new(&[], 0.0).is_none());
+}
+
+#[test]
+fn the_scene_is_explored_before_the_ball_gets_there() {
+    let whole = scene(engines()[0], Vec3::Y * 30.0, Vec3::X * 10.0);
+    let mut empty = World {
+        solids: Vec::new(),
+        ..whole.clone()
+    };
+    let mut looks = 0;
+    let mut look = |centre: Vec3, radius: f32, world: &mut World| {
+        looks += 1;
+        if centre.y < radius && world.solids.is_empty() {
+            world.solids = whole.solids.clone();
+        }
+        true
+    };
+    let path = predict(&mut empty, 240, &mut Explorer::new(&mut look));
+    assert_eq!(path, shoot(whole, 240));
+    assert!((2..10).contains(&looks));
+}
+
+#[test]
+fn a_character_asks_the_engine_only_near_something() {
+    let mut world = scene(engines()[0], Vec3::Y * 5.0, Vec3::X);
+    let rules = CharacterRules {
+        flight: world.flight(),
+        bounce: 0.5,
+        friction: 0.0,
+        rest_speed: 0.1,
+    };
+    let mut asked_at = Vec::new();
+    let sweep = |from: Vec3, travel| {
+        asked_at.push(from.y);
+        Sweep { travel, hit: None }
+    };
+    predict_character(
+        &mut world,
+        &rules,
+        62,
+        &mut Explorer::new(&mut |_, _, _| true),
+        sweep,
+    );
+    assert!((0.25..0.5).contains(&asked_at[0]), "{asked_at:?}");
+}
+
+#[test]
+fn the_guide_finds_the_ghost_ball_and_both_departures() {
+    let mut world = scene(engines()[0], Vec3::Y * 0.24, Vec3::X * 3.0);
+    world
+        .balls
+        .push(Ball::new(7, Vec3::new(2.0, 0.24, 0.3), 0.25, 1.0));
+    let path = guide(world, 60);
+    assert_near(
+        path.contacts[0].body_position,
+        Vec3::new(1.6, 0.24, 0.0),
+        1e-4,
+    );
+    let (cue, struck) = (&path.positions, &path.others[0].positions);
+    assert_near(
+        velocity_at(struck, 60),
+        Vec3::new(0.8, 0.0, 0.6) * 2.4,
+        1e-3,
+    );
+    assert_near(velocity_at(cue, 60), Vec3::new(0.6, 0.0, -0.8) * 1.8, 1e-3);
+}
+
+#[test]
+fn the_guide_is_mirrored_by_walls_and_not_by_seams() {
+    let mut world = scene(engines()[0], Vec3::Y * 0.24, Vec3::new(4.0, 0.0, 1.0));
+    world
+        .solids
+        .push(solid(slab(Vec3::ONE), Vec3::new(2.0, -1.0, 0.0), 3));
+    world
+        .solids
+        .push(solid(slab(Vec3::splat(5.0)), Vec3::X * 8.25, 4));
+    let path = guide(world, 60);
+    assert_eq!(path.contacts.len(), 1);
+    assert_near(path.positions[60], Vec3::new(2.0, 0.24, 1.0), 1e-3);
+}
+
+#[test]
+fn a_drag_up_the_screen_goes_away_along_the_ground() {
+    for pitch in [0.0, 0.3, 1.0, std::f32::consts::FRAC_PI_2] {
+        let camera = Mat3::from_rotation_x(-pitch);
+        let drag = drag_on_ground(camera.y_axis * 2.0, -camera.z_axis, Vec3::Y, 0.0);
+        assert_near(drag, Vec3::NEG_Z * 2.0, 1e-5);
+    }
+}
+
+fn vector(size: f32) -> impl Strategy<Value = Vec3> {
+    prop::array::uniform3(-size..size).prop_map(Vec3::from)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_hull_of_a_box_is_that_box(from in vector(1.0), at in vector(0.4), rounding in 0.0..0.04f32) {
+        prop_assume!(from.length() > 0.1);
+        let (half, from) = (Vec3::new(1.0, 0.5, 0.7), from.normalize() * 3.0);
+        let mut points = corners(half);
+        points.extend([at, Vec3::X]);
+        let hull = Shape::Hull(Arc::new(Hull::new(&points, rounding).unwrap()));
+        let [a, b] = [hull, Shape::Box { half, rounding }].map(|shape| {
+            let mut world = scene(engines()[0], from, at - from);
+            world.solids = vec![solid(shape, Vec3::ZERO, 2)];
+            guide(world, 60).contacts[0]
+        });
+        assert_near(a.position, b.position, 1e-4);
+        assert_near(a.normal, b.normal, 1e-3);
+    }
+
+    #[test]
+    fn any_shot_is_finite(position in vector(2.0), velocity in vector(600.0), spin in vector(600.0), bounce in -1.0..1.0f32) {
+        for engine in engines() {
+            let mut world = scene(engine, position, velocity);
+            world.balls[0].motion.spin = spin;
+            world.balls[0].material.bounce = bounce;
+            world.balls.push(Ball::new(7, position, 0.3, 2.0));
+            world.solids.push(solid(Shape::sphere(1.0), position, 3));
+            let path = shoot(world, 60);
+            prop_assert_eq!(path.positions.len(), 61);
+            prop_assert!(path.positions.iter().all(|position| position.is_finite()));
+        }
+    }
+}
