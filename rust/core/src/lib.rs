@@ -5,6 +5,8 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod angle;
+pub mod boat;
 pub mod collision;
 pub mod prediction;
 pub mod swarm;

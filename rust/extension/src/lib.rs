@@ -1,7 +1,23 @@
+//! Arcade Motion's Godot classes. Each reads the scene, calls core, and writes back.
+
+mod boat;
+mod body;
 #[allow(dead_code)]
 mod scene;
+#[allow(dead_code, unused_imports, unused_macros)]
+mod support;
+#[allow(dead_code)]
+mod ticker;
 
 use godot::prelude::*;
+
 struct ArcadeMotion;
+
 #[gdextension]
-unsafe impl ExtensionLibrary for ArcadeMotion {}
+unsafe impl ExtensionLibrary for ArcadeMotion {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            ticker::shut_down();
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Moving and turning nodes in the engine.
+
+use glam::Vec2;
+use godot::classes::{CharacterBody2D, KinematicCollision2D};
+
+use crate::support::prelude::*;
+
+/// Moves `body` by `travel` in `delta` seconds, sliding along what it meets. Takes from `velocity`
+/// the part that points into those surfaces, and returns the collisions.
+pub fn slide(
+    body: &mut Gd<CharacterBody2D>,
+    travel: Vec2,
+    delta: f32,
+    velocity: &mut Vec2,
+) -> Vec<Gd<KinematicCollision2D>> {
+    body.set_velocity((travel / delta).engine());
+    body.move_and_slide();
+    let collisions: Vec<_> = (0..body.get_slide_collision_count())
+        .filter_map(|index| body.get_slide_collision(index))
+        .collect();
+    for collision in &collisions {
+        let normal = collision.get_normal().glam();
+        *velocity -= normal * velocity.dot(normal).min(0.0);
+    }
+    collisions
+}
+
+/// `vector`, a global displacement, in the space that `node`'s position is in. Zero under a parent
+/// scaled to nothing.
+pub fn to_parent_space(node: &Node2D, vector: Vec2) -> Vec2 {
+    let local = parent_basis(node).inverse_or_zero() * vector;
+    if local.is_finite() { local } else { Vec2::ZERO }
+}
+
+/// The turn and scale from the space that `node`'s position is in to global space.
+pub fn parent_basis(node: &Node2D) -> glam::Mat2 {
+    node.get_parent()
+        .filter(|_| node.is_inside_tree() && !node.is_set_as_top_level())
+        .and_then(|parent| parent.try_cast::<godot::classes::CanvasItem>().ok())
+        .map_or(glam::Mat2::IDENTITY, |parent| {
+            parent.get_global_transform().glam().matrix2
+        })
+}
+
+/// The rotation at which `node`'s art, drawn pointing at `forward_angle`, points along `heading`
+/// (in its parent's space), even if the node is mirrored.
+pub fn rotation_facing(node: &Node2D, forward_angle: f32, heading: Vec2) -> f32 {
+    let art = Vec2::from_angle(forward_angle) * node.get_scale().glam().signum();
+    heading.to_angle() - art.to_angle()
+}

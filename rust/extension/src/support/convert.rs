@@ -1,0 +1,65 @@
+//! Conversions between Godot's maths types and glam's. gdext offers none.
+
+use glam::{Affine2, Vec2, Vec3};
+use godot::builtin::{Transform2D, Vector2, Vector3};
+
+/// A Godot value that core has a type for.
+pub trait ToGlam {
+    type Glam;
+    fn glam(self) -> Self::Glam;
+}
+
+/// A core value that Godot has a type for.
+pub trait ToEngine {
+    type Engine;
+    fn engine(self) -> Self::Engine;
+}
+
+impl ToGlam for Vector2 {
+    type Glam = Vec2;
+    #[inline]
+    fn glam(self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+}
+
+impl ToGlam for Vector3 {
+    type Glam = Vec3;
+    #[inline]
+    fn glam(self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+}
+
+impl ToGlam for Transform2D {
+    type Glam = Affine2;
+    #[inline]
+    fn glam(self) -> Affine2 {
+        Affine2::from_cols(self.a.glam(), self.b.glam(), self.origin.glam())
+    }
+}
+
+impl ToEngine for Vec2 {
+    type Engine = Vector2;
+    #[inline]
+    fn engine(self) -> Vector2 {
+        Vector2::new(self.x, self.y)
+    }
+}
+
+impl ToEngine for Vec3 {
+    type Engine = Vector3;
+    #[inline]
+    fn engine(self) -> Vector3 {
+        Vector3::new(self.x, self.y, self.z)
+    }
+}
+
+impl ToEngine for Affine2 {
+    type Engine = Transform2D;
+    #[inline]
+    fn engine(self) -> Transform2D {
+        let [x, y] = [self.matrix2.x_axis, self.matrix2.y_axis];
+        Transform2D::from_cols(x.engine(), y.engine(), self.translation.engine())
+    }
+}

@@ -1,0 +1,23 @@
+//! What every class is made from: validated properties, shared state, and glam conversions.
+
+pub mod class;
+pub mod convert;
+pub mod limits;
+pub mod node_ref;
+pub mod shared;
+pub mod stored;
+
+/// The names that a class's file needs.
+pub mod prelude {
+    pub use godot::prelude::*;
+    pub use godot::register::info::PropertyInfo;
+
+    pub(crate) use super::class::{class, node_class};
+    pub use super::class::{relist_properties, show_only_if, warnings};
+    pub use super::convert::{ToEngine, ToGlam};
+    pub use super::limits::{self, accepts, refuse};
+    pub use super::node_ref::NodeRef;
+    pub use super::shared::Shared;
+    pub(crate) use super::stored::stored_enum;
+    pub(crate) use crate::ticker::{self, Frame, Phase, Ticked};
+}

@@ -1,0 +1,46 @@
+//! A reference to a node that may be freed at any time.
+
+use godot::prelude::*;
+
+use super::stored::Stored;
+
+/// Reads as empty once its node is freed, where a plain `Option<Gd<T>>` would panic.
+pub struct NodeRef<T: GodotClass>(Option<Gd<T>>);
+
+impl<T: GodotClass> NodeRef<T> {
+    pub fn new(node: Option<Gd<T>>) -> Self {
+        Self(node)
+    }
+
+    /// The node, if it still exists.
+    #[inline]
+    pub fn get(&self) -> Option<&Gd<T>> {
+        self.0.as_ref().filter(|node| node.is_instance_valid())
+    }
+
+    /// The node, if it still exists and is in the tree.
+    #[inline]
+    pub fn in_tree(&self) -> Option<&Gd<T>>
+    where
+        T: Inherits<Node>,
+    {
+        self.get()
+            .filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+    }
+}
+
+impl<T: GodotClass> Default for NodeRef<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Inherits<Node>> Stored<Option<Gd<T>>> for NodeRef<T> {
+    fn to_property(&self) -> Option<Gd<T>> {
+        self.get().cloned()
+    }
+
+    fn from_property(value: &Option<Gd<T>>) -> Result<Self, String> {
+        Ok(Self::new(value.clone()))
+    }
+}

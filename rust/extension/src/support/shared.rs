@@ -1,0 +1,38 @@
+//! State that a class and the shared loop both hold.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use crate::ticker::Schedule;
+
+/// A class's state, reached without binding the object. Drop every borrow before a call that can
+/// run a script: emitting a signal, or moving, adding or removing a node.
+pub struct Shared<State>(Rc<(Schedule, RefCell<State>)>);
+
+impl<State> Shared<State> {
+    pub fn new(state: State) -> Self {
+        Self(Rc::new((Schedule::default(), RefCell::new(state))))
+    }
+
+    /// When the loop ticks this state.
+    #[inline]
+    pub fn schedule(&self) -> &Schedule {
+        &self.0.0
+    }
+}
+
+impl<State> Clone for Shared<State> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<State> Deref for Shared<State> {
+    type Target = RefCell<State>;
+
+    #[inline]
+    fn deref(&self) -> &RefCell<State> {
+        &self.0.1
+    }
+}
