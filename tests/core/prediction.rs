@@ -259,6 +259,7 @@ fn a_character_ball_bounces_lower_and_comes_to_rest() {
         flight,
         bounce: 0.5,
         friction: 0.2,
+        deceleration: 0.0,
         rest_speed: 5.0,
     };
     let floor = |from: Vec2, motion: Vec2| {

@@ -2,6 +2,7 @@
 
 mod boat;
 mod body;
+mod predictor;
 #[allow(dead_code)]
 mod scene;
 #[allow(dead_code, unused_imports, unused_macros)]

@@ -16,6 +16,17 @@ pub fn drag_velocity<V: Vector>(drag: V, power: f32, max_speed: f32) -> V {
 /// the launch. So the places it can be form a sphere, and within one tick the moment at which that
 /// sphere crosses the target is the root of a quadratic.
 pub fn solve<V: Vector>(flight: &Flight<V>, offset: V, target_velocity: V, speed: f32) -> Vec<V> {
+    solve_slowing(flight, 0.0, offset, target_velocity, speed)
+}
+
+/// As [`solve`], with a steady `deceleration` along the way, which must then be straight.
+pub(super) fn solve_slowing<V: Vector>(
+    flight: &Flight<V>,
+    deceleration: f32,
+    offset: V,
+    target_velocity: V,
+    speed: f32,
+) -> Vec<V> {
     // Rounding may put a root on a tick's edge just outside both of the ticks that share it.
     const EDGE: f32 = 1e-3;
     let mut shots = Vec::new();
@@ -25,6 +36,7 @@ pub fn solve<V: Vector>(flight: &Flight<V>, offset: V, target_velocity: V, speed
     for tick in 0..tick_count(MAX_DURATION, flight.step) {
         fall_velocity = flight.accelerate(fall_velocity);
         launch_speed *= damp_factor(flight.damp, flight.step);
+        launch_speed = (launch_speed - deceleration * flight.step).max(0.0);
         let drift = (target_velocity - fall_velocity) * flight.step;
         let growth = launch_speed * flight.step;
         let roots = quadratic_roots(

@@ -2,6 +2,7 @@
 //!
 //! [`Character::step`] both predicts such a ball and flies it, so the two cannot differ.
 
+use super::aim::solve_slowing;
 use super::{Contact, Flight, Path, Vector};
 
 /// The most surfaces that one tick's motion is carried past.
@@ -38,8 +39,24 @@ pub struct CharacterRules<V> {
     pub bounce: f32,
     /// Speed lost along a surface for each unit of speed lost into it.
     pub friction: f32,
+    /// Speed lost each second by rolling on a ground that is not there, as in a game seen from
+    /// above. In units/s²; leave it zero under gravity.
+    pub deceleration: f32,
     /// Slower than this, with nothing to speed it up, it stops. In units/s.
     pub rest_speed: f32,
+}
+
+impl<V: Vector> CharacterRules<V> {
+    /// As [`solve`](super::solve), for a ball under these rules.
+    pub fn solve(&self, offset: V, target_velocity: V, speed: f32) -> Vec<V> {
+        solve_slowing(
+            &self.flight,
+            self.deceleration,
+            offset,
+            target_velocity,
+            speed,
+        )
+    }
 }
 
 /// A character ball in flight.
@@ -51,8 +68,8 @@ pub struct Character<V> {
     pub velocity: V,
     /// Whether it has stopped for good.
     pub at_rest: bool,
-    /// The normal of the surface that it is rolling on, or zero.
-    ground: V,
+    /// The normals of the last two surfaces that it touched, as it may roll in a groove.
+    grounds: [V; 2],
     /// Ticks in a row that it has been all but still.
     still_ticks: u32,
 }
@@ -64,7 +81,7 @@ impl<V: Vector> Character<V> {
             position,
             velocity,
             at_rest: false,
-            ground: V::ZERO,
+            grounds: [V::ZERO; 2],
             still_ticks: 0,
         }
     }
@@ -83,6 +100,11 @@ impl<V: Vector> Character<V> {
         }
         let (start, speed_before) = (self.position, self.velocity.length());
         self.velocity = rules.flight.accelerate(self.velocity);
+        if rules.deceleration > 0.0 {
+            let speed = self.velocity.length();
+            let kept = (1.0 - rules.deceleration * step / speed).max(0.0);
+            self.velocity = self.velocity * kept;
+        }
         let mut motion = self.velocity * step;
         let mut touched = false;
         for _ in 0..MAX_SWEEPS {
@@ -95,10 +117,14 @@ impl<V: Vector> Character<V> {
             // Gravity alone presses a rolling ball this fast; bouncing that back would never end.
             let pressing = -3.0 * step * rules.flight.acceleration.dot(hit.normal);
             let is_impact = approach > pressing.max(0.0);
-            if is_impact || self.ground.dot(hit.normal) < 0.9 {
+            let is_like = |ground: V| ground.dot(hit.normal) > 0.9;
+            if is_impact || !self.grounds.into_iter().any(is_like) {
                 on_contact(self.position, &hit);
             }
-            self.ground = hit.normal;
+            self.grounds = [
+                hit.normal,
+                self.grounds[usize::from(is_like(self.grounds[0]))],
+            ];
             if approach > 0.0 {
                 let bounce = if is_impact { rules.bounce } else { 0.0 };
                 self.rebound(hit.normal, approach, bounce, rules.friction);

@@ -57,6 +57,17 @@ impl Guess {
         },
     ];
 
+    /// The rounding error in a contact's place, as a share of the size of the shape that it is on.
+    /// The engine takes the normal from the two ends of a contact, so a shallow one is tilted.
+    pub fn blur(&self, tick: usize) -> f32 {
+        let sign = if (tick as u32).wrapping_mul(0x9E37_79B9) >> 31 == 0 {
+            1.0
+        } else {
+            -1.0
+        };
+        sign * self.rounding * 1e-4
+    }
+
     /// A shift the size of rounding errors at `position`, in a direction that varies with `seed`.
     pub fn nudge(&self, position: Vec2, seed: usize) -> Vec2 {
         const DIRECTIONS: [Vec2; 3] = [

@@ -155,7 +155,8 @@ impl Pair {
     }
 
     /// Finds this tick's contacts. Returns where the bodies stand if there are any to resolve.
-    pub fn collide(&mut self, world: &World, states: &mut [State]) -> Option<Frame> {
+    /// `blur` shifts each contact sideways by that share of the second shape's size.
+    pub fn collide(&mut self, world: &World, states: &mut [State], blur: f32) -> Option<Frame> {
         let mut found: SmallVec<[(Vec2, Vec2); 2]> = SmallVec::new();
         if self.is_close(world, states) {
             // Measured from the first body, as small numbers keep the normal precise.
@@ -175,8 +176,14 @@ impl Pair {
         }
         let frame = self.frame(states);
         self.manifold.age(&frame, &world.solver);
+        let size = world.parts[self.parts[1]]
+            .bounds
+            .extents()
+            .max_element()
+            .min(2000.0);
         for (on_a, on_b) in found {
-            self.manifold.add(on_a, on_b, &frame, &world.solver);
+            let slip = (on_a - on_b).perp().normalize_or_zero() * (blur * size);
+            self.manifold.add(on_a, on_b + slip, &frame, &world.solver);
         }
         if !overlapped {
             let [mine, theirs] = self.parts.map(|part| world.parts[part].one_way);

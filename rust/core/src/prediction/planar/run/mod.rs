@@ -199,7 +199,8 @@ impl<'a> Run<'a> {
             if pair.partner == Partner::Area {
                 self.track_area(index);
             } else if pair.is_solid()
-                && let Some(frame) = pair.collide(self.world, &mut self.states)
+                && let Some(frame) =
+                    pair.collide(self.world, &mut self.states, self.guess.blur(self.tick))
                 && let Ok(states) = self.states.get_disjoint_mut([a, b])
                 && pair
                     .manifold

@@ -1,0 +1,259 @@
+extends "res://bench/bench.gd"
+## ShotPredictor beside the GDScript that a user would write. Every call has a new velocity, so
+## nothing is answered from memory.
+
+const SHOTS := 16
+const TICKS := 120
+const STEP := 1.0 / 60.0
+const RADIUS := 16.0
+const GRAVITY := Vector2(0, 980)
+const TABLE := Vector2(1000, 600)
+const BOUNCE := 0.8
+const FRICTION := 0.2
+const DAMP := 0.1
+
+
+func bench_pool_guide() -> void:
+	var ours := await time_calls(_build_pool.bind(true), SHOTS)
+	var twin := await time_calls(_build_pool.bind(false), SHOTS)
+	var line := row("Pool, first contact among 15 balls", ours).twin(twin, 0.2)
+	line.peer("GDScript march", 0.231).target(30)
+
+
+func bench_rigid_path() -> void:
+	var ours := await time_calls(_build_rigid.bind(true), SHOTS)
+	var twin := await time_calls(_build_rigid.bind(false), SHOTS)
+	var line := row("120-tick rigid-body path, four walls", ours).twin(twin, 1.0)
+	line.peer("GDScript tick", 1.26).target(30)
+
+
+func bench_character_path() -> void:
+	var ours := await time_calls(_build_character.bind(true), SHOTS)
+	var twin := await time_calls(_build_character.bind(false), SHOTS)
+	row("120-tick character-body path", ours).twin(twin, 1.0).target(2)
+
+
+func bench_solve() -> void:
+	var ours := await time_calls(_build_solve.bind(true), SHOTS)
+	var twin := await time_calls(_build_solve.bind(false), SHOTS)
+	row("Solving a shot under gravity and damp", ours).twin(twin, 1.0)
+
+
+func bench_large_scenes() -> void:
+	row("120-tick break of 15 racked balls", await time_calls(_build_break, SHOTS))
+	row("120-tick rigid-body path, 10,000 pegs", await time_calls(_build_pegs, SHOTS))
+
+
+func _build_pool(stage: Node2D, is_native: bool) -> Callable:
+	_add_walls(stage)
+	var cue := _add_ball(stage, Vector2(100, 300), 0.0)
+	var balls: Array[RigidBody2D] = []
+	var aims := PackedVector2Array()
+	for index in 15:
+		var cell := (
+			Vector2(index % 5, floorf(index / 5.0)) + Vector2(rng.randf(), rng.randf()) * 0.6
+		)
+		balls.append(_add_ball(stage, Vector2(480, 40) + cell * Vector2(100, 200), 0.0))
+	for shot in SHOTS:
+		var aim := balls[shot % 15].position + Vector2(0, rng.randf_range(-20, 20))
+		aims.append(cue.position.direction_to(aim) * 500)
+	if not is_native:
+		return _for_each.bind(aims, _march.bind(cue, balls))
+	var predictor := _add_predictor(stage, cue)
+	predictor.mode = ShotPredictor.MODE_GEOMETRIC
+	return _for_each.bind(
+		aims, func(aim: Vector2) -> Vector2: return predictor.predict(aim).contacts[0].body_position
+	)
+
+
+func _build_rigid(stage: Node2D, is_native: bool) -> Callable:
+	_add_walls(stage)
+	var ball := _add_ball(stage, TABLE / 2, 1.0)
+	return _paths(stage, ball) if is_native else _for_each.bind(_velocities(), _tick.bind(ball))
+
+
+func _build_character(stage: Node2D, is_native: bool) -> Callable:
+	_add_walls(stage)
+	var ball := CharacterBody2D.new()
+	_place(stage, ball, _circle(RADIUS), TABLE / 2)
+	return _paths(stage, ball) if is_native else _for_each.bind(_velocities(), _sweep.bind(ball))
+
+
+func _build_solve(stage: Node2D, is_native: bool) -> Callable:
+	var ball := _add_ball(stage, Vector2.ZERO, 1.0)
+	var targets := PackedVector2Array()
+	for shot in SHOTS:
+		targets.append(Vector2(rng.randf_range(200, 700), rng.randf_range(-100, 200)))
+	var solver := _add_predictor(stage, ball).solve if is_native else _solve
+	return _for_each.bind(targets, solver.bind(1000.0))
+
+
+func _build_break(stage: Node2D) -> Callable:
+	_add_walls(stage)
+	for column in 5:
+		for place in column + 1:
+			_add_ball(stage, Vector2(700 + column * 28.5, 300 + (place - column / 2.0) * 33), 0.0)
+	var aims := PackedVector2Array()
+	for shot in SHOTS:
+		aims.append(Vector2(1200, rng.randf_range(-30, 30)))
+	return _for_each.bind(
+		aims, _add_predictor(stage, _add_ball(stage, Vector2(200, 300), 0.0)).predict
+	)
+
+
+func _build_pegs(stage: Node2D) -> Callable:
+	var peg := _circle(10)
+	for index in 10_000:
+		var cell := Vector2(index % 100, floorf(index / 100.0)) - Vector2(49.5, 49.5)
+		_place(stage, StaticBody2D.new(), peg, cell * 120)
+	return _paths(stage, _add_ball(stage, Vector2.ZERO, 1.0))
+
+
+func _for_each(inputs: PackedVector2Array, work: Callable) -> Array:
+	var results := []
+	for input in inputs:
+		results.append(work.call(input))
+	return results
+
+
+func _velocities() -> PackedVector2Array:
+	var velocities := PackedVector2Array()
+	for shot in SHOTS:
+		velocities.append(Vector2.from_angle(rng.randf() * TAU) * rng.randf_range(300, 1500))
+	return velocities
+
+
+func _paths(stage: Node2D, ball: PhysicsBody2D) -> Callable:
+	var predictor := _add_predictor(stage, ball)
+	return _for_each.bind(
+		_velocities(),
+		func(velocity: Vector2) -> PackedVector2Array: return predictor.predict(velocity).positions
+	)
+
+
+func _add_predictor(stage: Node2D, ball: PhysicsBody2D) -> ShotPredictor:
+	var predictor := ShotPredictor.new()
+	predictor.body = ball
+	predictor.show_path = ShotPredictor.SHOW_NEVER
+	predictor.bounce = BOUNCE
+	predictor.friction = 0.0
+	predictor.linear_damp = DAMP
+	stage.add_child(predictor)
+	return predictor
+
+
+func _circle(radius: float) -> CircleShape2D:
+	var shape := CircleShape2D.new()
+	shape.radius = radius
+	return shape
+
+
+func _place(stage: Node2D, body: PhysicsBody2D, shape: Shape2D, at: Vector2) -> void:
+	var holder := CollisionShape2D.new()
+	holder.shape = shape
+	body.add_child(holder)
+	body.position = at
+	stage.add_child(body)
+
+
+func _add_ball(stage: Node2D, at: Vector2, gravity_scale: float) -> RigidBody2D:
+	var ball := RigidBody2D.new()
+	ball.gravity_scale = gravity_scale
+	ball.physics_material_override = PhysicsMaterial.new()
+	ball.physics_material_override.bounce = BOUNCE
+	ball.physics_material_override.friction = FRICTION
+	_place(stage, ball, _circle(RADIUS), at)
+	return ball
+
+
+func _add_walls(stage: Node2D) -> void:
+	for side: Vector2 in [Vector2.LEFT, Vector2.RIGHT, Vector2.UP, Vector2.DOWN]:
+		var shape := RectangleShape2D.new()
+		shape.size = side.abs() * 100 + side.orthogonal().abs() * (TABLE + Vector2(200, 200))
+		_place(stage, StaticBody2D.new(), shape, TABLE / 2 + side * (TABLE / 2 + Vector2(50, 50)))
+
+
+# Up to 150 steps along the cue's line, then back up and refine twice by ten.
+func _march(aim: Vector2, cue: RigidBody2D, balls: Array[RigidBody2D]) -> Vector2:
+	var at := cue.global_position
+	var stride := aim * 2.0 / 150.0
+	for refinement in 3:
+		for step in 150:
+			if _touches(at + stride, balls):
+				break
+			at += stride
+		stride /= 10.0
+	return at
+
+
+func _touches(at: Vector2, balls: Array[RigidBody2D]) -> bool:
+	for ball in balls:
+		if at.distance_to(ball.global_position) < 2.0 * RADIUS:
+			return true
+	return false
+
+
+# The engine's tick for a ball of 1 kg among walls, with one pass over each contact. Unlike
+# ShotPredictor it reads no settings and makes no check of its own certainty.
+func _tick(velocity: Vector2, ball: RigidBody2D) -> PackedVector2Array:
+	var space := ball.get_world_2d().direct_space_state
+	var query := PhysicsShapeQueryParameters2D.new()
+	query.shape = ball.shape_owner_get_shape(0, 0)
+	query.exclude = [ball.get_rid()]
+	var at: Vector2 = PhysicsServer2D.body_get_direct_state(ball.get_rid()).transform.origin
+	var spin := 0.0
+	var positions := PackedVector2Array([at])
+	for tick in TICKS:
+		var before := velocity
+		velocity = velocity * (1.0 - DAMP * STEP) + GRAVITY * STEP
+		spin *= 1.0 - STEP
+		query.transform = Transform2D(0.0, at)
+		var points := space.collide_shape(query, 2)
+		for index in range(0, points.size(), 2):
+			var normal := at.direction_to(points[index])
+			var tangent := Vector2(-normal.y, normal.x)
+			var pressure := maxf(0.0, velocity.dot(normal) + BOUNCE * before.dot(normal))
+			var slip := velocity.dot(tangent) + spin * RADIUS
+			var grip := clampf(slip / 3.0, -FRICTION * pressure, FRICTION * pressure)
+			velocity -= normal * pressure + tangent * grip
+			spin -= grip * 2.0 / RADIUS
+			at -= normal * 0.8 * maxf(0.0, points[index].distance_to(points[index + 1]) - 0.3)
+		at += velocity * STEP
+		positions.append(at)
+	return positions
+
+
+func _sweep(velocity: Vector2, ball: CharacterBody2D) -> PackedVector2Array:
+	var start := ball.global_position
+	var positions := PackedVector2Array([start])
+	for tick in TICKS:
+		velocity = velocity * (1.0 - DAMP * STEP) + GRAVITY * STEP
+		var hit := ball.move_and_collide(velocity * STEP)
+		while hit:
+			var share := hit.get_remainder().length() / (velocity.length() * STEP)
+			velocity -= hit.get_normal() * velocity.dot(hit.get_normal()) * (1.0 + BOUNCE)
+			hit = ball.move_and_collide(velocity * STEP * share)
+		positions.append(ball.global_position)
+	ball.global_position = start
+	return positions
+
+
+# Steps the circle of reachable places until it has crossed the target twice.
+func _solve(target: Vector2, speed: float) -> PackedVector2Array:
+	var shots := PackedVector2Array()
+	var fall := Vector2.ZERO
+	var launch := speed
+	var reach := 0.0
+	var lack := target.length()
+	for tick in 1800:
+		fall = fall * (1.0 - DAMP * STEP) + GRAVITY * STEP
+		launch *= 1.0 - DAMP * STEP
+		target -= fall * STEP
+		reach += launch * STEP
+		var lacked := lack
+		lack = target.length() - reach
+		if lack * lacked < 0.0:
+			shots.append((target + fall * STEP * lack / (lack - lacked)).normalized() * speed)
+			if shots.size() == 2:
+				break
+	return shots
