@@ -8,5 +8,8 @@
 pub mod angle;
 pub mod boat;
 pub mod collision;
+pub mod intercept;
+pub mod motion;
 pub mod prediction;
+mod random;
 pub mod swarm;

@@ -1,0 +1,146 @@
+//! Getting round obstacles.
+
+use std::f32::consts::{PI, TAU};
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Member;
+use super::behaviour::{Behaviour, state_mut, words_of};
+use crate::angle::shortest_turn;
+
+/// The angle between probes.
+const FAN_STEP: f32 = PI / 12.0;
+const FAN_STEPS: u32 = 24;
+/// Halvings of that angle, to keep the heading from jittering.
+const REFINEMENTS: u32 = 3;
+
+/// The solid things that [`Avoid`] steers round, without the member itself or its target.
+pub trait Obstacles {
+    /// Whether a circle would meet anything on `mask` in moving by `travel`. A shape that it
+    /// starts in blocks only travel that goes deeper.
+    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, mask: u32) -> bool;
+}
+
+/// An empty world.
+pub struct NoObstacles;
+
+impl Obstacles for NoObstacles {
+    fn blocks(&self, _from: Vec2, _travel: Vec2, _radius: f32, _mask: u32) -> bool {
+        false
+    }
+}
+
+/// Turns aside from what lies ahead, and follows its outline until the way is clear again. That
+/// gets round walls and out of pockets; it does not look for the shortest route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Avoid {
+    /// The clearance to keep from the member's centre, px.
+    pub radius: f32,
+    /// How far ahead to look, px.
+    pub look_ahead: f32,
+    /// The physics layers to avoid.
+    pub mask: u32,
+}
+
+impl Default for Avoid {
+    fn default() -> Self {
+        Self {
+            radius: 16.0,
+            look_ahead: 80.0,
+            mask: 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Detour {
+    /// The heading that was wanted on the last step.
+    wanted: f32,
+    /// The turn from that to the heading taken. Its sign is the side; zero is no detour.
+    turn: f32,
+}
+
+/// From `turn`, the least turn to the same side that is clear without crossing a blocked one.
+fn hug(mut turn: f32, blocked: impl Fn(f32) -> bool) -> Option<f32> {
+    let step = FAN_STEP.copysign(turn);
+    if blocked(turn) {
+        let mut wider = (1..FAN_STEPS).map(|index| turn + step * index as f32);
+        turn = wider.find(|&turn| !blocked(turn))?;
+    } else {
+        while turn.abs() > FAN_STEP && !blocked(turn - step) {
+            turn -= step;
+        }
+        if turn.abs() <= FAN_STEP && !blocked(0.0) {
+            return Some(0.0);
+        }
+    }
+    let mut gap = turn.clamp(-FAN_STEP, FAN_STEP);
+    for _ in 0..REFINEMENTS {
+        gap *= 0.5;
+        if !blocked(turn - gap) {
+            turn -= gap;
+        }
+    }
+    Some(turn)
+}
+
+impl Behaviour for Avoid {
+    fn words(&self) -> usize {
+        words_of::<Detour>()
+    }
+
+    fn deflect(
+        &self,
+        member: &Member,
+        wanted: Vec2,
+        memory: &mut [u64],
+        obstacles: &dyn Obstacles,
+    ) -> Option<Vec2> {
+        let detour: &mut Detour = state_mut(memory);
+        let direction = wanted.try_normalize()?;
+        // A wall behind the target is not in the way.
+        let to_target = member
+            .target
+            .map(|target| target.position - member.position);
+        let reach = to_target
+            .filter(|offset| offset.dot(direction) > 0.0)
+            .map_or(self.look_ahead, |offset| {
+                (offset.length() - self.radius).min(self.look_ahead)
+            });
+        if reach <= 0.0 {
+            detour.turn = 0.0;
+            return None;
+        }
+        let blocked = |turn: f32| {
+            let probe = Vec2::from_angle(turn).rotate(direction) * reach;
+            obstacles.blocks(member.position, probe, self.radius, self.mask)
+        };
+        if detour.turn == 0.0 && !blocked(0.0) {
+            return None;
+        }
+        let heading = direction.to_angle();
+        let kept = detour.turn - shortest_turn(detour.wanted, heading);
+        let start = if kept * detour.turn > 0.0 && kept.abs() < TAU {
+            Some(kept)
+        } else if detour.turn != 0.0 && !blocked(0.0) {
+            Some(0.0)
+        } else {
+            // Right is tried first, so two that meet head-on pass each other.
+            let fan = (1..=FAN_STEPS / 2).map(|index| index as f32 * FAN_STEP);
+            fan.flat_map(|turn| [turn, -turn])
+                .find(|&turn| !blocked(turn))
+        };
+        let turn = start.and_then(|turn| hug(turn, blocked));
+        *detour = Detour {
+            wanted: heading,
+            turn: turn.unwrap_or(0.0),
+        };
+        match turn {
+            None => Some(Vec2::ZERO),
+            Some(0.0) => None,
+            Some(turn) => Some(Vec2::from_angle(turn).rotate(wanted)),
+        }
+    }
+}

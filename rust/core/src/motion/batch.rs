@@ -1,0 +1,94 @@
+//! Stepping many members that are held in flat arrays.
+
+use glam::Vec2;
+
+use super::behaviour::with_leaf;
+use super::mix::Part;
+use super::step::{LONGEST_SLICE, run};
+use super::{Leaf, Member, Neighbours, Obstacles, Program, Target};
+
+/// Members as columns. Every slice has one entry a member, but `memory`.
+pub struct Batch<'a> {
+    /// Px.
+    pub positions: &'a [Vec2],
+    /// Of each base, px/s. The step updates them.
+    pub velocities: &'a mut [Vec2],
+    /// See [`Member::seed`].
+    pub seeds: &'a [u32],
+    /// [`Program::memory_words`] for each member in turn.
+    pub memory: &'a mut [u64],
+    /// Receives each displacement, px.
+    pub travels: &'a mut [Vec2],
+}
+
+impl Batch<'_> {
+    #[inline(always)]
+    fn for_each(
+        self,
+        words: usize,
+        target_of: impl Fn(usize) -> Option<Target>,
+        step: impl Fn(&mut Member, &mut [u64]) -> Vec2,
+    ) {
+        let columns = self
+            .positions
+            .iter()
+            .zip(self.velocities)
+            .zip(self.seeds)
+            .zip(self.travels);
+        for (index, (((&position, velocity), &seed), travel)) in columns.enumerate() {
+            let mut member = Member {
+                position,
+                velocity: *velocity,
+                target: target_of(index),
+                seed,
+            };
+            *travel = step(&mut member, &mut self.memory[index * words..][..words]);
+            *velocity = member.velocity;
+        }
+    }
+}
+
+impl Program {
+    /// Gives every member its flock nudges. Call it on all the members before stepping any.
+    pub fn sense_flocks(
+        &self,
+        neighbours: &mut Neighbours,
+        positions: &[Vec2],
+        velocities: &[Vec2],
+        memory: &mut [u64],
+    ) {
+        for (flock, slot) in self.flocks() {
+            neighbours.nudges(flock, positions, velocities, |index, nudge| {
+                Self::set_nudge(&mut memory[index * self.memory_words()..], slot, nudge);
+            });
+        }
+    }
+
+    /// Does for each member what [`Program::step`] does for one.
+    pub fn step_batch(
+        &self,
+        batch: Batch,
+        target_of: impl Fn(usize) -> Option<Target>,
+        dt: f64,
+        obstacles: &dyn Obstacles,
+    ) {
+        let words = self.memory_words();
+        match self.parts.as_slice() {
+            // One behaviour alone gets a loop of its own, with the mixing compiled away.
+            [only] if self.schedule.is_none() && dt <= LONGEST_SLICE && self.weighted == 1 => {
+                with_leaf!(&only.behaviour, behaviour => {
+                    let parts = [Part { behaviour: behaviour.clone(), weight: only.weight, memory: only.memory }];
+                    batch.for_each(words, target_of, |member, memory| {
+                        run(&parts, (1, self.has_offset), member, memory, dt, obstacles).travel
+                    })
+                })
+            }
+            [] if self.schedule.is_none() => {
+                batch.for_each(words, |_| None, |member, _| member.velocity * dt as f32);
+            }
+            _ => batch.for_each(words, target_of, |member, memory| {
+                self.step(member, memory, dt, obstacles).travel
+            }),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The parts that one behaviour can play in a step.
+
+use bytemuck::Pod;
+use glam::Vec2;
+
+use super::*;
+
+/// How a base moves in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Glide {
+    /// At the end of the step.
+    pub velocity: Vec2,
+    pub travel: Vec2,
+}
+
+impl Glide {
+    #[inline]
+    pub fn steady(velocity: Vec2, dt: f32) -> Self {
+        Self {
+            velocity,
+            travel: velocity * dt,
+        }
+    }
+
+    /// The velocity changes evenly over the step, which keeps paths alike at any tick rate.
+    #[inline]
+    pub fn between(from: Vec2, to: Vec2, dt: f32) -> Self {
+        Self {
+            velocity: to,
+            travel: (from + to) * (0.5 * dt),
+        }
+    }
+
+    /// From `from` towards `to` at no more than `acceleration`.
+    #[inline]
+    pub fn accelerating(from: Vec2, to: Vec2, acceleration: f32, dt: f32) -> Self {
+        let change = (to - from).clamp_length_max(acceleration * dt);
+        Self::between(from, from + change, dt)
+    }
+}
+
+/// What a steering behaviour wants.
+#[derive(Clone, Copy)]
+pub(super) struct Desire {
+    pub velocity: Vec2,
+    /// Scales the behaviour's weight.
+    pub strength: f32,
+    /// The very move to make if nothing else is steering: how a chase lands exactly.
+    pub exact: Option<Glide>,
+    pub arrived: bool,
+}
+
+impl Desire {
+    #[inline]
+    pub fn new(velocity: Vec2) -> Self {
+        Self {
+            velocity,
+            strength: 1.0,
+            exact: None,
+            arrived: false,
+        }
+    }
+
+    /// To cover `travel` and stop there, having come at `velocity`.
+    #[inline]
+    pub fn landing(velocity: Vec2, travel: Vec2) -> Self {
+        Self {
+            exact: Some(Glide {
+                velocity: Vec2::ZERO,
+                travel,
+            }),
+            arrived: true,
+            ..Self::new(velocity)
+        }
+    }
+
+    pub fn exactly(glide: Glide) -> Self {
+        Self {
+            exact: Some(glide),
+            ..Self::new(glide.velocity)
+        }
+    }
+}
+
+/// Where a pattern holds a member, relative to its base.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Offset {
+    /// Px.
+    pub position: Vec2,
+    /// The derivative of `position`, px/s.
+    pub velocity: Vec2,
+}
+
+/// A step asks each active behaviour for these, in this order. Each must accept a `dt` of zero.
+pub(super) trait Behaviour {
+    /// Words of memory needed for each member.
+    fn words(&self) -> usize {
+        0
+    }
+
+    #[inline]
+    fn desire(&self, _member: &Member, _memory: &mut [u64], _dt: f64) -> Option<Desire> {
+        None
+    }
+
+    /// Another velocity than `wanted`, if that one leads into something.
+    #[inline]
+    fn deflect(
+        &self,
+        _member: &Member,
+        _wanted: Vec2,
+        _memory: &mut [u64],
+        _obstacles: &dyn Obstacles,
+    ) -> Option<Vec2> {
+        None
+    }
+
+    /// Changes `velocity` towards `wanted`, as fast as this behaviour can.
+    #[inline]
+    fn approach(&self, _velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
+        Glide::steady(wanted, dt)
+    }
+
+    #[inline]
+    fn push(&self, _glide: &mut Glide, _weight: f32, _dt: f32) {}
+
+    /// Advances a pattern, for a base that now moves at `velocity`.
+    #[inline]
+    fn offset(&self, _velocity: Vec2, _memory: &mut [u64], _dt: f64) -> Option<Offset> {
+        None
+    }
+
+    /// Whether it has nothing more to do, ever.
+    #[inline]
+    fn is_spent(&self, _memory: &[u64]) -> bool {
+        false
+    }
+
+    /// Seconds until it arrives, if known, so that a sequence can hand over in mid-tick.
+    #[inline]
+    fn time_left(&self, _member: &Member, _memory: &[u64]) -> f64 {
+        f64::INFINITY
+    }
+}
+
+pub(super) const fn words_of<State>() -> usize {
+    size_of::<State>().div_ceil(8)
+}
+
+#[inline]
+pub(super) fn state<State: Pod>(memory: &[u64]) -> &State {
+    bytemuck::from_bytes(&bytemuck::cast_slice(memory)[..size_of::<State>()])
+}
+
+#[inline]
+pub(super) fn state_mut<State: Pod>(memory: &mut [u64]) -> &mut State {
+    bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(memory)[..size_of::<State>()])
+}
+
+/// Evaluates `$body` with `$behaviour` bound to the leaf's own type.
+macro_rules! with_leaf {
+    ($leaf:expr, $behaviour:ident => $body:expr) => {
+        match $leaf {
+            Leaf::Wave($behaviour) => $body,
+            Leaf::Orbit($behaviour) => $body,
+            Leaf::Path($behaviour) => $body,
+            Leaf::Accelerate($behaviour) => $body,
+            Leaf::Chase($behaviour) => $body,
+            Leaf::Homing($behaviour) => $body,
+            Leaf::Arrive($behaviour) => $body,
+            Leaf::Flee($behaviour) => $body,
+            Leaf::Wander($behaviour) => $body,
+            Leaf::Avoid($behaviour) => $body,
+            Leaf::Flock($behaviour) => $body,
+        }
+    };
+}
+pub(super) use with_leaf;
+
+macro_rules! leaves {
+    ($($name:ident),*) => {
+        /// A motion that has no others inside it.
+        #[derive(Clone, Debug)]
+        pub enum Leaf {$(
+            #[doc = concat!("See [`", stringify!($name), "`].")]
+            $name($name),
+        )*}
+
+        $(impl From<$name> for Motion {
+            fn from(behaviour: $name) -> Self {
+                Kind::Leaf(Leaf::$name(behaviour)).into()
+            }
+        })*
+    };
+}
+leaves!(
+    Wave, Orbit, Path, Accelerate, Chase, Homing, Arrive, Flee, Wander, Avoid, Flock
+);
+
+impl Leaf {
+    /// Whether it does nothing without a target.
+    pub fn needs_target(&self) -> bool {
+        match self {
+            Self::Chase(_) | Self::Homing(_) | Self::Arrive(_) | Self::Flee(_) => true,
+            Self::Orbit(orbit) => orbit.around_target,
+            _ => false,
+        }
+    }
+
+    pub(super) fn has_offset(&self) -> bool {
+        matches!(self, Self::Wave(_) | Self::Orbit(_) | Self::Path(_))
+    }
+}
+
+impl Behaviour for Leaf {
+    fn words(&self) -> usize {
+        with_leaf!(self, leaf => leaf.words())
+    }
+
+    #[inline]
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+        with_leaf!(self, leaf => leaf.desire(member, memory, dt))
+    }
+
+    #[inline]
+    fn deflect(
+        &self,
+        member: &Member,
+        wanted: Vec2,
+        memory: &mut [u64],
+        obstacles: &dyn Obstacles,
+    ) -> Option<Vec2> {
+        with_leaf!(self, leaf => leaf.deflect(member, wanted, memory, obstacles))
+    }
+
+    #[inline]
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
+        with_leaf!(self, leaf => leaf.approach(velocity, wanted, dt))
+    }
+
+    #[inline]
+    fn push(&self, glide: &mut Glide, weight: f32, dt: f32) {
+        with_leaf!(self, leaf => leaf.push(glide, weight, dt))
+    }
+
+    #[inline]
+    fn offset(&self, velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
+        with_leaf!(self, leaf => leaf.offset(velocity, memory, dt))
+    }
+
+    fn is_spent(&self, memory: &[u64]) -> bool {
+        with_leaf!(self, leaf => leaf.is_spent(memory))
+    }
+
+    fn time_left(&self, member: &Member, memory: &[u64]) -> f64 {
+        with_leaf!(self, leaf => leaf.time_left(member, memory))
+    }
+}

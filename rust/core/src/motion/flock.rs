@@ -1,0 +1,80 @@
+//! Separation, alignment and cohesion.
+
+use glam::Vec2;
+
+use super::Member;
+use super::behaviour::{Behaviour, Desire, Glide, state};
+
+/// How fast the velocity closes on the flock's wish, per second.
+const RESPONSE: f32 = 8.0;
+
+/// Keeps members apart, heading the same way, and together.
+///
+/// [`Neighbours`](super::Neighbours) works out a *nudge* for each member before the step, and the
+/// member wants its own velocity plus that. In a stack the nudge is thus added to what the other
+/// motions want, so a horde both chases and keeps its distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flock {
+    /// Members within this are neighbours, px.
+    pub neighbor_radius: f32,
+    /// Members within this push each other away, px.
+    pub separation_radius: f32,
+    /// Px/s.
+    pub max_speed: f32,
+    /// The weight of keeping apart.
+    pub separation: f32,
+    /// The weight of matching the neighbours' velocity.
+    pub alignment: f32,
+    /// The weight of moving to the neighbours' centre.
+    pub cohesion: f32,
+    /// For the owner: members with the same identity form one flock.
+    pub identity: u64,
+}
+
+impl Default for Flock {
+    fn default() -> Self {
+        Self {
+            neighbor_radius: 50.0,
+            separation_radius: 25.0,
+            max_speed: 240.0,
+            separation: 1.5,
+            alignment: 1.0,
+            cohesion: 1.0,
+            identity: 0,
+        }
+    }
+}
+
+impl Flock {
+    /// `crowding` sums unit vectors away from close members, each scaled from 1 when touching to 0
+    /// at the separation radius. The others are the neighbours' mean offset and velocity.
+    #[inline]
+    pub(super) fn nudge(&self, own: Vec2, crowding: Vec2, centre: Vec2, velocity: Vec2) -> Vec2 {
+        // Averaging velocities alone would bring the flock to a halt, so alignment keeps the speed.
+        let aligned = velocity.normalize_or_zero() * own.length() - own;
+        crowding.clamp_length_max(2.0) * (self.separation * self.max_speed)
+            + aligned * (0.3 * self.alignment)
+            + centre * (0.1 * self.cohesion * self.max_speed / self.neighbor_radius.max(1e-3))
+    }
+}
+
+impl Behaviour for Flock {
+    fn words(&self) -> usize {
+        1
+    }
+
+    #[inline]
+    fn desire(&self, member: &Member, memory: &mut [u64], _dt: f64) -> Option<Desire> {
+        let wanted = member.velocity + *state::<Vec2>(memory);
+        Some(Desire::new(wanted.clamp_length_max(self.max_speed)))
+    }
+
+    #[inline]
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
+        Glide::between(
+            velocity,
+            velocity.lerp(wanted, (RESPONSE * dt).min(1.0)),
+            dt,
+        )
+    }
+}

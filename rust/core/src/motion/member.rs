@@ -1,0 +1,95 @@
+//! The thing that a motion moves, and what it is after.
+
+use glam::Vec2;
+
+use crate::intercept;
+
+/// One moved thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Member {
+    /// Where it is, px. A step reads this and never changes it.
+    pub position: Vec2,
+    /// The velocity of its base, without offsets, px/s.
+    pub velocity: Vec2,
+    /// What it chases, flees or orbits.
+    pub target: Option<Target>,
+    /// Sets it apart from others that start in the same place.
+    pub seed: u32,
+}
+
+/// A target during one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Target {
+    /// Where it is at the end of the step, px.
+    pub position: Vec2,
+    /// How far it moved during the step, px.
+    pub shift: Vec2,
+    /// Its velocity, px/s. Steadier than `shift` when it moves at another rate than we step.
+    pub velocity: Vec2,
+}
+
+impl Target {
+    /// A target that stands still.
+    pub fn at(position: Vec2) -> Self {
+        Self {
+            position,
+            ..Self::default()
+        }
+    }
+
+    /// The way from `from` to the target, or with `lead` to where it can be met at `speed`.
+    #[inline]
+    pub(super) fn aim(&self, from: Vec2, lead: bool, speed: f32) -> Vec2 {
+        let offset = self.position - from;
+        if lead {
+            intercept::lead(offset, self.velocity, speed)
+        } else {
+            offset
+        }
+    }
+
+    /// The target during the part of the step from fraction `start` to `end`.
+    pub(super) fn during(&self, start: f32, end: f32) -> Self {
+        Self {
+            position: self.position - self.shift * (1.0 - end),
+            shift: self.shift * (end - start),
+            velocity: self.velocity,
+        }
+    }
+}
+
+/// Works out a [`Target`] from where something is seen each step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TargetTracker {
+    last: Option<Target>,
+    still_for: f32,
+}
+
+impl TargetTracker {
+    /// A target moved by physics stands still on the frames between ticks, down to 20 a second.
+    const LONGEST_PAUSE: f32 = 0.05;
+
+    /// Records that the target is at `position`, `dt` seconds after it was last seen.
+    pub fn observe(&mut self, position: Vec2, dt: f32) -> Target {
+        let last = self.last.unwrap_or(Target::at(position));
+        let shift = position - last.position;
+        let paused = std::mem::take(&mut self.still_for);
+        let velocity = if shift != Vec2::ZERO && dt > 0.0 {
+            let was_resting = paused > Self::LONGEST_PAUSE;
+            shift / if was_resting { dt } else { paused + dt }
+        } else {
+            self.still_for = paused + dt;
+            let is_resting = self.still_for > Self::LONGEST_PAUSE;
+            if is_resting {
+                Vec2::ZERO
+            } else {
+                last.velocity
+            }
+        };
+        *self.last.insert(Target {
+            position,
+            shift,
+            velocity,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Following a curve at an even speed.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Member;
+use super::behaviour::{Behaviour, Desire, Glide, Offset, state, state_mut, words_of};
+use super::tether::Tether;
+
+/// Points joined by straight lines, looked up by distance. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Polyline {
+    /// Each point with its distance from the start. There are at least two, none repeated.
+    points: Arc<[(Vec2, f32)]>,
+}
+
+impl Polyline {
+    /// `None` unless the points are finite and span some length.
+    pub fn new(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
+        let mut measured: Vec<(Vec2, f32)> = Vec::new();
+        for point in points {
+            let (last, so_far) = measured.last().copied().unwrap_or((point, 0.0));
+            let distance = so_far + point.distance(last);
+            if !distance.is_finite() {
+                return None;
+            }
+            if measured.is_empty() || distance > so_far {
+                measured.push((point, distance));
+            }
+        }
+        (measured.len() > 1).then(|| Self {
+            points: measured.into(),
+        })
+    }
+
+    /// Px.
+    pub fn length(&self) -> f32 {
+        self.points[self.points.len() - 1].1
+    }
+
+    /// The point at `distance` from the start, and the direction there.
+    #[inline]
+    pub fn at(&self, distance: f32) -> (Vec2, Vec2) {
+        let inner = &self.points[1..self.points.len() - 1];
+        let index = inner.partition_point(|&(_, along)| along <= distance);
+        let ((from, start), (to, end)) = (self.points[index], self.points[index + 1]);
+        let direction = (to - from) / (end - start);
+        (from + direction * (distance - start), direction)
+    }
+
+    fn span(&self) -> Vec2 {
+        self.points[self.points.len() - 1].0 - self.points[0].0
+    }
+
+    fn distance_nearest_to(&self, point: Vec2) -> f32 {
+        let candidates = self.points.windows(2).map(|pair| {
+            let ((from, start), (to, end)) = (pair[0], pair[1]);
+            let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+            (
+                from.lerp(to, share).distance_squared(point),
+                start + (end - start) * share,
+            )
+        });
+        candidates
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(0.0, |nearest| nearest.1)
+    }
+}
+
+/// Follows a [`Polyline`], and ends with it.
+#[derive(Clone, Debug)]
+pub struct Path {
+    /// The way to go.
+    pub line: Polyline,
+    /// Px/s, not negative.
+    pub speed: f32,
+    /// Starts again at the end. An open line that is not `absolute` goes on from where it ended.
+    pub looping: bool,
+    /// The points are places in the world, and the member glides onto the line: at its start, or
+    /// at the nearest point if it loops. Otherwise the line is moved to start at the member.
+    pub absolute: bool,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Progress {
+    /// Laps included.
+    distance: f64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Joining {
+    progress: Progress,
+    tether: Tether,
+    started: u64,
+}
+
+impl Path {
+    /// The whole laps done, and the point and its velocity in the current one.
+    #[inline]
+    fn locate(&self, distance: f64) -> (f32, Offset) {
+        let length = f64::from(self.line.length());
+        let laps = if self.looping {
+            (distance / length).floor()
+        } else {
+            0.0
+        };
+        let (position, direction) = self.line.at((distance - laps * length).min(length) as f32);
+        let velocity = direction * self.speed;
+        (laps as f32, Offset { position, velocity })
+    }
+
+    fn distance_left(&self, memory: &[u64]) -> f64 {
+        if self.looping {
+            return f64::INFINITY;
+        }
+        f64::from(self.line.length()) - state::<Progress>(memory).distance
+    }
+}
+
+impl Behaviour for Path {
+    fn words(&self) -> usize {
+        if self.absolute {
+            words_of::<Joining>()
+        } else {
+            words_of::<Progress>()
+        }
+    }
+
+    #[inline]
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+        if !self.absolute {
+            return None;
+        }
+        let joining: &mut Joining = state_mut(memory);
+        let distance = &mut joining.progress.distance;
+        if std::mem::replace(&mut joining.started, 1) == 0 && self.looping {
+            *distance = f64::from(self.line.distance_nearest_to(member.position));
+        }
+        let (laps_before, before) = self.locate(*distance);
+        *distance += f64::from(self.speed) * dt;
+        let (laps, after) = self.locate(*distance);
+        let point = Glide {
+            velocity: after.velocity,
+            travel: after.position - before.position + self.line.span() * (laps - laps_before),
+        };
+        let gap = member.position - before.position;
+        let glide = joining.tether.follow(gap, point, dt as f32);
+        Some(if self.is_spent(memory) {
+            Desire::landing(glide.velocity, glide.travel)
+        } else {
+            Desire::exactly(glide)
+        })
+    }
+
+    #[inline]
+    fn offset(&self, _velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
+        if self.absolute {
+            return None;
+        }
+        let progress: &mut Progress = state_mut(memory);
+        progress.distance += f64::from(self.speed) * dt;
+        let (laps, mut offset) = self.locate(progress.distance);
+        offset.position += self.line.span() * laps - self.line.points[0].0;
+        Some(offset)
+    }
+
+    fn is_spent(&self, memory: &[u64]) -> bool {
+        self.distance_left(memory) <= 1e-6
+    }
+
+    fn time_left(&self, _member: &Member, memory: &[u64]) -> f64 {
+        self.distance_left(memory) / f64::from(self.speed)
+    }
+}

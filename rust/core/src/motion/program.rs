@@ -1,0 +1,159 @@
+//! A motion, flattened for stepping.
+
+use std::fmt;
+use std::mem::discriminant;
+
+use glam::Vec2;
+
+use super::behaviour::{Behaviour, state_mut, words_of};
+use super::mix::Part;
+use super::schedule::{Clock, Node, Shape};
+use super::step::Header;
+use super::{Flock, Kind, Leaf, Motion};
+
+/// The most behaviours that one motion may hold, in all its stacks and sequences.
+pub const MAX_LEAVES: usize = 64;
+
+/// A motion holds more than [`MAX_LEAVES`] behaviours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TooManyMotions;
+
+impl fmt::Display for TooManyMotions {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "it holds more than {MAX_LEAVES} motions")
+    }
+}
+
+impl std::error::Error for TooManyMotions {}
+
+/// A [`Motion`], ready to step. The default one goes straight.
+///
+/// A member's memory holds, in order and each only if needed: its last offset, the rest of the
+/// header, the schedule's clocks, and each behaviour's state.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub(super) parts: Vec<Part<Leaf>>,
+    /// `None` if every part runs for ever.
+    pub(super) schedule: Option<Node>,
+    /// A bit for each part that has any weight.
+    pub(super) weighted: u64,
+    pub(super) has_offset: bool,
+    pub(super) has_sequence: bool,
+    words: usize,
+}
+
+impl Program {
+    /// Compiles `motion`.
+    pub fn new(motion: &Motion) -> Result<Self, TooManyMotions> {
+        let mut program = Self::default();
+        let mut is_timed = false;
+        let root = program.add(motion, 1.0, 0, &mut is_timed)?;
+        program.has_offset = program.parts.iter().any(|part| part.behaviour.has_offset());
+        program.words = usize::from(program.has_offset);
+        if is_timed || program.has_sequence {
+            program.words = words_of::<Header>() + root.clocks.len() * words_of::<Clock>();
+            program.schedule = Some(root);
+        }
+        for part in &mut program.parts {
+            part.memory = program.words;
+            program.words += part.behaviour.words();
+        }
+        Ok(program)
+    }
+
+    fn add(
+        &mut self,
+        motion: &Motion,
+        weight: f32,
+        clock: usize,
+        is_timed: &mut bool,
+    ) -> Result<Node, TooManyMotions> {
+        *is_timed |= motion.duration > 0.0;
+        let mut end = clock + 1;
+        let mut add_all = |motions: &[Motion]| {
+            let nodes = motions.iter().map(|inner| {
+                // Bounded, so that nested weights can't overflow.
+                let node = self.add(inner, (weight * inner.weight).min(1e6), end, is_timed)?;
+                end = node.clocks.end;
+                Ok(node)
+            });
+            nodes.collect::<Result<Vec<_>, _>>()
+        };
+        let shape = match &motion.kind {
+            Kind::Stack(motions) => Shape::Stack(add_all(motions)?),
+            &Kind::Sequence {
+                ref steps,
+                looping,
+                blend_time,
+            } => {
+                let steps = add_all(steps)?;
+                self.has_sequence = true;
+                Shape::Sequence {
+                    steps,
+                    looping,
+                    blend_time,
+                }
+            }
+            Kind::Leaf(_) if self.parts.len() == MAX_LEAVES => return Err(TooManyMotions),
+            Kind::Leaf(leaf) => {
+                *is_timed |= matches!(leaf, Leaf::Path(path) if !path.looping);
+                let bit = u64::from(weight > 1e-9) << self.parts.len();
+                self.weighted |= bit;
+                self.parts.push(Part {
+                    behaviour: leaf.clone(),
+                    weight,
+                    memory: 0,
+                });
+                Shape::Leaf(bit)
+            }
+        };
+        Ok(Node {
+            shape,
+            duration: motion.duration,
+            clocks: clock..end,
+        })
+    }
+
+    /// The words of memory that each member needs. Zero them to start, or to start again.
+    pub fn memory_words(&self) -> usize {
+        self.words
+    }
+
+    /// Whether memory from `other` means the same here, as it does after a change of parameters.
+    pub fn shares_layout_with(&self, other: &Self) -> bool {
+        let layout = |part: &Part<Leaf>| (discriminant(&part.behaviour), part.memory);
+        self.words == other.words
+            && self
+                .parts
+                .iter()
+                .map(layout)
+                .eq(other.parts.iter().map(layout))
+    }
+
+    /// Every behaviour in it, running or not.
+    pub fn leaves(&self) -> impl Iterator<Item = &Leaf> {
+        self.parts.iter().map(|part| &part.behaviour)
+    }
+
+    /// The physics layers that its [`Avoid`](super::Avoid)s look at.
+    pub fn obstacle_mask(&self) -> u32 {
+        self.leaves().fold(0, |mask, leaf| match leaf {
+            Leaf::Avoid(avoid) => mask | avoid.mask,
+            _ => mask,
+        })
+    }
+
+    /// Each flock in it, with the slot to pass to [`Program::set_nudge`].
+    pub fn flocks(&self) -> impl Iterator<Item = (&Flock, usize)> {
+        self.parts.iter().filter_map(|part| match &part.behaviour {
+            Leaf::Flock(flock) => Some((flock, part.memory)),
+            _ => None,
+        })
+    }
+
+    /// Gives one member, whose memory this is, its nudge for the coming step.
+    #[inline]
+    pub fn set_nudge(memory: &mut [u64], slot: usize, nudge: Vec2) {
+        *state_mut(&mut memory[slot..]) = nudge;
+    }
+}

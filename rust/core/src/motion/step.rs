@@ -1,0 +1,294 @@
+//! Stepping one member: cutting a tick into slices, and handing over between motions.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::behaviour::{Behaviour, Offset, state_mut, words_of};
+use super::mix::{Part, chosen, mix};
+use super::schedule::{Clock, News, Node, Shape};
+use super::{DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
+
+/// The longest time that steering is trusted with at once: a 30 Hz tick, and a little over.
+pub(super) const LONGEST_SLICE: f64 = 0.034;
+/// Bounds the work for a long hitch, or for a loop of very short durations.
+const MAX_SLICES: u32 = 128;
+/// An arrival that is nearer than this, in seconds, is not worth a slice of its own.
+const SHORTEST_WAIT: f64 = 1e-4;
+
+/// What one step did to a member.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Step {
+    /// The displacement to apply, px.
+    pub travel: Vec2,
+    /// The velocity at the end of the step, offsets included, px/s.
+    pub velocity: Vec2,
+    /// It is at its target, or has just reached the end of a path.
+    pub arrived: bool,
+    /// The whole motion is over, and the member goes straight.
+    pub finished: bool,
+    /// The running step of the outermost sequence, if the motion is one.
+    pub sequence_step: Option<u32>,
+}
+
+/// What is left of a hand-over: a cubic that starts with the position and velocity that the new
+/// motion lacks, and ends at nothing.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Blend {
+    position: Vec2,
+    velocity: Vec2,
+    duration: f32,
+    time_left: f32,
+}
+
+impl Blend {
+    fn advance(&mut self, dt: f32) -> Offset {
+        self.time_left = (self.time_left - dt).max(0.0);
+        if self.time_left == 0.0 {
+            return Offset::default();
+        }
+        let left = self.time_left / self.duration;
+        let done = 1.0 - left;
+        let slope = 2.0 * self.position + self.velocity * self.duration;
+        let line = self.position + slope * done;
+        Offset {
+            position: line * (left * left),
+            velocity: (slope * left - 2.0 * line) * (left / self.duration),
+        }
+    }
+}
+
+/// The start of a scheduled program's memory.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Header {
+    /// From the base to the member, blend included.
+    offset: Vec2,
+    blend: Blend,
+    started: u64,
+}
+
+fn clocks<'a>(root: &Node, memory: &'a mut [u64]) -> &'a mut [Clock] {
+    let words = root.clocks.len() * words_of::<Clock>();
+    bytemuck::cast_slice_mut(&mut memory[words_of::<Header>()..][..words])
+}
+
+/// One slice with no schedule. With `has_offset`, the memory starts with the last offset.
+#[inline(always)]
+pub(super) fn run<B: Behaviour>(
+    parts: &[Part<B>],
+    (active, has_offset): (u64, bool),
+    member: &mut Member,
+    memory: &mut [u64],
+    dt: f64,
+    obstacles: &dyn Obstacles,
+) -> Step {
+    let before = if has_offset {
+        *state_mut(memory)
+    } else {
+        Vec2::ZERO
+    };
+    let mut base = Member {
+        position: member.position - before,
+        ..*member
+    };
+    let mixed = mix(parts, active, &mut base, memory, dt, obstacles);
+    member.velocity = base.velocity;
+    let mut travel = mixed.travel;
+    if has_offset {
+        *state_mut(memory) = mixed.offset.position;
+        travel += mixed.offset.position - before;
+    }
+    Step {
+        travel,
+        velocity: base.velocity + mixed.offset.velocity,
+        arrived: mixed.arrived != 0,
+        ..Step::default()
+    }
+}
+
+impl Program {
+    /// Advances one member by `dt` seconds. Updates its velocity and memory, but not its position.
+    ///
+    /// A `dt` of zero only places it: an orbit round its start moves onto its circle.
+    ///
+    /// # Panics
+    /// If `memory` is shorter than [`Program::memory_words`].
+    #[inline]
+    pub fn step(
+        &self,
+        member: &mut Member,
+        memory: &mut [u64],
+        dt: f64,
+        obstacles: &dyn Obstacles,
+    ) -> Step {
+        if self.schedule.is_none() && dt <= LONGEST_SLICE {
+            return self.run_all(member, memory, dt, obstacles);
+        }
+        let mut moving = *member;
+        let mut whole = Step::default();
+        let mut done = 0.0;
+        for slices_left in (1..=MAX_SLICES).rev() {
+            let left = dt - done;
+            let mut slice = left
+                / (left / LONGEST_SLICE)
+                    .ceil()
+                    .clamp(1.0, f64::from(slices_left));
+            let share = |time: f64| if dt > 0.0 { (time / dt) as f32 } else { 1.0 };
+            let target = |slice| {
+                member
+                    .target
+                    .map(|target| target.during(share(done), share(done + slice)))
+            };
+            moving.target = target(slice);
+            let step = match &self.schedule {
+                None => self.run_all(&mut moving, memory, slice, obstacles),
+                Some(root) => {
+                    if slices_left > 1 {
+                        slice = slice.min(self.time_left(root, &moving, memory));
+                        moving.target = target(slice);
+                    }
+                    self.run_scheduled(root, &mut moving, memory, slice, obstacles)
+                }
+            };
+            moving.position += step.travel;
+            whole = Step {
+                travel: whole.travel + step.travel,
+                arrived: whole.arrived || step.arrived,
+                ..step
+            };
+            done += slice;
+            if slice >= left {
+                break;
+            }
+        }
+        member.velocity = moving.velocity;
+        whole
+    }
+
+    fn run_all(
+        &self,
+        member: &mut Member,
+        memory: &mut [u64],
+        dt: f64,
+        obstacles: &dyn Obstacles,
+    ) -> Step {
+        run(
+            &self.parts,
+            (self.weighted, self.has_offset),
+            member,
+            memory,
+            dt,
+            obstacles,
+        )
+    }
+
+    /// Seconds until the running motions may change.
+    fn time_left(&self, root: &Node, member: &Member, memory: &mut [u64]) -> f64 {
+        let base = Member {
+            position: member.position - *state_mut::<Vec2>(memory),
+            ..*member
+        };
+        let clocks = clocks(root, memory);
+        let (active, by_clock) = (root.active(clocks), root.time_left(clocks).max(0.0));
+        chosen(&self.parts, active)
+            .map(|(_, part)| part.behaviour.time_left(&base, &memory[part.memory..]))
+            .filter(|&time| time > SHORTEST_WAIT)
+            .fold(by_clock, f64::min)
+    }
+
+    fn run_scheduled(
+        &self,
+        root: &Node,
+        member: &mut Member,
+        memory: &mut [u64],
+        dt: f64,
+        obstacles: &dyn Obstacles,
+    ) -> Step {
+        let mut header: Header = *state_mut(memory);
+        let active = root.active(clocks(root, memory));
+        let before = header.offset;
+        let mut base = Member {
+            position: member.position - before,
+            ..*member
+        };
+        if std::mem::replace(&mut header.started, 1) == 0 && self.has_sequence {
+            // A sequence never jumps, not even onto the circle of an orbit that it opens with.
+            let opening = self.look(active, &base, memory).position;
+            header.blend = blend(-opening, Vec2::ZERO, DEFAULT_BLEND_TIME);
+        }
+
+        let mixed = mix(&self.parts, active, &mut base, memory, dt, obstacles);
+        let blended = header.blend.advance(dt as f32);
+        header.offset = mixed.offset.position + blended.position;
+        let pattern = mixed.offset.velocity + blended.velocity;
+        let travel = mixed.travel + (header.offset - before);
+        let mut velocity = base.velocity + pattern;
+
+        let spent = chosen(&self.parts, active)
+            .filter(|(_, part)| part.behaviour.is_spent(&memory[part.memory..]))
+            .fold(0, |mask, (bit, _)| mask | bit);
+        let mut news = News {
+            arrived: mixed.arrived,
+            spent,
+            retired: 0,
+            blend_time: None,
+        };
+        if dt > 0.0 {
+            root.advance(clocks(root, memory), dt, &mut news);
+        }
+        let clock = clocks(root, memory)[0];
+        if news.retired != 0 || news.blend_time.is_some() {
+            base.position += mixed.travel;
+            // What a motion has added stays when it ends: it becomes part of the base.
+            let kept = self.look(news.retired, &base, memory).position;
+            base.position += kept;
+            header.offset -= kept;
+            for (_, part) in chosen(&self.parts, news.retired) {
+                memory[part.memory..][..part.behaviour.words()].fill(0);
+            }
+            if clock.ended == 0 {
+                let next = self.look(root.active(clocks(root, memory)), &base, memory);
+                velocity = mixed.velocity + pattern;
+                let time = news.blend_time.unwrap_or(DEFAULT_BLEND_TIME);
+                header.blend = blend(
+                    header.offset - next.position,
+                    velocity - next.velocity,
+                    time,
+                );
+            } else {
+                velocity = base.velocity + blended.velocity;
+            }
+        }
+        *state_mut(memory) = header;
+        member.velocity = base.velocity;
+        let in_sequence = matches!(root.shape, Shape::Sequence { .. }) && clock.ended == 0;
+        Step {
+            travel,
+            velocity,
+            arrived: mixed.arrived | spent != 0,
+            finished: clock.ended != 0,
+            sequence_step: in_sequence.then_some(clock.step),
+        }
+    }
+
+    /// The offset that these parts give right now, with the whole velocity, base included.
+    fn look(&self, parts: u64, base: &Member, memory: &mut [u64]) -> Offset {
+        let mut base = *base;
+        base.target = base.target.map(|target| target.during(1.0, 1.0));
+        let mixed = mix(&self.parts, parts, &mut base, memory, 0.0, &NoObstacles);
+        Offset {
+            position: mixed.offset.position,
+            velocity: base.velocity + mixed.offset.velocity,
+        }
+    }
+}
+
+fn blend(position: Vec2, velocity: Vec2, duration: f32) -> Blend {
+    Blend {
+        position,
+        velocity,
+        duration,
+        time_left: duration,
+    }
+}

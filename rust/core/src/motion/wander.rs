@@ -1,0 +1,93 @@
+//! Roaming at random.
+
+use std::f32::consts::{PI, TAU};
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Member;
+use super::behaviour::{Behaviour, Desire, state_mut, words_of};
+use crate::random::{combine, signed};
+
+/// Makes one smooth random turn after another. The heading is a function of time, of the seeds and
+/// of where the member started, so it is the same at any tick rate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wander {
+    /// Px/s.
+    pub speed: f32,
+    /// The fastest that it turns, rad/s.
+    pub turn_rate: f32,
+    /// Seconds that each turn takes, above zero.
+    pub turn_time: f32,
+    /// Picks the turns.
+    pub seed: u32,
+}
+
+impl Default for Wander {
+    fn default() -> Self {
+        Self {
+            speed: 100.0,
+            turn_rate: PI,
+            turn_time: 1.0,
+            seed: 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Roam {
+    /// Through the current turn, from 0 to 1.
+    progress: f64,
+    /// At the start of the current turn.
+    heading: f32,
+    /// Picks the current turn. Zero until the first step.
+    key: u32,
+}
+
+impl Wander {
+    #[inline]
+    fn turn(&self, key: u32) -> f32 {
+        // An eased turn peaks at 1.5 times its mean rate.
+        signed(key) * self.turn_rate * self.turn_time / 1.5
+    }
+
+    #[inline]
+    fn advance(&self, roam: &mut Roam, dt: f64) {
+        roam.progress += dt / f64::from(self.turn_time);
+        if roam.progress >= 1.0 {
+            roam.progress = roam.progress.fract();
+            roam.heading = (roam.heading + self.turn(roam.key)) % TAU;
+            roam.key = combine(roam.key, self.seed) | 1;
+        }
+    }
+}
+
+impl Behaviour for Wander {
+    fn words(&self) -> usize {
+        words_of::<Roam>()
+    }
+
+    #[inline]
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+        let roam: &mut Roam = state_mut(memory);
+        if roam.key == 0 {
+            // Coarse, so that the tick rate's effect on an earlier motion seldom changes the key.
+            let place = (member.position / 8.0).round().as_ivec2().as_uvec2();
+            roam.key = [member.seed, place.x, place.y]
+                .into_iter()
+                .fold(self.seed, combine)
+                | 1;
+            roam.heading = if member.velocity == Vec2::ZERO {
+                signed(!roam.key) * PI
+            } else {
+                member.velocity.to_angle()
+            };
+        }
+        self.advance(roam, 0.5 * dt);
+        let t = roam.progress as f32;
+        let midway = roam.heading + self.turn(roam.key) * t * t * (3.0 - 2.0 * t);
+        self.advance(roam, 0.5 * dt);
+        Some(Desire::new(Vec2::from_angle(midway) * self.speed))
+    }
+}
