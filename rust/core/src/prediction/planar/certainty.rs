@@ -22,7 +22,8 @@ pub(super) struct Guess {
     pub shuffled: bool,
     /// Whether still bodies that are awake are at the end of their wait for sleep.
     pub about_to_sleep: bool,
-    /// Whether a body that felt a field other than the one here has only just been put here.
+    /// Whether a body has only just come to where it is: out of other areas, into a one-way shape,
+    /// or onto a floor.
     pub just_moved: bool,
     /// The slack that the broad phase adds between two padded boxes, in pixels.
     pub link_margin: f32,
@@ -124,7 +125,9 @@ fn attempt(
     }
     let mut tracks: Vec<(usize, Track<Vec2>)> = Vec::new();
     for (&mover, mut positions) in run.movers.iter().zip(ways) {
-        if run.states[mover].struck {
+        // A sleeper that is only brushed stays where it is.
+        let moves = || positions.iter().any(|&position| position != positions[0]);
+        if mover == 0 || (run.states[mover].struck && moves()) {
             positions.resize(ticks + 1, run.states[mover].position);
             let contacts = run
                 .contacts
@@ -143,7 +146,7 @@ fn attempt(
         }
     }
 
-    let mut certain_ticks = run.doubt.min(ticks + 1);
+    let mut certain_ticks = run.doubt().min(ticks + 1);
     if run.guessed || run.movers.len() > 1 {
         for guess in Guess::CONTRARY {
             certain_ticks = agreement(
@@ -180,7 +183,7 @@ fn agreement(mut run: Run, tracks: &[(usize, Track<Vec2>)], limit: usize) -> Opt
                 .distance_squared(track.positions[tick])
                 > TOLERANCE * TOLERANCE
         };
-        if run.doubt <= tick || tracks.iter().any(strays) {
+        if run.doubt() <= tick || tracks.iter().any(strays) {
             return Some(tick);
         }
     }

@@ -138,6 +138,25 @@ impl Manifold {
         }
     }
 
+    /// The depth and normal of the deepest contact.
+    pub fn deepest(&self, frame: &Frame) -> (f32, Vec2) {
+        let depths = self
+            .points
+            .iter()
+            .map(|point| (frame.drift(point).0, point.normal));
+        depths
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or_default()
+    }
+
+    /// Starts the contacts off with the impulse that would stop the first body from gaining `speed`.
+    pub fn bear(&mut self, speed: Vec2) {
+        let inverse_mass = self.yields[0].inverse_mass * self.points.len() as f32;
+        for point in self.points.iter_mut().filter(|_| inverse_mass > 0.0) {
+            point.impulses.normal = speed.dot(point.normal).max(0.0) / inverse_mass;
+        }
+    }
+
     /// Whether the first body presses on the second along `direction` at any contact.
     pub fn presses_along(&self, direction: Vec2) -> bool {
         self.points

@@ -22,5 +22,5 @@ pub use form::Form;
 pub use guide::{Guide, guide};
 pub use parry2d::bounding_volume::{Aabb, BoundingVolume};
 pub use world::{
-    Body, Complete, Dynamics, History, Part, Role, Scenery, Solver, World, mass_distribution,
+    Body, Ccd, Complete, Dynamics, History, Part, Role, Scenery, Solver, World, mass_distribution,
 };

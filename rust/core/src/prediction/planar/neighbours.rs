@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::form::Gap;
 use super::manifold::{Frame, Manifold, Yield};
 use super::state::State;
-use super::{Aabb, Body, BoundingVolume, Form, Part, Role, World};
+use super::{Aabb, Body, BoundingVolume, Ccd, Form, Part, Role, World};
 
 /// What the second shape of a pair belongs to. The first always belongs to a rigid body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,11 +219,16 @@ impl Pair {
 }
 
 /// The engine boxes a shape's own turned box, even for a circle, and pads that by a twentieth of
-/// the mean side of the padded box from the tick before.
+/// the mean side of the padded box from the tick before. With CCD it sweeps the box instead.
 fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
     let half = part.bounds.half_extents();
     let turned = |facing: Vec2| facing.abs() * half.x + facing.perp().abs() * half.y;
     let facing = state.facing();
+    let centre = state.position + facing.rotate(part.bounds.center());
+    if state.ccd != Ccd::Off {
+        let here = Aabb::from_half_extents(centre, turned(facing));
+        return here.merged(&here.translated(state.velocity.linear * step));
+    }
     let last_turn = state.previous.angular * step;
     let last_facing = if last_turn.abs() < 0.01 {
         facing
@@ -231,8 +236,5 @@ fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
         Vec2::from_angle(state.angle - last_turn)
     };
     let padding = turned(last_facing).element_sum() / 18.0;
-    Aabb::from_half_extents(
-        state.position + facing.rotate(part.bounds.center()),
-        turned(facing) + padding,
-    )
+    Aabb::from_half_extents(centre, turned(facing) + padding)
 }

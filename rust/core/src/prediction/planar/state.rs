@@ -3,7 +3,7 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Aabb, Dynamics, Form, Role, World};
+use super::{Aabb, Ccd, Dynamics, Form, Role, World};
 use crate::prediction::{Field, Flight, damp_factor};
 
 /// A linear and an angular velocity.
@@ -42,9 +42,11 @@ pub(super) struct State {
     /// Whether it is nowhere near falling asleep.
     pub restless: bool,
     pub can_sleep: bool,
-    pub casts_ray: bool,
+    pub ccd: Ccd,
     /// Whether the shot has touched it, directly or not.
     pub struck: bool,
+    /// The first tick at which its position hangs on something that is not modelled.
+    pub unsure_from: usize,
     pub still_time: f32,
     /// The last tick in which it pressed on anything.
     pub last_touch: usize,
@@ -94,8 +96,9 @@ impl State {
             in_play: false,
             restless: false,
             can_sleep: dynamics.is_some_and(|dynamics| dynamics.can_sleep),
-            casts_ray: dynamics.is_some_and(|dynamics| dynamics.casts_ray),
+            ccd: dynamics.map_or(Ccd::Off, |dynamics| dynamics.ccd),
             struck: index == 0,
+            unsure_from: usize::MAX,
             still_time: 0.0,
             last_touch: 0,
             range: Aabb::new_invalid(),
@@ -132,7 +135,10 @@ impl State {
     /// A box that holds the padded one by which the engine finds its neighbours.
     #[inline]
     pub fn padded_bounds(&self) -> Aabb {
-        let reach = self.reach * 1.6 + 0.5;
+        let mut reach = self.reach * 1.6 + 0.5;
+        if self.ccd != Ccd::Off {
+            reach += self.velocity.linear.length() * self.flight.step;
+        }
         Aabb::new(self.position - reach, self.position + reach)
     }
 

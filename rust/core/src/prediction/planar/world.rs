@@ -45,6 +45,18 @@ pub enum History {
     Stepped(Field<Vec2>),
 }
 
+/// Continuous collision detection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ccd {
+    /// There is none.
+    #[default]
+    Off,
+    /// The engine slows the body ahead of a fast hit, which is not modelled.
+    Ray,
+    /// In 2D this changes only which sleepers the body wakes.
+    Shape,
+}
+
 /// What moves a rigid body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dynamics {
@@ -68,8 +80,8 @@ pub struct Dynamics {
     pub can_sleep: bool,
     /// Whether it is asleep now.
     pub asleep: bool,
-    /// Whether the engine slows it ahead of a fast hit, which is not modelled.
-    pub casts_ray: bool,
+    /// Its continuous collision detection.
+    pub ccd: Ccd,
     /// What came before.
     pub history: History,
 }
@@ -87,7 +99,7 @@ impl Default for Dynamics {
             torque: 0.0,
             can_sleep: true,
             asleep: false,
-            casts_ray: false,
+            ccd: Ccd::Off,
             history: History::Fresh,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use arcade_motion_core::collision::Shape;
 use arcade_motion_core::prediction::planar::{
-    Body, Dynamics, History, Role, Solver, World, mass_distribution,
+    Body, Ccd, Dynamics, History, Role, Solver, World, mass_distribution,
 };
 use arcade_motion_core::prediction::{
     AreaEffect, BodyDamp, Field, Gravity, Material, Override, SleepRule,
@@ -153,7 +153,11 @@ pub fn read_rigid(
         torque: state.get_constant_torque(),
         can_sleep: node.is_able_to_sleep(),
         asleep: state.is_sleeping(),
-        casts_ray: node.get_continuous_collision_detection_mode() == CcdMode::CAST_RAY,
+        ccd: match node.get_continuous_collision_detection_mode() {
+            CcdMode::CAST_RAY => Ccd::Ray,
+            CcdMode::CAST_SHAPE => Ccd::Shape,
+            _ => Ccd::Off,
+        },
         history: if is_fresh {
             History::Fresh
         } else {

@@ -1,46 +1,8 @@
 //! Keeping track of the areas that each moving body is in.
 
-use super::{History, Pair, Partner, Role, Run};
+use super::{Pair, Role, Run};
 
 impl Run<'_> {
-    /// Areas act a tick late, so those of a body's first tick are the ones that it was in before.
-    pub(super) fn recall_areas(&mut self, mover: usize) {
-        let body = &self.world.bodies[mover];
-        let Some(&dynamics) = body.dynamics() else {
-            return;
-        };
-        let History::Stepped(reported) = dynamics.history else {
-            return;
-        };
-        let now = self.states[mover].position;
-        let before = now - body.velocity * self.world.step;
-        self.states[mover].position = before;
-        for index in 0..self.pairs.len() {
-            if self.pairs[index].bodies[0] == mover && self.pairs[index].partner == Partner::Area {
-                self.track_area(index);
-            }
-        }
-        let state = &mut self.states[mover];
-        state.position = now;
-        // If the engine last applied another field, the body may have been put here just now, and
-        // then the areas that it came from still hold it.
-        let felt = state.felt(self.world, &dynamics, before);
-        let agrees = felt.gravity.abs_diff_eq(reported.gravity, 0.5)
-            && (felt.linear_damp - reported.linear_damp).abs() < 1e-3;
-        if !agrees
-            && self
-                .world
-                .bodies
-                .iter()
-                .any(|body| matches!(body.role, Role::Area(_)))
-        {
-            self.guessed = true;
-            if self.guess.just_moved {
-                state.first_field = Some(reported);
-            }
-        }
-    }
-
     /// Notes a body's entering or leaving an area.
     pub(super) fn track_area(&mut self, index: usize) {
         let overlaps = self.pairs[index].test_overlap(self.world, &mut self.states);

@@ -2,6 +2,7 @@
 
 mod areas;
 mod hazards;
+mod history;
 mod pairing;
 
 use glam::Vec2;
@@ -10,7 +11,7 @@ use self::hazards::Hazard;
 use super::certainty::Guess;
 use super::neighbours::{Pair, Partner};
 use super::state::State;
-use super::{Aabb, BoundingVolume, History, Role, Scenery, World};
+use super::{Aabb, BoundingVolume, Ccd, History, Role, Scenery, World};
 use crate::prediction::Contact;
 
 /// The solver stops early once a pass changes speeds by less than this, in px/s.
@@ -27,8 +28,6 @@ pub(super) struct Run<'a> {
     pub movers: Vec<usize>,
     /// Each new touch, with the index of the body that made it.
     pub contacts: Vec<(usize, Contact<Vec2>)>,
-    /// The first tick whose positions hang on something that is not modelled.
-    pub doubt: usize,
     /// Whether a body was found that should have been moving since the start.
     pub outdated: bool,
     /// Whether another [`Guess`] could have made any difference so far.
@@ -60,7 +59,6 @@ impl<'a> Run<'a> {
             tick: 0,
             movers: Vec::new(),
             contacts: Vec::new(),
-            doubt: usize::MAX,
             outdated: false,
             guessed: false,
             ghostly: false,
@@ -74,7 +72,7 @@ impl<'a> Run<'a> {
         run.states[0].velocity.linear = velocity;
         run.states[0].awake = true;
         if run.world.bodies[0].erratic {
-            run.doubt = 1;
+            run.states[0].unsure_from = 1;
         }
         run
     }
@@ -120,9 +118,10 @@ impl<'a> Run<'a> {
         self.known_parts = world.parts.len();
     }
 
-    /// Whether anything is still moving.
+    /// Whether anything is still moving, or might be.
     pub fn is_moving(&self) -> bool {
         self.movers.iter().any(|&mover| self.states[mover].awake)
+            || self.hazards.iter().any(|hazard| hazard.speed > 0.0)
     }
 
     /// Advances one tick, in the engine's order.
@@ -187,7 +186,8 @@ impl<'a> Run<'a> {
             if !self.states[a].in_play && !self.states[b].in_play {
                 continue;
             }
-            if pair.partner != Partner::Area && self.states[a].casts_ray | self.states[b].casts_ray
+            if pair.partner != Partner::Area
+                && [a, b].iter().any(|&body| self.states[body].ccd == Ccd::Ray)
             {
                 self.watch_ray(index);
             }
@@ -250,7 +250,8 @@ impl<'a> Run<'a> {
             } = *pair;
             let yields = pair.manifold.yields;
             let struck = bodies.iter().any(|&body| self.states[body].struck);
-            let mut is_exact = !self.world.parts[parts[1]].distorted;
+            let mut is_exact =
+                !self.world.parts[parts[1]].distorted && !self.world.bodies[bodies[1]].erratic;
             for side in 0..if partner == Partner::Rigid { 2 } else { 1 } {
                 is_exact &= self.states[bodies[side]].is_ball;
                 if yields[side].inverse_mass == 0.0 {

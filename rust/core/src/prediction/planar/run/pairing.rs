@@ -63,7 +63,7 @@ impl Run<'_> {
             pair.cull(world, &range, self.guess.reversed);
         }
         if is_first {
-            self.recall_areas(mover);
+            self.recall(mover);
         }
     }
 

@@ -1,0 +1,93 @@
+//! Working out what the engine remembers from the tick before a run.
+
+use glam::Vec2;
+
+use super::{History, Partner, Role, Run};
+
+impl Run<'_> {
+    /// Steps a newly paired body back a tick, to find the areas and contacts that it had then.
+    /// Areas act a tick late, and a contact outlasts its tick.
+    pub(super) fn recall(&mut self, mover: usize) {
+        let Some(&dynamics) = self.world.bodies[mover].dynamics() else {
+            return;
+        };
+        let History::Stepped(reported) = dynamics.history else {
+            return;
+        };
+        let mut mine: Vec<usize> = (0..self.pairs.len())
+            .filter(|&index| self.pairs[index].bodies[0] == mover)
+            .collect();
+        if self.guess.reversed {
+            mine.reverse();
+        }
+        let now = self.step_back(mover);
+        for index in mine {
+            match self.pairs[index].partner {
+                Partner::Area => self.track_area(index),
+                Partner::Fixed => self.recall_contact(index, reported.gravity),
+                Partner::Rigid if self.tick == 0 => {
+                    let other = self.pairs[index].bodies[1];
+                    let now = self.step_back(other);
+                    self.recall_contact(index, Vec2::ZERO);
+                    (self.states[other].position, self.states[other].angle) = now;
+                }
+                Partner::Rigid => {}
+            }
+        }
+        let state = &mut self.states[mover];
+        let felt = state.felt(self.world, &dynamics, state.position);
+        (state.position, state.angle) = now;
+
+        // If the engine last applied another field, the body may have been put here just now, and
+        // then the areas that it came from still hold it.
+        let agrees = felt.gravity.abs_diff_eq(reported.gravity, 0.5)
+            && (felt.linear_damp - reported.linear_damp).abs() < 1e-3;
+        if !agrees
+            && self
+                .world
+                .bodies
+                .iter()
+                .any(|body| matches!(body.role, Role::Area(_)))
+        {
+            self.guessed = true;
+            if self.guess.just_moved {
+                state.first_field = Some(reported);
+            }
+        }
+    }
+
+    /// Returns the position and angle that the body had.
+    fn step_back(&mut self, index: usize) -> (Vec2, f32) {
+        let (body, state) = (&self.world.bodies[index], &mut self.states[index]);
+        let now = (state.position, state.angle);
+        state.position -= body.velocity * self.world.step;
+        state.angle -= body.spin * self.world.step;
+        now
+    }
+
+    fn recall_contact(&mut self, index: usize, gravity: Vec2) {
+        let pair = &mut self.pairs[index];
+        if !pair.is_solid() {
+            return;
+        }
+        let Some(frame) = pair.collide(self.world, &mut self.states, 0.0) else {
+            return;
+        };
+        self.guessed = true;
+        let (depth, normal) = pair.manifold.deepest(&frame);
+        if pair
+            .parts
+            .iter()
+            .any(|&part| self.world.parts[part].one_way.is_some())
+        {
+            // A shape that was stopping the body would have taken its speed and pushed it out.
+            let [a, b] = pair.bodies.map(|body| self.world.bodies[body].velocity);
+            let is_sinking = (a - b).dot(normal) > self.world.sleep.linear;
+            let is_deep = depth > 2.0 * self.world.solver.slop;
+            pair.passing = is_sinking || (is_deep && self.guess.just_moved);
+        }
+        if !self.guess.just_moved {
+            pair.manifold.bear(gravity * self.world.step);
+        }
+    }
+}
