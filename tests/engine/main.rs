@@ -29,8 +29,29 @@ fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'st
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
+/// libtest-mimic takes one filter, where `cargo test` takes any number.
+fn arguments_and_filters() -> (Arguments, Vec<String>) {
+    const TAKE_A_VALUE: [&str; 5] = [
+        "--skip",
+        "--test-threads",
+        "--format",
+        "--color",
+        "--logfile",
+    ];
+    let (mut options, mut filters) = (Vec::<String>::new(), Vec::new());
+    for word in std::env::args() {
+        let is_due = |last: &String| TAKE_A_VALUE.contains(&last.as_str());
+        if word.starts_with('-') || options.last().is_none_or(is_due) {
+            options.push(word);
+        } else {
+            filters.push(word);
+        }
+    }
+    (Arguments::from_iter(options), filters)
+}
+
 fn main() -> Result<ExitCode> {
-    let arguments = Arguments::from_args();
+    let (mut arguments, filters) = arguments_and_filters();
     let scratch = xtask::files::scratch()?;
     // The slowest go first, so that the rest can run beside them.
     let mut trials = package::trials();
@@ -39,6 +60,15 @@ fn main() -> Result<ExitCode> {
     trials.extend(harness::trials());
     trials.extend(exported::trials(scratch.path())?);
 
+    if !filters.is_empty() {
+        trials.retain(|trial| {
+            filters.iter().any(|filter| {
+                arguments.filter = Some(filter.clone());
+                !arguments.is_filtered_out(trial)
+            })
+        });
+        arguments.filter = None;
+    }
     if !arguments.list {
         let chosen = || trials.iter().filter(|t| !arguments.is_filtered_out(t));
         ensure!(chosen().next().is_some(), "no test matches; see --list");
