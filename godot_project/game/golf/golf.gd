@@ -1,0 +1,91 @@
+extends Level
+## Mini golf. The `ShotPredictor` aims, draws the line and rolls the ball; this keeps the rules.
+
+## A ball faster than this skips over the cup.
+const DROP_SPEED: float = 420.0
+const CUP_RADIUS: float = 16.0
+## The share of the aim line that the player keeps from one hole to the next.
+const GUIDE_KEPT: float = 0.6
+
+@export var holes: Array[PackedScene]
+@export var pars: PackedInt32Array
+
+var hole: Node2D
+var is_aiming: bool = false:
+	set(value):
+		is_aiming = value
+		$ShotPredictor.drag_to_aim = is_aiming and not autoplay
+		$ShotPredictor.visible = is_aiming
+
+var _card: Scorecard
+var _last_lie: Vector2
+
+@onready var _ball: CharacterBody2D = $Ball
+
+
+func _ready() -> void:
+	_card = Scorecard.new(self, pars)
+	_open_hole()
+
+
+func _physics_process(_delta: float) -> void:
+	if not $ShotPredictor.is_flying:
+		return
+	if drops(_ball.position, _ball.velocity.length()):
+		_sink(hole.get_node(^"Cup").position, Palette.SUN, _on_holed)
+	elif is_in_water(_ball.position):
+		hud.announce("Splash! Play it again.")
+		_sink(_ball.position, Palette.SKY, _on_splashed)
+
+
+func drops(point: Vector2, speed: float) -> bool:
+	return speed < DROP_SPEED and point.distance_to(hole.get_node(^"Cup").position) < CUP_RADIUS
+
+
+func is_in_water(point: Vector2) -> bool:
+	var water: Polygon2D = hole.get_node_or_null(^"Water")
+	return water and Geometry2D.is_point_in_polygon(point, water.polygon)
+
+
+func _open_hole() -> void:
+	if hole:
+		hole.free()
+		if not autoplay:
+			$ShotPredictor.duration *= GUIDE_KEPT
+	hole = holes[_card.hole].instantiate()
+	$Course.add_child(hole)
+	_place_ball(hole.get_node(^"Tee").position)
+
+
+func _place_ball(at: Vector2) -> void:
+	_ball.position = at
+	_ball.scale = Vector2.ONE
+	$ShotPredictor.launch_velocity = Vector2.ZERO
+	is_aiming = true
+
+
+func _sink(at: Vector2, color: Color, then: Callable) -> void:
+	$ShotPredictor.stop()
+	Effects.burst(self, at, color)
+	Effects.sink(_ball, at).tween_callback(then)
+
+
+func _on_holed() -> void:
+	if _card.hole_out():
+		after(1.2, _open_hole)
+
+
+func _on_splashed() -> void:
+	if _card.may_play_on():
+		_place_ball(_last_lie)
+
+
+func _on_launched(_velocity: Vector2) -> void:
+	is_aiming = false
+	_last_lie = _ball.position
+	_card.add_stroke()
+
+
+func _on_came_to_rest() -> void:
+	if _card.may_play_on():
+		_place_ball(_ball.position)
