@@ -2,10 +2,10 @@
 
 use arcade_motion_core::collision::Shape;
 use arcade_motion_core::prediction::planar::{
-    self, Body, Clearance, Complete, Dynamics, Guide, Part, Role, World, mass_distribution,
+    self, Body, Clearance, Complete, Dynamics, Part, Role, World, mass_distribution,
 };
 use arcade_motion_core::prediction::{
-    AreaEffect, Character, CharacterRules, Contact, Field, Flight, Gravity, Hit, Material,
+    AreaEffect, Character, CharacterRules, Contact, Field, Flight, Gravity, Guide, Hit, Material,
     Override, Path, Sweep, drag_velocity, fading, solve, spaced_points,
 };
 use glam::{Affine2, Vec2, vec2};

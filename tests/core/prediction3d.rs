@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use arcade_motion_core::prediction::spatial::*;
-use arcade_motion_core::prediction::{CharacterRules, Field, Material, Path, Sweep};
+use arcade_motion_core::prediction::{
+    CharacterRules, Field, Guide, Material, Path, Sweep, spatial,
+};
 use glam::{Mat3, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -57,7 +59,15 @@ fn shoot(mut world: World, ticks: usize) -> Path<Vec3> {
 }
 
 fn guide(mut world: World, ticks: usize) -> Path<Vec3> {
-    predict_guide(&mut world, ticks, &mut Explorer::new(&mut |_, _, _| true))
+    spatial::guide(
+        &mut world,
+        ticks,
+        &Guide {
+            max_bounces: 3,
+            departure_length: 3.0,
+        },
+        &mut Explorer::new(&mut |_, _, _| true),
+    )
 }
 
 fn velocity_at(positions: &[Vec3], tick: usize) -> Vec3 {
@@ -253,6 +263,7 @@ fn a_character_asks_the_engine_only_near_something() {
         flight: world.flight(),
         bounce: 0.5,
         friction: 0.0,
+        deceleration: 0.0,
         rest_speed: 0.1,
     };
     let mut asked_at = Vec::new();

@@ -27,7 +27,7 @@ pub use aim::{drag_velocity, solve};
 pub use character::{Character, CharacterRules, Hit, Sweep};
 pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, damp_factor};
 pub use material::Material;
-pub use path::{Contact, Path, Point, Track, fading, spaced_points};
+pub use path::{Contact, Guide, Path, Point, Track, fading, spaced_points};
 pub use sleep::SleepRule;
 pub use vector::Vector;
 

@@ -44,6 +44,15 @@ pub struct Path<V> {
     pub certain_ticks: usize,
 }
 
+/// How far a guide goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guide {
+    /// It ends at the cushion after this many reflections.
+    pub max_bounces: u32,
+    /// The length of a departure line that takes all of the speed.
+    pub departure_length: f32,
+}
+
 /// A place on a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point<V> {

@@ -2,6 +2,13 @@
 
 mod bodies;
 mod census;
+mod class;
+mod dimension;
 mod drag;
+mod flight;
+mod path;
 mod planar;
+mod settings;
 mod shared;
+mod spatial;
+mod state;

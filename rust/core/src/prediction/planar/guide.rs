@@ -3,19 +3,10 @@
 use glam::Vec2;
 
 use super::{Aabb, BoundingVolume, Form, Role, Scenery, World};
-use crate::prediction::{Contact, Path, Track};
+use crate::prediction::{Contact, Guide, Path, Track};
 
 /// A march ends this near a surface, in pixels.
 const TOUCHING: f32 = 1e-3;
-
-/// How far a guide goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Guide {
-    /// It ends at the cushion after this many reflections.
-    pub max_bounces: u32,
-    /// The length of a departure line that takes all of the speed, in pixels.
-    pub departure_length: f32,
-}
 
 struct Hit {
     distance: f32,

@@ -19,7 +19,7 @@ pub use aim::solve_in_world;
 pub use certainty::predict;
 pub use clearance::Clearance;
 pub use form::Form;
-pub use guide::{Guide, guide};
+pub use guide::guide;
 pub use parry2d::bounding_volume::{Aabb, BoundingVolume};
 pub use world::{
     Body, Ccd, Complete, Dynamics, History, Part, Role, Scenery, Solver, World, mass_distribution,

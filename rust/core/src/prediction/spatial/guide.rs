@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::shape::{Part, Touch, on_triangle};
 use super::{Explorer, Placed, World};
-use crate::prediction::{Contact, Path, Track};
+use crate::prediction::{Contact, Guide, Path, Track};
 
 /// A ball this near to a surface has reached it, in metres.
 const CONTACT_GAP: f32 = 1e-5;
@@ -17,10 +17,19 @@ const MAX_BOUNCES: usize = 8;
 
 /// The way of the world's first ball at a steady speed, with no forces. It is mirrored by solids.
 /// At the first ball it meets, it leaves along the tangent and that ball along the line of centres,
-/// each as far as the next thing in its way. All of it counts as certain.
-pub fn predict_guide(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path<Vec3> {
-    let (own, struck) = trace(world, 0, 0.0, ticks, explorer);
-    let others = struck.map(|(ball, time)| trace(world, ball, time, ticks, explorer).0);
+/// each for its share of the departure length or as far as the next thing in its way. All of it
+/// counts as certain.
+pub fn guide(
+    world: &mut World,
+    ticks: usize,
+    limits: &Guide,
+    explorer: &mut Explorer,
+) -> Path<Vec3> {
+    let departure =
+        limits.departure_length / (world.balls[0].motion.velocity.length() * world.step);
+    let limits = (limits.max_bounces as usize, departure);
+    let (own, struck) = trace(world, 0, 0.0, ticks, limits, explorer);
+    let others = struck.map(|(ball, time)| trace(world, ball, time, ticks, limits, explorer).0);
     Path {
         positions: own.positions,
         contacts: own.contacts,
@@ -30,11 +39,13 @@ pub fn predict_guide(world: &mut World, ticks: usize, explorer: &mut Explorer) -
 }
 
 /// Follows one ball from `start`, in ticks. Also returns the ball that it sets moving, and when.
+/// A departure line lasts for `departure` ticks.
 fn trace(
     world: &mut World,
     ball: usize,
     start: f32,
     ticks: usize,
+    (max_bounces, departure): (usize, f32),
     explorer: &mut Explorer,
 ) -> (Track<Vec3>, Option<(usize, f32)>) {
     let (radius, motion) = (world.balls[ball].radius, world.balls[ball].motion);
@@ -45,17 +56,26 @@ fn trace(
         contacts: Vec::new(),
     };
     let mut struck = None;
+    let (mut time, mut end) = (
+        start,
+        if ball == 0 {
+            f32::MAX
+        } else {
+            start + departure
+        },
+    );
     for tick in 1..=ticks {
-        let mut left = (tick as f32 - start).clamp(0.0, 1.0);
         for _ in 0..MAX_BOUNCES {
+            let left = (end.min(tick as f32) - time).max(0.0);
             let motion = velocity * (world.step * left);
             explorer.cover(world, position, radius + motion.length(), velocity);
             let Some(hit) = first_hit(world, ball, position, motion) else {
                 position += motion;
+                time += left;
                 break;
             };
             position += motion * hit.share;
-            left *= 1.0 - hit.share;
+            time += left * hit.share;
             let normal = hit.touch.normal;
             track.contacts.push(Contact {
                 tick,
@@ -66,9 +86,10 @@ fn trace(
             });
             velocity = match hit.ball {
                 _ if ball != 0 || struck.is_some() => Vec3::ZERO,
+                None if track.contacts.len() > max_bounces => Vec3::ZERO,
                 None => velocity.reflect(normal),
                 Some(other) => {
-                    struck = Some((other, tick as f32 - left));
+                    (struck, end) = (Some((other, time)), time + departure);
                     world.balls[other].motion.velocity = velocity.project_onto_normalized(normal);
                     velocity.reject_from_normalized(normal)
                 }

@@ -24,6 +24,7 @@
 //! assert_eq!(path.contacts[0].collider, 2);
 //! ```
 
+mod aim;
 mod bounds;
 mod clearance;
 mod contact;
@@ -40,12 +41,13 @@ mod shot;
 mod simulation;
 mod world;
 
+pub use aim::solve_in_world;
 pub use bounds::Bounds;
 pub use clearance::predict_character;
 pub use drag::drag_on_ground;
 pub use explorer::Explorer;
 pub use godot_physics::GodotPhysics;
-pub use guide::predict_guide;
+pub use guide::guide;
 pub use hull::Hull;
 pub use jolt::Jolt;
 pub use mesh::{Mesh, Triangle};

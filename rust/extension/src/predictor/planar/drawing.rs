@@ -6,9 +6,9 @@ use godot::classes::gradient_texture_2d::Fill;
 use godot::classes::{Gradient, GradientTexture2D};
 use godot::prelude::*;
 
-use super::forecast::Forecast;
+use crate::predictor::dimension::Forecast;
+use crate::predictor::settings::{Look, Style};
 use crate::support::convert::ToEngine;
-use crate::support::stored::stored_enum;
 
 /// The dark edge that keeps a path readable on a light background.
 const RIM: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.35);
@@ -16,22 +16,12 @@ const RIM: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.35);
 /// The width of a dot with its rim, for each unit of its own.
 const RIM_SCALE: f32 = 1.5;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Style {
-    Dots,
-    Line,
-}
-stored_enum!(Style { Dots = 0, Line = 1 });
-
-/// The predictor's properties for drawing.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Look {
-    pub style: Style,
-    pub spacing: f32,
-    pub color: Color,
-    pub other_color: Color,
-    pub width: f32,
-    pub fade_length: f32,
+/// What drawing keeps between frames.
+#[derive(Default)]
+pub struct Canvas {
+    /// The node's own, which the drawing has to undo.
+    pub transform: Transform2D,
+    pub dot: Option<Gd<GradientTexture2D>>,
 }
 
 /// A white dot with a rim. Dots of one texture are drawn in one batch.
@@ -53,7 +43,7 @@ pub fn dot_texture() -> Gd<GradientTexture2D> {
 /// Draws in world coordinates, however `canvas` itself is moved, turned or scaled.
 pub fn draw(
     canvas: &mut Gd<Node2D>,
-    forecast: &Forecast,
+    forecast: &Forecast<Vec2>,
     look: &Look,
     dot: &Gd<GradientTexture2D>,
 ) {

@@ -2,76 +2,18 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::prediction::planar::{self, Clearance, Form, Guide, World};
+use arcade_motion_core::prediction::planar::{self, Clearance, Form, World};
 use arcade_motion_core::prediction::{Character, Path, Sweep, tick_count};
 use glam::Vec2;
-use godot::classes::{CharacterBody2D, PhysicsBody2D, PhysicsServer2D, RigidBody2D};
-use godot::prelude::*;
 
-use super::character::{BallSettings, MARGIN, SweepLog, Sweeper};
+use super::character::{MARGIN, Sweeper, rules_of};
+use super::plane::Plane2D;
 use super::reader::Detail;
 use super::survey::Instruments;
+use crate::predictor::dimension::{Ball, Forecast};
+use crate::predictor::flight::SweepLog;
+use crate::predictor::settings::Settings;
 use crate::predictor::shared::{Mode, Unusable, check_access, tick_length};
-use crate::scene::shapes::enabled_shapes;
-
-/// A body that can be shot.
-#[derive(Clone)]
-pub enum Ball {
-    Rigid(Gd<RigidBody2D>),
-    Character(Gd<CharacterBody2D>),
-}
-
-impl Ball {
-    pub fn of(node: Gd<Node>) -> Result<Self, Unusable> {
-        let character = |node: Gd<Node>| node.try_cast().map(Self::Character);
-        node.try_cast()
-            .map(Self::Rigid)
-            .or_else(character)
-            .map_err(|_| Unusable::WrongKind)
-    }
-
-    pub fn body(&self) -> Gd<PhysicsBody2D> {
-        match self {
-            Self::Rigid(body) => body.clone().upcast(),
-            Self::Character(body) => body.clone().upcast(),
-        }
-    }
-
-    /// Whether it has a shape, and is in the physics world.
-    pub fn check(&self) -> Result<(), Unusable> {
-        enabled_shapes(&self.body().upcast())
-            .next()
-            .ok_or(Unusable::Shapeless)?;
-        self.space().map(|_| ())
-    }
-
-    /// The physics space that it is in.
-    pub fn space(&self) -> Result<Rid, Unusable> {
-        let space = PhysicsServer2D::singleton().body_get_space(self.body().get_rid());
-        if space.is_valid() {
-            Ok(space)
-        } else {
-            Err(Unusable::OutsideWorld)
-        }
-    }
-}
-
-/// The predictor's properties that shape a path.
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub mode: Mode,
-    pub duration: f32,
-    pub ball: BallSettings,
-    pub guide: Guide,
-}
-
-/// A path, with what drawing it needs.
-#[derive(Clone, Default, PartialEq)]
-pub struct Forecast {
-    pub path: Rc<Path<Vec2>>,
-    /// The body's radius if it is one circle, else zero.
-    pub radius: f32,
-}
 
 /// The last rigid-body prediction of a scene that was read whole, and all that it came from.
 struct Memo {
@@ -85,26 +27,28 @@ pub struct Forecaster {
     instruments: Instruments,
     sweeper: Sweeper,
     /// Of the last character body predicted.
-    pub sweep_log: SweepLog,
+    pub sweep_log: SweepLog<Vec2>,
     memo: Option<Memo>,
 }
 
-impl Forecaster {
-    pub fn new() -> Self {
+impl Default for Forecaster {
+    fn default() -> Self {
         Self {
             instruments: Instruments::new(),
-            sweeper: Sweeper::new(),
+            sweeper: Sweeper::default(),
             sweep_log: SweepLog::default(),
             memo: None,
         }
     }
+}
 
+impl Forecaster {
     pub fn predict(
         &mut self,
-        ball: &Ball,
+        ball: &Ball<Plane2D>,
         velocity: Vec2,
         settings: &Settings,
-    ) -> Result<Forecast, Unusable> {
+    ) -> Result<Forecast<Vec2>, Unusable> {
         check_access("2D")?;
         let step = tick_length();
         let ticks = tick_count(settings.duration, step);
@@ -143,7 +87,7 @@ impl Forecaster {
                 &settings.guide,
             )),
             (Mode::Physics, Ball::Character(body)) => {
-                let rules = settings.ball.rules(body, space, step);
+                let rules = rules_of(body, space, &settings.ball);
                 // A shape that core doesn't know can only be swept by the engine.
                 let is_known = !world.bodies[0].erratic;
                 survey.read_if_small(&mut world);
@@ -193,7 +137,7 @@ impl Forecaster {
     /// The launches of `speed` that meet a target which is now at `target`.
     pub fn solve(
         &mut self,
-        ball: &Ball,
+        ball: &Ball<Plane2D>,
         target: Vec2,
         target_velocity: Vec2,
         speed: f32,
@@ -216,7 +160,7 @@ impl Forecaster {
                 planar::solve_in_world(&mut world, target, target_velocity, speed)
             }
             Ball::Character(body) => {
-                let rules = settings.ball.rules(body, space, step);
+                let rules = rules_of(body, space, &settings.ball);
                 rules.solve(target - world.bodies[0].position, target_velocity, speed)
             }
         })

@@ -2,12 +2,10 @@
 
 mod character;
 mod drawing;
-mod flight;
 mod forecast;
 mod node;
 mod parameters;
-mod path;
+mod plane;
 mod reader;
-mod state;
 mod survey;
 mod tiles;

@@ -1,67 +1,61 @@
-//! What a `ShotPredictor` remembers, and what it does between calls.
+//! What a shot predictor remembers, and what it does between calls.
 
-use arcade_motion_core::prediction::drag_velocity;
-use arcade_motion_core::prediction::planar::Guide;
-use glam::Vec2;
-use godot::classes::{GradientTexture2D, PhysicsBody2D};
+use arcade_motion_core::prediction::{Guide, Vector, drag_velocity};
 use godot::init::is_editor_hint;
 
-use super::character::{BallSettings, Sweeper};
-use super::drawing::{Look, Style};
+use super::dimension::{Ball, Dimension, Forecast};
+use super::drag::{Drag, ShotDragListener};
 use super::flight::{Flight, Progress};
-use super::forecast::{Ball, Forecast, Forecaster, Settings};
-use crate::predictor::drag::{Drag, ShotDragListener};
-use crate::predictor::shared::{Mode, Show, Unusable, is_threaded, tick_length};
+use super::settings::{BallSettings, Look, Settings, Style};
+use super::shared::{Mode, Show, Unusable, is_threaded, tick_length};
 use crate::support::prelude::*;
 
 /// The predictor's properties for dragging, and the drag under way.
-pub struct Aim {
+pub struct Aim<Own> {
     pub is_enabled: bool,
     pub power: f32,
     pub max_speed: f32,
     pub radius: f32,
     pub launches: bool,
+    pub own: Own,
     pub is_held: bool,
     has_listener: bool,
 }
 
 /// What is on screen.
-#[derive(Default)]
-pub struct Picture {
-    pub forecast: Forecast,
-    /// The node's own, which the drawing has to undo.
-    transform: Transform2D,
+pub struct Picture<D: Dimension> {
+    pub forecast: Forecast<D::Vector>,
     /// Whether a property has changed since `forecast` was made.
     pub is_stale: bool,
-    pub dot: Option<Gd<GradientTexture2D>>,
+    pub canvas: D::Canvas,
     /// What the editor last warned of.
     pub problem: Option<Unusable>,
 }
 
-pub struct PredictorState {
-    pub body: NodeRef<PhysicsBody2D>,
+pub struct PredictorState<D: Dimension> {
+    pub body: NodeRef<D::Body>,
     /// Whether `body` was set, so that the parent doesn't stand in for one that has been freed.
     pub has_body: bool,
-    pub launch_velocity: Vec2,
+    pub launch_velocity: D::Vector,
     pub settings: Settings,
-    pub aim: Aim,
+    pub aim: Aim<D::DragSettings>,
     pub show: Show,
     pub look: Look,
-    pub picture: Picture,
+    pub picture: Picture<D>,
     /// Made on first use, as a scene may be built on any thread.
-    forecaster: Option<Forecaster>,
-    sweeper: Option<Sweeper>,
-    flights: Vec<Flight>,
+    forecaster: Option<D::Forecaster>,
+    sweeper: Option<D::Sweeper>,
+    flights: Vec<Flight<D>>,
     /// Physics steps that are due, when the node is ticked by drawn frames.
     owed_steps: f64,
 }
 
-impl Default for PredictorState {
+impl<D: Dimension> Default for PredictorState<D> {
     fn default() -> Self {
         Self {
             body: NodeRef::default(),
             has_body: false,
-            launch_velocity: Vec2::new(400.0, -600.0),
+            launch_velocity: D::DEFAULTS.launch_velocity,
             settings: Settings {
                 mode: Mode::Physics,
                 duration: 2.0,
@@ -70,33 +64,39 @@ impl Default for PredictorState {
                     friction: 0.1,
                     gravity_scale: 1.0,
                     linear_damp: 0.1,
-                    deceleration: 250.0,
-                    rest_speed: 5.0,
+                    deceleration: D::DEFAULTS.deceleration,
+                    rest_speed: D::DEFAULTS.rest_speed,
                 },
                 guide: Guide {
                     max_bounces: 3,
-                    departure_length: 160.0,
+                    departure_length: D::DEFAULTS.departure_length,
                 },
             },
             aim: Aim {
                 is_enabled: false,
                 power: 4.0,
-                max_speed: 1500.0,
+                max_speed: D::DEFAULTS.max_speed,
                 radius: 0.0,
                 launches: true,
+                own: D::DragSettings::default(),
                 is_held: false,
                 has_listener: false,
             },
             show: Show::Auto,
             look: Look {
                 style: Style::Dots,
-                spacing: 20.0,
+                spacing: D::DEFAULTS.spacing,
                 color: Color::WHITE,
                 other_color: Color::from_rgb(1.0, 0.82, 0.3),
-                width: 6.0,
-                fade_length: 160.0,
+                width: D::DEFAULTS.width,
+                fade_length: D::DEFAULTS.fade_length,
             },
-            picture: Picture::default(),
+            picture: Picture {
+                forecast: Forecast::default(),
+                is_stale: false,
+                canvas: D::Canvas::default(),
+                problem: None,
+            },
             forecaster: None,
             sweeper: None,
             flights: Vec::new(),
@@ -105,9 +105,9 @@ impl Default for PredictorState {
     }
 }
 
-impl PredictorState {
+impl<D: Dimension> PredictorState<D> {
     /// `body`, or failing that the parent of `node`.
-    pub fn ball(&self, node: &Node2D) -> Result<Ball, Unusable> {
+    pub fn ball(&self, node: &Node) -> Result<Ball<D>, Unusable> {
         match self.body.get() {
             Some(body) => Ball::of(body.clone().upcast()),
             None if self.has_body => Err(Unusable::Missing),
@@ -118,9 +118,40 @@ impl PredictorState {
         }
     }
 
-    pub fn is_flying(&self, ball: &Ball) -> bool {
-        let body = ball.body().instance_id();
+    pub fn is_flying(&self, ball: &Ball<D>) -> bool {
+        let body = ball.id();
         self.flights.iter().any(|flight| flight.body == body)
+    }
+
+    /// Hides the properties that have no effect. `floats` is set for a character body.
+    pub fn hide_unused(&self, floats: Option<bool>, property: &mut PropertyInfo) {
+        let mode = self.settings.mode;
+        let groups: [(bool, &[&str]); 7] = [
+            (
+                floats.is_some(),
+                &["bounce", "friction", "linear_damp", "rest_speed"],
+            ),
+            (floats == Some(false), &["gravity_scale"]),
+            (floats == Some(true), &["deceleration"]),
+            (
+                self.aim.is_enabled,
+                &[
+                    "drag_power",
+                    "max_speed",
+                    "drag_radius",
+                    "launch_on_release",
+                ],
+            ),
+            (
+                mode == Mode::Geometric,
+                &["max_bounces", "departure_length"],
+            ),
+            (mode == Mode::Physics, &["fade_length"]),
+            (mode != Mode::Line, &["other_color"]),
+        ];
+        for (is_used, names) in groups {
+            show_only_if(is_used, names, property);
+        }
     }
 
     /// Whether anything may have to be drawn before a property changes or a drag starts.
@@ -132,36 +163,36 @@ impl PredictorState {
     }
 }
 
-impl Shared<PredictorState> {
+impl<D: Dimension> Shared<PredictorState<D>> {
     /// Runs `work` with nothing borrowed, since reading the scene may notify its scripts.
-    pub fn with_forecaster<T>(&self, work: impl FnOnce(&mut Forecaster, &Settings) -> T) -> T {
+    pub fn with_forecaster<T>(&self, work: impl FnOnce(&mut D::Forecaster, &Settings) -> T) -> T {
         let (kept, settings) = {
             let mut state = self.borrow_mut();
             (state.forecaster.take(), state.settings)
         };
-        let mut forecaster = kept.unwrap_or_else(Forecaster::new);
+        let mut forecaster = kept.unwrap_or_default();
         let result = work(&mut forecaster, &settings);
         self.borrow_mut().forecaster = Some(forecaster);
         result
     }
 
     /// Brings the picture up to date, and says whether it has changed.
-    pub fn refresh(&self, node: &Gd<Node2D>) -> bool {
+    pub fn refresh(&self, node: &Gd<D::Node>) -> bool {
         let state = self.borrow();
         let velocity = state.launch_velocity;
-        let ball = state.ball(node).ok().filter(|ball| {
+        let ball = state.ball(node.upcast_ref()).ok().filter(|ball| {
             let is_wanted =
                 state.show == Show::Always || state.aim.is_held || !state.is_flying(ball);
             is_wanted
                 && state.may_show()
                 && self.schedule().is_active()
-                && velocity != Vec2::ZERO
-                && node.is_visible_in_tree()
+                && velocity != D::Vector::ZERO
+                && D::is_visible(node)
         });
         drop(state);
         let forecast = match ball.map(|ball| {
             self.with_forecaster(|forecaster, settings| {
-                forecaster.predict(&ball, velocity, settings)
+                D::predict(forecaster, &ball, velocity, settings)
             })
         }) {
             Some(Ok(forecast)) => forecast,
@@ -169,32 +200,34 @@ impl Shared<PredictorState> {
             _ => Forecast::default(),
         };
         let picture = &mut self.borrow_mut().picture;
-        let transform = if forecast.path.positions.is_empty() {
-            Transform2D::IDENTITY
-        } else {
-            node.get_global_transform()
-        };
-        let has_changed = picture.transform != transform || picture.forecast != forecast;
-        (picture.forecast, picture.transform, picture.is_stale) = (forecast, transform, false);
+        let is_shown = !forecast.path.positions.is_empty();
+        let has_changed =
+            (is_shown && D::has_moved(&mut picture.canvas, node)) || picture.forecast != forecast;
+        (picture.forecast, picture.is_stale) = (forecast, false);
         has_changed
     }
 
     /// Redraws with the properties as they now are, and keeps doing so if the path is on show.
-    pub fn invalidate(&self, node: &mut Node2D) {
+    pub fn invalidate(&self, node: &mut Gd<D::Node>) {
         self.borrow_mut().picture.is_stale = true;
-        node.set_process_internal(self.borrow().may_show());
-        node.queue_redraw();
+        node.upcast_mut::<Node>()
+            .set_process_internal(self.borrow().may_show());
+        D::queue_redraw(self, node);
     }
 
-    pub fn launch(&self, node: &mut Gd<Node2D>) -> Result<(), Unusable> {
-        let (ball, velocity) = (self.borrow().ball(node)?, self.borrow().launch_velocity);
+    pub fn launch(&self, node: &mut Gd<D::Node>) -> Result<(), Unusable> {
+        let (ball, velocity) = (
+            self.borrow().ball(node.upcast_ref())?,
+            self.borrow().launch_velocity,
+        );
         ball.check()?;
-        let log = self.with_forecaster(|forecaster, _| std::mem::take(&mut forecaster.sweep_log));
+        let log = self.with_forecaster(|forecaster, _| std::mem::take(D::sweep_log(forecaster)));
         let flight = Flight::launch(ball, velocity, log);
         self.end_flight(flight.body);
         self.borrow_mut().flights.push(flight);
         self.invalidate(node);
-        node.emit_signal("launched", vslice![velocity.engine()]);
+        node.upcast_mut::<Node>()
+            .emit_signal("launched", vslice![velocity.engine()]);
         Ok(())
     }
 
@@ -208,7 +241,7 @@ impl Shared<PredictorState> {
     fn step_flights(&self) -> usize {
         let mut state = self.borrow_mut();
         let (mut flights, settings) = (std::mem::take(&mut state.flights), state.settings.ball);
-        let mut sweeper = state.sweeper.take().unwrap_or_else(Sweeper::new);
+        let mut sweeper = state.sweeper.take().unwrap_or_default();
         drop(state);
         let mut rested = 0;
         flights.retain_mut(|flight| {
@@ -226,7 +259,7 @@ impl Shared<PredictorState> {
         self.borrow().aim.is_enabled && self.schedule().is_active()
     }
 
-    fn listen(&self, node: &Gd<Node2D>) {
+    fn listen(&self, node: &Gd<D::Node>) {
         if self.can_aim() && !std::mem::replace(&mut self.borrow_mut().aim.has_listener, true) {
             let (this, owner) = (self.clone(), node.clone());
             ShotDragListener::attach(&mut node.clone().upcast(), move |drag| {
@@ -236,34 +269,35 @@ impl Shared<PredictorState> {
     }
 
     /// Returns whether a drag is under way.
-    fn on_drag(&self, node: &mut Gd<Node2D>, drag: Drag) -> bool {
+    fn on_drag(&self, node: &mut Gd<D::Node>, drag: Drag) -> bool {
         let was_held = self.borrow().aim.is_held;
-        let body = self.borrow().ball(node).map(|ball| ball.body());
+        let body = self
+            .borrow()
+            .ball(node.upcast_ref())
+            .map(|ball| ball.body());
         let body = body
             .ok()
-            .filter(|body| self.can_aim() && body.is_inside_tree());
-        let to_world = |body: &Gd<PhysicsBody2D>| body.get_canvas_transform().affine_inverse();
+            .filter(|body| self.can_aim() && body.upcast_ref::<Node>().is_inside_tree());
         match (drag, body) {
             (Drag::Pressed(at), Some(body)) => {
                 let radius = self.borrow().aim.radius;
-                if radius > 0.0
-                    && (to_world(&body) * at).distance_to(body.get_global_position()) > radius
+                if !D::pointer_distance(&body, at).is_some_and(|gap| radius == 0.0 || gap <= radius)
                 {
                     return false;
                 }
-                self.borrow_mut().launch_velocity = Vec2::ZERO;
+                self.borrow_mut().launch_velocity = D::Vector::ZERO;
                 self.set_held(node, true, "aim_started", &[]);
             }
             _ if !was_held => {}
             (Drag::Moved { from, to }, Some(body)) => {
-                let Aim {
-                    power, max_speed, ..
-                } = self.borrow().aim;
-                let velocity = drag_velocity(
-                    to_world(&body).basis_xform(to - from).glam(),
-                    power,
-                    max_speed,
-                );
+                let velocity = {
+                    let aim = &self.borrow().aim;
+                    drag_velocity(
+                        D::drag_vector(&body, [from, to], &aim.own),
+                        aim.power,
+                        aim.max_speed,
+                    )
+                };
                 self.borrow_mut().launch_velocity = velocity;
                 self.set_held(node, true, "aim_changed", vslice![velocity.engine()]);
             }
@@ -280,22 +314,22 @@ impl Shared<PredictorState> {
         self.borrow().aim.is_held
     }
 
-    fn set_held(&self, node: &mut Gd<Node2D>, is_held: bool, signal: &str, arguments: &[Variant]) {
+    fn set_held(&self, node: &mut Gd<D::Node>, is_held: bool, signal: &str, arguments: &[Variant]) {
         self.borrow_mut().aim.is_held = is_held;
         self.invalidate(node);
-        node.emit_signal(signal, arguments);
+        node.upcast_mut::<Node>().emit_signal(signal, arguments);
     }
 }
 
-impl Ticked for PredictorState {
-    type Node = Node2D;
+impl<D: Dimension> Ticked for PredictorState<D> {
+    type Node = D::Node;
     const PHASE: Phase = Phase::Bodies;
 
-    fn entered(this: &Shared<Self>, _: &mut Gd<Node2D>) {
+    fn entered(this: &Shared<Self>, _: &mut Gd<D::Node>) {
         this.schedule().set_moves_physics_body(true);
     }
 
-    fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+    fn settled(this: &Shared<Self>, node: &mut Gd<D::Node>) {
         this.listen(node);
     }
 
@@ -303,7 +337,7 @@ impl Ticked for PredictorState {
         this.borrow().aim.is_held
     }
 
-    fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
+    fn tick(this: &Shared<Self>, node: &mut Gd<D::Node>, frame: &Frame) {
         this.listen(node);
         if this.borrow().aim.is_held && !this.can_aim() {
             this.on_drag(node, Drag::Canceled);
@@ -322,12 +356,12 @@ impl Ticked for PredictorState {
             rested = (0..due as usize).map(|_| this.step_flights()).sum();
         }
         // With physics on its own thread, the world can be read only now.
-        if frame.is_physics && is_threaded("2D") && this.refresh(node) {
-            node.queue_redraw();
+        if frame.is_physics && is_threaded(D::NAME) && this.refresh(node) {
+            D::queue_redraw(this, node);
         }
         for _ in 0..rested {
             if this.schedule().is_in_tree() {
-                node.emit_signal("came_to_rest", &[]);
+                node.upcast_mut::<Node>().emit_signal("came_to_rest", &[]);
             }
         }
     }

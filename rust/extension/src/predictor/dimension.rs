@@ -1,0 +1,153 @@
+//! All that a predictor does differently in 2D and in 3D.
+
+use std::rc::Rc;
+
+use arcade_motion_core::prediction::{Character, CharacterRules, Path, Sweep, Vector};
+use godot::prelude::*;
+
+use super::flight::SweepLog;
+use super::settings::{BallSettings, Defaults, Settings};
+use super::shared::Unusable;
+use super::state::PredictorState;
+use crate::support::convert::ToEngine;
+use crate::support::shared::Shared;
+
+/// A path, with what drawing it needs.
+#[derive(Clone, Default, PartialEq)]
+pub struct Forecast<V> {
+    pub path: Rc<Path<V>>,
+    /// The body's radius if it is round, else zero.
+    pub radius: f32,
+}
+
+/// A body that can be shot.
+pub enum Ball<D: Dimension> {
+    Rigid(Gd<D::Rigid>),
+    Character(Gd<D::Character>),
+}
+
+impl<D: Dimension> Ball<D> {
+    pub fn of(node: Gd<Node>) -> Result<Self, Unusable> {
+        let character = |node: Gd<Node>| node.try_cast().map(Self::Character);
+        let ball = node.try_cast().map(Self::Rigid).or_else(character);
+        ball.map_err(|_| Unusable::WrongKind)
+    }
+
+    pub fn body(&self) -> Gd<D::Body> {
+        match self {
+            Self::Rigid(body) => body.clone().upcast(),
+            Self::Character(body) => body.clone().upcast(),
+        }
+    }
+
+    pub fn id(&self) -> InstanceId {
+        self.body().instance_id()
+    }
+
+    /// The physics space that it is in.
+    pub fn space(&self) -> Result<Rid, Unusable> {
+        let space = Some(D::space_of(&self.body())).filter(Rid::is_valid);
+        space.ok_or(Unusable::OutsideWorld)
+    }
+
+    /// Whether it has a shape, and is in the physics world.
+    pub fn check(&self) -> Result<(), Unusable> {
+        if !D::has_shape(&self.body()) {
+            return Err(Unusable::Shapeless);
+        }
+        self.space().map(|_| ())
+    }
+}
+
+/// The plane or space. Vectors are global.
+pub trait Dimension: Sized + 'static {
+    /// "2D" or "3D".
+    const NAME: &str;
+    /// The gap that a sweep keeps from surfaces.
+    const MARGIN: f32;
+    const DEFAULTS: Defaults<Self::Vector>;
+
+    type Vector: Vector + ToEngine<Engine: ToGodot>;
+    /// The predictor's base class.
+    type Node: Inherits<Node>;
+    type Body: Inherits<Node>;
+    type Rigid: Inherits<Node> + Inherits<Self::Body>;
+    type Character: Inherits<Node> + Inherits<Self::Body>;
+    /// Properties for dragging that the other dimension lacks.
+    type DragSettings: Default;
+    /// What predicting keeps between calls.
+    type Forecaster: Default;
+    /// What flying a character body keeps between ticks.
+    type Sweeper: Default;
+    /// What drawing keeps between frames.
+    type Canvas: Default;
+
+    fn space_of(body: &Gd<Self::Body>) -> Rid;
+
+    fn has_shape(body: &Gd<Self::Body>) -> bool;
+
+    fn predict(
+        forecaster: &mut Self::Forecaster,
+        ball: &Ball<Self>,
+        velocity: Self::Vector,
+        settings: &Settings,
+    ) -> Result<Forecast<Self::Vector>, Unusable>;
+
+    /// The launches of `speed` that meet a target, given as its position and velocity.
+    fn solve(
+        forecaster: &mut Self::Forecaster,
+        ball: &Ball<Self>,
+        target: [Self::Vector; 2],
+        speed: f32,
+        settings: &Settings,
+    ) -> Result<Vec<Self::Vector>, Unusable>;
+
+    /// Sets `ball` off in the state that a prediction starts from.
+    fn launch(ball: &mut Ball<Self>, velocity: Self::Vector);
+
+    /// Takes all motion from `ball`.
+    fn halt(ball: &mut Ball<Self>);
+
+    /// Counts one more tick towards `still_time`, and says whether the body has come to rest.
+    fn has_settled(body: &Gd<Self::Rigid>, space: Rid, still_time: &mut f32) -> bool;
+
+    /// A character body's position and velocity.
+    fn motion_of(body: &Gd<Self::Character>) -> [Self::Vector; 2];
+
+    fn place(body: &mut Gd<Self::Character>, character: &Character<Self::Vector>);
+
+    fn rules(
+        body: &Gd<Self::Character>,
+        space: Rid,
+        settings: &BallSettings,
+    ) -> CharacterRules<Self::Vector>;
+
+    /// The `sweep(from, motion)` of `body`, as it is now turned and scaled.
+    fn sweep(
+        sweeper: &mut Self::Sweeper,
+        body: &Gd<Self::Character>,
+    ) -> impl FnMut(Self::Vector, Self::Vector) -> Sweep<Self::Vector>;
+
+    /// The sweeps of the last character body predicted.
+    fn sweep_log(forecaster: &mut Self::Forecaster) -> &mut SweepLog<Self::Vector>;
+
+    /// How far from `body` a point of the viewport is, in the world. `None` with no camera.
+    fn pointer_distance(body: &Gd<Self::Body>, at: Vector2) -> Option<f32>;
+
+    /// A drag between two points of the viewport, in the world.
+    fn drag_vector(
+        body: &Gd<Self::Body>,
+        drag: [Vector2; 2],
+        settings: &Self::DragSettings,
+    ) -> Self::Vector;
+
+    fn is_visible(node: &Gd<Self::Node>) -> bool;
+
+    /// Whether a path that is on show has to be drawn again because `node` has moved.
+    fn has_moved(_canvas: &mut Self::Canvas, _node: &Gd<Self::Node>) -> bool {
+        false
+    }
+
+    /// Has the picture drawn before the frame ends.
+    fn queue_redraw(state: &Shared<PredictorState<Self>>, node: &mut Gd<Self::Node>);
+}

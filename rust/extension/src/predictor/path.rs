@@ -1,0 +1,140 @@
+//! Declares `ShotPath` and `ShotPath3D`.
+
+use godot::meta::PackedElement;
+use godot::prelude::*;
+
+use crate::support::convert::ToEngine;
+
+/// Takes the first line of the class's help, then core's vector, the packed array and the node type.
+macro_rules! path_class {
+    (
+        $(#[$($attribute:tt)*])*
+        pub struct $class:ident { $vector:ident, $packed:ident, $node:ident }
+    ) => {
+        $(#[$($attribute)*])*
+        ///
+        /// All positions are global. A path does not change once it is made, and is empty if the predictor
+        /// had no usable body.
+        #[derive(GodotClass)]
+        #[class(base = RefCounted, init, tool)]
+        pub struct $class {
+            /// The body's position after each physics step. Index 0 is now, and index [code]k[/code] is
+            /// [code]k[/code] steps after launch. A body that stops early stays where it stopped.
+            #[var(get, no_set)]
+            positions: PhantomVar<$packed>,
+
+            /// Points along the way, the predictor's [code]point_spacing[/code] apart, for drawing it
+            /// yourself. Both ends and every bounce are among them, and the spacing starts afresh at a bounce.
+            #[var(get, no_set)]
+            points: PhantomVar<$packed>,
+
+            /// What the body hits, in order. Each is a dictionary of [code]tick[/code] (the first index of
+            /// [member positions] after the hit), [code]position[/code] (the point touched),
+            /// [code]normal[/code] (pointing at the body), [code]collider[/code] and
+            /// [code]body_position[/code] (where the body is at that moment). Rolling on is no new contact.
+            #[var(get, no_set)]
+            contacts: PhantomVar<Array<VarDictionary>>,
+
+            /// Positions at indices below this can be trusted. The rest hang on something that can't be
+            /// known in advance, and are a best guess. It equals the size of [member positions] if all
+            /// are certain.
+            #[var(get, no_set)]
+            certain_ticks: PhantomVar<i64>,
+
+            path: std::rc::Rc<arcade_motion_core::prediction::Path<$vector>>,
+            body: u64,
+            spacing: f32,
+            /// The positions and the points. Made on first use, since a script that loops over an index
+            /// reads the property each time.
+            packed: [std::cell::OnceCell<$packed>; 2],
+        }
+
+        impl $class {
+            pub fn of(path: std::rc::Rc<arcade_motion_core::prediction::Path<$vector>>, body: u64, spacing: f32) -> Gd<Self> {
+                Gd::from_object(Self {
+                    positions: PhantomVar::default(),
+                    points: PhantomVar::default(),
+                    contacts: PhantomVar::default(),
+                    certain_ticks: PhantomVar::default(),
+                    path,
+                    body,
+                    spacing,
+                    packed: Default::default(),
+                })
+            }
+        }
+
+        #[godot_api]
+        impl $class {
+            /// The positions of a body that the shot sets moving, indexed like [member positions]. Empty if
+            /// the shot leaves that body alone.
+            #[func]
+            fn get_positions_of(&self, other_body: Option<Gd<Node>>) -> $packed {
+                match other_body.map(|body| id_of(body.instance_id())) {
+                    Some(id) if id == self.body => self.get_positions(),
+                    id => id
+                        .and_then(|id| self.path.track_of(id))
+                        .map(|track| pack(&track.positions))
+                        .unwrap_or_default(),
+                }
+            }
+
+            /// The other bodies that the shot sets moving, directly or through one another.
+            #[func]
+            fn get_moved_bodies(&self) -> Array<Gd<$node>> {
+                self.path
+                    .others
+                    .iter()
+                    .filter_map(|track| object_of(track.body))
+                    .collect()
+            }
+
+            /// Returns [member positions].
+            #[func]
+            fn get_positions(&self) -> $packed {
+                self.packed[0]
+                    .get_or_init(|| pack(&self.path.positions))
+                    .clone()
+            }
+
+            /// Returns [member points].
+            #[func]
+            fn get_points(&self) -> $packed {
+                let spaced = || {
+                    self.path
+                        .points(self.spacing)
+                        .iter()
+                        .map(|point| point.position.engine())
+                        .collect()
+                };
+                self.packed[1].get_or_init(spaced).clone()
+            }
+
+            /// Returns [member contacts].
+            #[func]
+            fn get_contacts(&self) -> Array<VarDictionary> {
+                self.path
+                    .contacts
+                    .iter()
+                    .map(|contact| contact_entry(contact, |vector| vector.engine()))
+                    .collect()
+            }
+
+            /// Returns [member certain_ticks].
+            #[func]
+            fn get_certain_ticks(&self) -> i64 {
+                self.path.certain_ticks as i64
+            }
+        }
+    };
+}
+pub(super) use path_class;
+
+pub fn pack<V: Copy + ToEngine<Engine: PackedElement>>(vectors: &[V]) -> PackedArray<V::Engine> {
+    let mut packed = PackedArray::new();
+    packed.resize(vectors.len());
+    for (slot, vector) in packed.as_mut_slice().iter_mut().zip(vectors) {
+        *slot = vector.engine();
+    }
+    packed
+}
