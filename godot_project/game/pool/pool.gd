@@ -100,13 +100,16 @@ func _end_shot() -> void:
 
 func _respot_cue_ball() -> void:
 	_is_scratch = false
-	_cue_ball.position = _head_spot
-	while $Balls.get_children().any(_crowds_cue_ball):
-		_cue_ball.position.x += 10.0
+	var spot: Vector2 = _head_spot
+	while $Balls.get_children().any(_is_near.bind(spot)):
+		spot.x += 10.0
+	# A rigid body takes a new place only if its global transform has just been read.
+	_cue_ball.global_translate(spot - _cue_ball.global_position)
+	_cue_ball.force_update_transform()
 	_cue_ball.linear_velocity = Vector2.ZERO
 	_cue_ball.process_mode = PROCESS_MODE_INHERIT
 	_cue_ball.show()
 
 
-func _crowds_cue_ball(ball: Node2D) -> bool:
-	return ball.position.distance_to(_cue_ball.position) < 34.0
+func _is_near(ball: Node2D, spot: Vector2) -> bool:
+	return ball.position.distance_to(spot) < 34.0

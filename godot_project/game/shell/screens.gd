@@ -18,13 +18,14 @@ static func make(path: String, autoplay: bool) -> Node:
 
 ## Puts the scene at `path` in the place of `screen`, so a level also works when it is run alone.
 static func swap(screen: Node, path: String) -> void:
-	if not screen.is_queued_for_deletion():
-		screen.queue_free()
-		_replace.call_deferred(screen, path)
+	_replace.call_deferred(screen, path)
 
 
 static func _replace(screen: Node, path: String) -> void:
 	var parent: Node = screen.get_parent()
+	if not parent:
+		return
 	parent.get_tree().paused = false
 	parent.remove_child(screen)
 	parent.add_child(make(path, screen.get(&"autoplay")))
+	screen.queue_free()
