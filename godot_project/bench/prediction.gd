@@ -81,6 +81,7 @@ func _build_character(stage: Node2D, is_native: bool) -> Callable:
 
 func _build_solve(stage: Node2D, is_native: bool) -> Callable:
 	var ball := _add_ball(stage, Vector2.ZERO, 1.0)
+	ball.freeze = true
 	var targets := PackedVector2Array()
 	for shot in SHOTS:
 		targets.append(Vector2(rng.randf_range(200, 700), rng.randf_range(-100, 200)))

@@ -55,6 +55,24 @@ func test_layers_exceptions_and_disabled_shapes_let_it_through():
 	check_exact(shot)
 
 
+func test_bodies_and_areas_made_on_the_server_count():
+	var shape := box(Vector2(100, 400))
+	var wall := PhysicsServer2D.body_create()
+	PhysicsServer2D.body_set_mode(wall, PhysicsServer2D.BODY_MODE_STATIC)
+	PhysicsServer2D.body_add_shape(wall, shape.get_rid(), Transform2D(0, Vector2(400, 0)))
+	PhysicsServer2D.body_set_space(wall, get_world_2d().space)
+	var sand := PhysicsServer2D.area_create()
+	PhysicsServer2D.area_add_shape(sand, shape.get_rid(), Transform2D(0, Vector2(150, 0)))
+	PhysicsServer2D.area_set_param(sand, PhysicsServer2D.AREA_PARAM_LINEAR_DAMP_OVERRIDE_MODE, 3)
+	PhysicsServer2D.area_set_param(sand, PhysicsServer2D.AREA_PARAM_LINEAR_DAMP, 2.0)
+	PhysicsServer2D.area_set_space(sand, get_world_2d().space)
+	var shot: Shot = await shoot(add_pool_ball(Vector2.ZERO), Vector2(911, 7))
+	check_eq(shot.path.contacts.map(func(contact): return contact.collider), [null])
+	check_exact(shot)
+	PhysicsServer2D.free_rid(wall)
+	PhysicsServer2D.free_rid(sand)
+
+
 func test_one_way_platforms_stop_it_only_from_above():
 	for is_tiled in [false, true]:
 		clear()

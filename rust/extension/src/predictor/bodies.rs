@@ -30,17 +30,23 @@ impl Names {
 
 /// The ids of the bodies that a body passes through, from its `get_collision_exceptions`.
 pub fn read_exceptions(get: impl FnOnce() -> AnyArray) -> Vec<u64> {
-    // The engine keeps an exception whose body has been freed, and logs an error for it here.
+    ids_in(without_errors(get))
+}
+
+/// For reading exceptions: the engine keeps one whose body has been freed, and logs an error for it.
+pub fn without_errors<T>(read: impl FnOnce() -> T) -> T {
     let mut engine = Engine::singleton();
     let was_logging = engine.is_printing_error_messages();
     engine.set_print_error_messages(false);
-    let exceptions = get();
+    let result = read();
     engine.set_print_error_messages(was_logging);
-    exceptions
-        .iter_shared()
-        .filter_map(|other| other.object_id())
-        .map(id_of)
-        .collect()
+    result
+}
+
+/// Core's ids for the objects in an array that may have gaps.
+pub fn ids_in(objects: AnyArray) -> Vec<u64> {
+    let ids = (0..objects.len()).filter_map(|index| objects.at(index).object_id());
+    ids.map(id_of).collect()
 }
 
 /// The server doesn't list a body's joints, but each joint node watches for its bodies' leaving.

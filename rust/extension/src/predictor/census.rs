@@ -1,12 +1,12 @@
 //! The nodes that matter to a shot but that no query along its way would find.
 
+use std::any::Any;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use godot::classes::SceneTree;
 use godot::init::is_editor_hint;
-use godot::meta::ClassId;
 use godot::prelude::*;
 
 thread_local! {
@@ -14,30 +14,33 @@ thread_local! {
 }
 
 /// The nodes of one class. Those that have been freed are dropped as they are come across.
-struct Roll {
-    class: ClassId,
-    admits: Box<dyn Fn(Gd<Node>) -> bool>,
-    ids: BTreeSet<InstanceId>,
+struct Roll<T: GodotClass> {
+    admits: fn(&Gd<T>) -> bool,
+    nodes: BTreeMap<InstanceId, Gd<T>>,
     /// Its length when it was last rid of freed nodes.
     swept: usize,
 }
 
-impl Roll {
+trait AnyRoll: Any {
+    fn offer(&mut self, node: &Gd<Node>);
+}
+
+impl<T: Inherits<Node>> AnyRoll for Roll<T> {
     fn offer(&mut self, node: &Gd<Node>) {
-        if (self.admits)(node.clone()) {
-            self.ids.insert(node.instance_id());
+        if let Some(node) = node.clone().try_cast().ok().filter(self.admits) {
+            self.nodes.insert(node.instance_id(), node);
         }
         // A game may add nodes for hours without a shot.
-        if self.ids.len() > 2 * self.swept + 256 {
-            self.ids.retain(|id| id.lookup_validity());
-            self.swept = self.ids.len();
+        if self.nodes.len() > 2 * self.swept + 256 {
+            self.nodes.retain(|id, _| id.lookup_validity());
+            self.swept = self.nodes.len();
         }
     }
 }
 
 /// Lists nodes by class. It follows the tree for as long as any predictor holds it.
 pub struct Census {
-    rolls: Rc<RefCell<Vec<Roll>>>,
+    rolls: Rc<RefCell<Vec<Box<dyn AnyRoll>>>>,
     tree: InstanceId,
     on_added: Callable,
 }
@@ -53,7 +56,7 @@ impl Census {
     }
 
     fn follow(mut tree: Gd<SceneTree>) -> Self {
-        let rolls = Rc::new(RefCell::new(Vec::<Roll>::new()));
+        let rolls = Rc::new(RefCell::new(Vec::<Box<dyn AnyRoll>>::new()));
         let shared = rolls.clone();
         let on_added = Callable::from_fn("shot predictor census", move |arguments| {
             let node = arguments[0].to();
@@ -75,29 +78,40 @@ impl Census {
     /// Every `T` that passed `admits` as it entered the tree; some may have left it since. A class
     /// has one list, so always ask for it with the same test.
     pub fn all<T: Inherits<Node>>(&self, admits: fn(&Gd<T>) -> bool) -> Vec<Gd<T>> {
+        self.select(admits, |_| true)
+    }
+
+    /// Those of [`Census::all`] that are `wanted` now.
+    pub fn select<T: Inherits<Node>>(
+        &self,
+        admits: fn(&Gd<T>) -> bool,
+        mut wanted: impl FnMut(&Gd<T>) -> bool,
+    ) -> Vec<Gd<T>> {
         let mut rolls = self.rolls.borrow_mut();
         if is_editor_hint() {
             rolls.clear();
         }
-        let class = T::class_id();
-        let index = rolls.iter().position(|roll| roll.class == class);
-        let index = index.unwrap_or_else(|| {
-            rolls.push(self.enrol(admits));
-            rolls.len() - 1
-        });
-        let mut nodes = Vec::new();
-        rolls[index].ids.retain(|&id| {
-            let node = Gd::try_from_instance_id(id);
-            node.map(|node| nodes.push(node)).is_ok()
-        });
-        nodes
+        if !rolls
+            .iter()
+            .any(|roll| (&**roll as &dyn Any).is::<Roll<T>>())
+        {
+            rolls.push(Box::new(self.enrol(admits)));
+        }
+        let mut selected = Vec::new();
+        for roll in rolls
+            .iter_mut()
+            .filter_map(|roll| (&mut **roll as &mut dyn Any).downcast_mut::<Roll<T>>())
+        {
+            roll.nodes.retain(|id, _| id.lookup_validity());
+            selected.extend(roll.nodes.values().filter(|node| wanted(node)).cloned());
+        }
+        selected
     }
 
-    fn enrol<T: Inherits<Node>>(&self, admits: fn(&Gd<T>) -> bool) -> Roll {
+    fn enrol<T: Inherits<Node>>(&self, admits: fn(&Gd<T>) -> bool) -> Roll<T> {
         let mut roll = Roll {
-            class: T::class_id(),
-            admits: Box::new(move |node| node.try_cast().is_ok_and(|node| admits(&node))),
-            ids: BTreeSet::new(),
+            admits,
+            nodes: BTreeMap::new(),
             swept: 0,
         };
         let tree = Gd::<SceneTree>::try_from_instance_id(self.tree).ok();
@@ -105,7 +119,7 @@ impl Census {
             true => tree.get_edited_scene_root(),
             false => tree.get_root().map(Gd::upcast),
         }) {
-            let class = roll.class.to_gstring();
+            let class = T::class_id().to_gstring();
             let nodes = root.find_children_ex("*").type_(&class).owned(false).done();
             nodes.iter_shared().for_each(|node| roll.offer(&node));
         }

@@ -41,7 +41,10 @@ impl<D: Dimension> Ball<D> {
     }
 
     pub fn id(&self) -> InstanceId {
-        self.body().instance_id()
+        match self {
+            Self::Rigid(body) => body.instance_id_unchecked(),
+            Self::Character(body) => body.instance_id_unchecked(),
+        }
     }
 
     /// The physics space that it is in.

@@ -9,7 +9,8 @@ use crate::prediction::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule
 
 /// Where a [`World`] gets the rest of the scene from.
 pub trait Scenery {
-    /// Adds to `world` all that it lacks of what `region` touches as it moves by `motion`.
+    /// Adds to `world` all that it lacks of what `region` touches. With a `motion`, `region` is the
+    /// box round a disc, and only what that disc touches on its way is needed.
     fn survey(&mut self, region: Aabb, motion: Vec2, world: &mut World);
 }
 

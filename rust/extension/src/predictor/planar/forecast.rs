@@ -52,11 +52,10 @@ impl Forecaster {
         check_access("2D")?;
         let step = tick_length();
         let ticks = tick_count(settings.duration, step);
-        let is_rigid = settings.mode == Mode::Physics && matches!(ball, Ball::Rigid(_));
-        let detail = if is_rigid {
-            Detail::Physics
-        } else {
-            Detail::Outline
+        let detail = match (settings.mode, ball) {
+            (Mode::Physics, Ball::Rigid(_)) => Detail::Physics,
+            (Mode::Geometric, _) => Detail::Obstacles,
+            _ => Detail::Shapes,
         };
         let space = ball.space()?;
         let (mut world, mut survey) = self
@@ -148,7 +147,7 @@ impl Forecaster {
         let detail = if matches!(ball, Ball::Rigid(_)) {
             Detail::Areas
         } else {
-            Detail::Outline
+            Detail::Shapes
         };
         let (mut world, mut survey) = self
             .instruments
@@ -156,7 +155,7 @@ impl Forecaster {
             .ok_or(Unusable::Shapeless)?;
         Ok(match ball {
             Ball::Rigid(_) => {
-                survey.read_areas(&mut world);
+                survey.read_areas(&mut world, |_| true);
                 planar::solve_in_world(&mut world, target, target_velocity, speed)
             }
             Ball::Character(body) => {

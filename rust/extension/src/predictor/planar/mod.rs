@@ -3,6 +3,7 @@
 mod character;
 mod drawing;
 mod forecast;
+mod identity;
 mod node;
 mod parameters;
 mod plane;

@@ -12,10 +12,10 @@ use arcade_motion_core::prediction::{
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::{AreaParameter, BodyParameter, SpaceParameter};
 use godot::classes::rigid_body_2d::{CcdMode, CenterOfMassMode, DampMode};
-use godot::classes::{Joint2D, PhysicsBody2D, PhysicsServer2D, ProjectSettings, RigidBody2D};
+use godot::classes::{Joint2D, PhysicsServer2D, ProjectSettings, RigidBody2D};
 use godot::prelude::*;
 
-use crate::predictor::bodies::{self, Names, is_jointed};
+use crate::predictor::bodies::{Names, is_jointed};
 use crate::scene::shapes::PhysicsObject;
 use crate::support::convert::ToGlam;
 
@@ -50,10 +50,10 @@ pub fn read_sleep_rule(space: Rid) -> SleepRule {
     }
 }
 
-pub fn read_space(space: Rid, world: &mut World) {
+/// The rules of contact and sleep.
+pub fn read_solver(space: Rid, world: &mut World) {
     let server = PhysicsServer2D::singleton();
     let number = |parameter| server.space_get_param(space, parameter);
-    world.field = read_field(space);
     world.sleep = read_sleep_rule(space);
     world.solver = Solver {
         iterations: number(SpaceParameter::SOLVER_ITERATIONS) as u32,
@@ -65,7 +65,7 @@ pub fn read_space(space: Rid, world: &mut World) {
 }
 
 /// What an area does to bodies, if anything.
-pub fn read_area(rid: Rid, object: PhysicsObject) -> Option<AreaEffect<Vec2>> {
+pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
     let server = PhysicsServer2D::singleton();
     let get = |parameter| server.area_get_param(rid, parameter);
     let modes = [
@@ -82,7 +82,9 @@ pub fn read_area(rid: Rid, object: PhysicsObject) -> Option<AreaEffect<Vec2>> {
     let gravity = if get(AreaParameter::GRAVITY_IS_POINT).to() {
         let unit_distance = get(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE).to();
         Gravity::Point {
-            centre: object.transform().transform_point2(vector),
+            centre: PhysicsObject::Area(rid)
+                .transform()
+                .transform_point2(vector),
             strength,
             unit_distance,
         }
@@ -105,19 +107,8 @@ pub fn read_material(rid: Rid) -> Material {
     }
 }
 
-/// The ids of the bodies that `body` passes through.
-pub fn read_exceptions(body: &Gd<PhysicsBody2D>) -> Vec<u64> {
-    bodies::read_exceptions(|| body.get_collision_exceptions().upcast_any_array())
-}
-
 /// Fills in what moves a rigid body. A frozen one is read as it will be once it is let go.
-pub fn read_rigid(
-    node: &Gd<RigidBody2D>,
-    shapes: &[(Shape, Affine2)],
-    names: &Names,
-    body: &mut Body,
-) {
-    let rid = node.get_rid();
+pub fn read_rigid(node: &RigidBody2D, rid: Rid, shapes: &[(Shape, Affine2)], body: &mut Body) {
     let Some(state) = PhysicsServer2D::singleton().body_get_direct_state(rid) else {
         return;
     };
@@ -166,9 +157,13 @@ pub fn read_rigid(
     });
     body.velocity = state.get_linear_velocity().glam();
     body.spin = state.get_angular_velocity();
-    body.material = read_material(rid);
-    body.erratic |= !*IS_GODOT_PHYSICS
+    body.layer = node.get_collision_layer();
+}
+
+/// Whether anything but the modelled tick moves a rigid body.
+pub fn is_erratic(node: &RigidBody2D, names: &Names) -> bool {
+    !*IS_GODOT_PHYSICS
         || node.is_using_custom_integrator()
         || node.has_method(&names.integrate_forces)
-        || is_jointed::<Joint2D>(node, names);
+        || is_jointed::<Joint2D>(node, names)
 }

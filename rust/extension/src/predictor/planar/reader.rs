@@ -1,19 +1,20 @@
 //! Copying bodies, areas and their shapes into core's world.
+//!
+//! Each call into the engine costs as much as a few ticks of flight, so nothing is read that the
+//! [`Detail`] doesn't need.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use arcade_motion_core::collision::Shape;
 use arcade_motion_core::prediction::planar::{Aabb, Body, Part, Role, World};
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
-use godot::classes::{
-    AnimatableBody2D, CollisionObject2D, PhysicsBody2D, PhysicsServer2D, RigidBody2D, StaticBody2D,
-};
+use godot::classes::{CollisionObject2D, PhysicsBody2D, PhysicsServer2D};
 use godot::prelude::*;
 
-use super::parameters;
-use super::tiles;
-use crate::predictor::bodies::{Names, id_of};
+use super::identity::{Identity, Kind};
+use super::{parameters, tiles};
+use crate::predictor::bodies::{Names, ids_in, without_errors};
 use crate::scene::shapes::PhysicsObject;
 use crate::support::convert::ToGlam;
 
@@ -23,87 +24,104 @@ const MAX_RIGID_BODIES: usize = 96;
 /// The most that it moves of those that are not yet near the shot.
 const MAX_DISTANT_BODIES: usize = 32;
 
+/// Past this many objects, all that is remembered of them is dropped, as most will be gone.
+const MAX_REMEMBERED: usize = 8192;
+
 /// How much of the scene a prediction needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Detail {
-    /// Only where the shapes in the shot's way are.
-    Outline,
+    /// Where the shapes are.
+    #[default]
+    Shapes,
+    /// Also which of them stop the shot, and which are balls.
+    Obstacles,
     /// The shot's dynamics, and the areas.
     Areas,
     /// All that the engine's tick depends on.
     Physics,
 }
 
-/// An object whose shapes are read one by one, as they are found.
-#[derive(Clone)]
-struct Source {
-    index: usize,
-    object: PhysicsObject,
-    transform: Affine2,
-    node: Option<Gd<CollisionObject2D>>,
-    /// For a tile map's quadrant, which has no node of its own.
-    owner: Option<Gd<Object>>,
+impl Detail {
+    pub fn has_dynamics(self) -> bool {
+        matches!(self, Self::Areas | Self::Physics)
+    }
+
+    fn has_contacts(self) -> bool {
+        matches!(self, Self::Obstacles | Self::Physics)
+    }
+}
+
+struct Entry {
+    identity: Identity,
+    /// The last prediction that read it. The rest is from that one.
+    visit: u64,
+    /// Its index in the world and its transform, if its shapes are read as they are found.
+    placed: Option<(usize, Affine2)>,
+    /// The shapes that have been read, sorted.
+    shapes: Vec<i32>,
 }
 
 pub struct Reader {
-    names: Names,
+    entries: BTreeMap<Rid, Entry>,
+    visit: Visit,
+}
+
+/// The reading for one prediction.
+struct Visit {
+    number: u64,
     detail: Detail,
-    /// `None` for an object that needs no more reading.
-    sources: BTreeMap<Rid, Option<Source>>,
-    shapes: BTreeSet<(Rid, i32)>,
+    names: Names,
     rigid_count: usize,
+    /// The bodies whose exceptions are still to be read, with their indices in the world.
+    unfinished: Vec<(Rid, usize)>,
 }
 
 impl Reader {
     pub fn new() -> Self {
-        Self {
+        let visit = Visit {
+            number: 0,
+            detail: Detail::default(),
             names: Names::new(),
-            detail: Detail::Outline,
-            sources: BTreeMap::new(),
-            shapes: BTreeSet::new(),
             rigid_count: 0,
+            unfinished: Vec::new(),
+        };
+        Self {
+            entries: BTreeMap::new(),
+            visit,
         }
     }
 
-    /// Starts afresh, with a world of `body` alone. `None` if it has no shape.
+    /// Starts afresh, with a world of the body `rid` alone. `None` if it has no shape.
     pub fn open(
         &mut self,
         body: &Gd<PhysicsBody2D>,
-        space: Rid,
-        step: f32,
+        rid: Rid,
         detail: Detail,
+        mut world: World,
     ) -> Option<World> {
-        self.detail = detail;
-        self.sources.clear();
-        self.shapes.clear();
-        self.rigid_count = 0;
-        let mut world = World {
-            step,
-            bodies: Vec::with_capacity(8),
-            parts: Vec::with_capacity(8),
-            ..World::default()
-        };
-        if detail != Detail::Outline {
-            parameters::read_space(space, &mut world);
+        if self.entries.len() > MAX_REMEMBERED {
+            self.entries.clear();
         }
+        let visit = &mut self.visit;
+        (visit.number, visit.detail, visit.rigid_count) = (visit.number + 1, detail, 0);
+        visit.unfinished.clear();
+        let entry = self
+            .entries
+            .entry(rid)
+            .or_insert_with(|| Entry::new(rid, Some(body.clone().upcast())));
+        (entry.visit, entry.placed) = (visit.number, None);
         // The server hears of a node's move only at the end of the frame.
-        body.clone().force_update_transform();
-        let rigid = body.clone().try_cast::<RigidBody2D>().ok();
+        entry.identity.node()?.force_update_transform();
         // A rigid body's node lags the server between ticks; any other leads it.
-        let transform = match rigid {
-            Some(_) => PhysicsObject::Body(body.get_rid()).transform(),
-            None => body.get_global_transform().glam(),
+        let transform = match entry.identity.kind {
+            Kind::Rigid(_) => PhysicsObject::Body(rid).transform(),
+            _ => body.get_global_transform().glam(),
         };
-        self.add_whole(
-            body,
-            rigid.filter(|_| detail != Detail::Outline),
-            transform,
-            &mut world,
-        );
+        visit.add_whole(rid, &mut entry.identity, transform, &mut world);
         (!world.parts.is_empty()).then_some(world)
     }
 
-    /// Adds one result of a query, unless it is known.
+    /// Adds one result of a query, unless it is known. Call [`Reader::finish`] after the last.
     pub fn read_shape(
         &mut self,
         rid: Rid,
@@ -111,132 +129,129 @@ impl Reader {
         collider: impl FnOnce() -> Option<Gd<Object>>,
         world: &mut World,
     ) {
-        if !self.sources.contains_key(&rid) {
-            let source = self.add_object(rid, collider(), MAX_RIGID_BODIES, world);
-            self.sources.insert(rid, source);
-        }
-        if let Some(Some(source)) = self.sources.get(&rid)
-            && self.shapes.insert((rid, index))
-        {
-            let (shape, local) =
-                shape_or_stand_in(source.object, index, &mut world.bodies[source.index]);
-            let mut part = Part::new(source.index, &shape, source.transform * local);
-            if matches!(source.object, PhysicsObject::Body(_)) {
-                let way = (source.transform * local)
-                    .matrix2
-                    .y_axis
-                    .normalize_or_zero();
-                match (&source.node, &source.owner) {
-                    (Some(node), _) => self.read_shape_settings(node, index, way, &mut part),
-                    (_, Some(owner)) => {
-                        match tiles::is_one_way(owner, rid, &shape, source.transform * local) {
-                            Some(is_one_way) => part.one_way = is_one_way.then_some(way),
-                            None => part.distorted = true,
-                        }
-                    }
-                    _ => {}
-                }
-            }
-            world.parts.push(part);
-        }
+        let entry = self
+            .entries
+            .entry(rid)
+            .or_insert_with(|| Entry::new(rid, collider()));
+        self.visit.enter(rid, entry, MAX_RIGID_BODIES, world);
+        self.visit.add_shape(rid, entry, index, world);
     }
 
-    /// Adds a node with all its shapes, unless it is known.
+    /// Adds a node with all its shapes, unless it is known. Call [`Reader::finish`] after the last.
     pub fn read_node(&mut self, node: Gd<CollisionObject2D>, world: &mut World) {
         let rid = node.get_rid();
-        if self.sources.contains_key(&rid) {
+        let entry = self
+            .entries
+            .entry(rid)
+            .or_insert_with(|| Entry::new(rid, Some(node.clone().upcast())));
+        self.visit.enter(rid, entry, MAX_DISTANT_BODIES, world);
+        if entry.placed.is_some() {
+            for index in enabled_indices(&node, entry.object(rid)) {
+                self.visit.add_shape(rid, entry, index, world);
+            }
+        }
+    }
+
+    /// Reads the exceptions of the bodies that have been added.
+    pub fn finish(&mut self, world: &mut World) {
+        if self.visit.unfinished.is_empty() {
             return;
         }
-        let source = self.add_object(rid, Some(node.clone().upcast()), MAX_DISTANT_BODIES, world);
-        self.sources.insert(rid, source);
-        for index in enabled_indices(&node, PhysicsObject::of(&node)) {
-            self.read_shape(rid, index, || None, world);
-        }
-    }
-
-    /// Marks `region` as holding more than could be read.
-    pub fn add_unknown(&self, region: Aabb, world: &mut World) {
-        let shape = Shape::Rectangle {
-            half_extents: region.half_extents(),
-        };
-        let mut part = Part::new(
-            world.bodies.len(),
-            &shape,
-            Affine2::from_translation(region.center()),
-        );
-        part.forms.clear();
-        world.parts.push(part);
-        world.bodies.push(Body {
-            layer: u32::MAX,
-            erratic: true,
-            ..Body::default()
+        without_errors(|| {
+            for (rid, index) in self.visit.unfinished.drain(..) {
+                if let Some(node) = self
+                    .entries
+                    .get_mut(&rid)
+                    .and_then(|entry| entry.identity.node())
+                {
+                    world.bodies[index].exceptions =
+                        ids_in(node.get_collision_exceptions().upcast_any_array());
+                }
+            }
         });
     }
+}
 
-    /// Adds a body or an area. Returns what is needed to add its shapes, if any are left to add.
-    fn add_object(
+impl Entry {
+    fn new(rid: Rid, collider: Option<Gd<Object>>) -> Self {
+        Self {
+            identity: Identity::of(rid, collider),
+            visit: 0,
+            placed: None,
+            shapes: Vec::new(),
+        }
+    }
+
+    fn object(&self, rid: Rid) -> PhysicsObject {
+        match self.identity.kind {
+            Kind::Area => PhysicsObject::Area(rid),
+            _ => PhysicsObject::Body(rid),
+        }
+    }
+}
+
+impl Visit {
+    /// Adds a body or an area, unless it has been.
+    fn enter(&mut self, rid: Rid, entry: &mut Entry, max_rigid: usize, world: &mut World) {
+        if std::mem::replace(&mut entry.visit, self.number) != self.number {
+            entry.shapes.clear();
+            let index = world.bodies.len();
+            let transform = match entry.identity.kind {
+                Kind::Area => self.add_area(rid, entry.identity.id, world),
+                _ => self.add_body(rid, &mut entry.identity, max_rigid, world),
+            };
+            entry.placed = transform.map(|transform| (index, transform));
+        }
+    }
+
+    /// Returns its transform, unless it has no effect.
+    fn add_area(&self, rid: Rid, id: u64, world: &mut World) -> Option<Affine2> {
+        let effect = self
+            .detail
+            .has_dynamics()
+            .then(|| parameters::read_area(rid))??;
+        let mask = PhysicsServer2D::singleton().area_get_collision_mask(rid);
+        world.bodies.push(Body {
+            id,
+            role: Role::Area(effect),
+            mask,
+            ..Body::default()
+        });
+        Some(PhysicsObject::Area(rid).transform())
+    }
+
+    /// Returns its transform, unless its shapes have been added with it.
+    fn add_body(
         &mut self,
         rid: Rid,
-        owner: Option<Gd<Object>>,
+        identity: &mut Identity,
         max_rigid: usize,
         world: &mut World,
-    ) -> Option<Source> {
+    ) -> Option<Affine2> {
         let server = PhysicsServer2D::singleton();
-        let node = owner
-            .clone()
-            .and_then(|owner| owner.try_cast::<PhysicsBody2D>().ok());
-        let object = match node {
-            Some(_) => PhysicsObject::Body(rid),
-            None if self.detail == Detail::Areas => PhysicsObject::Area(rid),
-            None => PhysicsObject::new(rid, owner.as_ref()),
+        if let Some(node) = identity.node() {
+            node.force_update_transform();
+        }
+        let transform = PhysicsObject::Body(rid).transform();
+        let mode = match identity.kind {
+            _ if self.detail != Detail::Physics => BodyMode::STATIC,
+            Kind::Static(_) => BodyMode::STATIC,
+            _ => server.body_get_mode(rid),
         };
-        let id = owner.as_ref().map_or(0, |owner| id_of(owner.instance_id()));
-        let index = world.bodies.len();
-        if let PhysicsObject::Area(_) = object {
-            let effect = parameters::read_area(rid, object)?;
-            let mask = server.area_get_collision_mask(rid);
-            world.bodies.push(Body {
-                id,
-                role: Role::Area(effect),
-                mask,
-                ..Body::default()
-            });
-            return Some(Source {
-                index,
-                object,
-                transform: object.transform(),
-                node: None,
-                owner: None,
-            });
-        }
-
-        if let Some(node) = &node {
-            node.clone().force_update_transform();
-        }
-        let transform = object.transform();
-        let mode = server.body_get_mode(rid);
         let is_rigid = mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR;
-        let is_physical = self.detail != Detail::Outline;
-        if is_physical
-            && is_rigid
-            && self.rigid_count < max_rigid
-            && let Some(node) = &node
-            && let Ok(rigid) = node.clone().try_cast::<RigidBody2D>()
-        {
-            self.add_whole(node, Some(rigid), transform, world);
+        if is_rigid && self.rigid_count < max_rigid && matches!(identity.kind, Kind::Rigid(_)) {
+            self.add_whole(rid, identity, transform, world);
             return None;
         }
         let mut body = Body {
-            id,
+            id: identity.id,
             position: transform.translation,
-            layer: server.body_get_collision_layer(rid),
+            layer: u32::MAX,
             ..Body::default()
         };
-        body.exceptions = node
-            .as_ref()
-            .map(parameters::read_exceptions)
-            .unwrap_or_default();
-        if is_physical {
+        // Other details need no layer: the query has applied the mask, or the engine will.
+        if self.detail == Detail::Physics {
+            body.layer = server.body_get_collision_layer(rid);
             body.material = parameters::read_material(rid);
             body.velocity = server
                 .body_get_state(rid, BodyState::LINEAR_VELOCITY)
@@ -244,90 +259,112 @@ impl Reader {
                 .glam();
             body.spin = server.body_get_state(rid, BodyState::ANGULAR_VELOCITY).to();
             // A platform that stands still may only be at its turning point.
-            let is_platform = || {
-                node.clone()
-                    .is_some_and(|node| node.try_cast::<AnimatableBody2D>().is_ok())
-            };
-            let moves = body.velocity != Vec2::ZERO || body.spin != 0.0;
-            body.erratic = is_rigid || (mode == BodyMode::KINEMATIC && (moves || is_platform()));
-        } else if is_rigid
-            || node
-                .clone()
-                .is_some_and(|node| node.try_cast::<StaticBody2D>().is_err())
-        {
+            let moves = body.velocity != Vec2::ZERO
+                || body.spin != 0.0
+                || matches!(identity.kind, Kind::Platform(_));
+            body.erratic = is_rigid || (mode == BodyMode::KINEMATIC && moves);
+        } else if matches!(identity.kind, Kind::Rigid(_) | Kind::Character(_)) {
             body.role = Role::Ball;
         }
+        self.push(rid, body, world);
+        Some(transform)
+    }
+
+    fn push(&mut self, rid: Rid, body: Body, world: &mut World) {
+        if self.detail.has_contacts() {
+            self.unfinished.push((rid, world.bodies.len()));
+        }
         world.bodies.push(body);
-        Some(Source {
-            index,
-            object,
-            transform,
-            node: node.map(Gd::upcast),
-            owner,
-        })
+    }
+
+    fn add_shape(&self, rid: Rid, entry: &mut Entry, index: i32, world: &mut World) {
+        let (Some((body, transform)), Err(at)) = (entry.placed, entry.shapes.binary_search(&index))
+        else {
+            return;
+        };
+        entry.shapes.insert(at, index);
+        let (shape, local) = shape_or_stand_in(entry.object(rid), index, &mut world.bodies[body]);
+        let transform = transform * local;
+        let mut part = Part::new(body, &shape, transform);
+        if let Some(node) = entry.identity.node() {
+            self.read_settings(node, index, transform, &mut part);
+        } else if let Kind::Bare(Some(owner)) = &entry.identity.kind
+            && self.detail.has_contacts()
+            && owner.is_instance_valid()
+        {
+            match tiles::is_one_way(owner, rid, &shape, transform) {
+                Some(is_one_way) => part.one_way = is_one_way.then(|| down_of(transform)),
+                None => part.distorted = true,
+            }
+        }
+        world.parts.push(part);
     }
 
     /// Adds a body that is going to move, with all its shapes in its own coordinates.
     fn add_whole(
         &mut self,
-        node: &Gd<PhysicsBody2D>,
-        rigid: Option<Gd<RigidBody2D>>,
+        rid: Rid,
+        identity: &mut Identity,
         transform: Affine2,
         world: &mut World,
     ) {
-        let rid = node.get_rid();
-        self.sources.insert(rid, None);
         let angle = transform.matrix2.x_axis.to_angle();
         let mut body = Body {
-            id: id_of(node.instance_id()),
+            id: identity.id,
             position: transform.translation,
             angle,
-            layer: node.get_collision_layer(),
-            mask: node.get_collision_mask(),
-            exceptions: parameters::read_exceptions(node),
             ..Body::default()
         };
-        // The engine drops a rigid body's scale. Any other keeps it.
-        let scale = match rigid {
-            Some(_) => Affine2::IDENTITY,
-            None => Affine2::from_mat2(glam::Mat2::from_angle(-angle) * transform.matrix2),
+        let Some(node) = identity.node() else { return };
+        body.mask = node.get_collision_mask();
+        // The server has already dropped a rigid body's scale. Any other keeps it.
+        let scale = Affine2::from_mat2(Mat2::from_angle(-angle) * transform.matrix2);
+        let scale = if scale.abs_diff_eq(Affine2::IDENTITY, 1e-5) {
+            Affine2::IDENTITY
+        } else {
+            scale
         };
         let object = PhysicsObject::Body(rid);
-        let node = node.clone().upcast();
         let mut shapes = Vec::new();
-        for index in enabled_indices(&node, object) {
+        for index in enabled_indices(node, object) {
             let (shape, local) = shape_or_stand_in(object, index, &mut body);
             let mut part = Part::new(world.bodies.len(), &shape, scale * local);
-            if rigid.is_some() {
-                self.read_shape_settings(
-                    &node,
-                    index,
-                    local.matrix2.y_axis.normalize_or_zero(),
-                    &mut part,
-                );
-                shapes.push((shape, local));
+            if self.detail == Detail::Physics {
+                self.read_settings(node, index, local, &mut part);
             }
             world.parts.push(part);
+            if self.detail.has_dynamics() {
+                shapes.push((shape, local));
+            }
         }
-        if let Some(rigid) = rigid {
+        if let Kind::Rigid(node) = &identity.kind
+            && self.detail.has_dynamics()
+        {
             self.rigid_count += 1;
-            parameters::read_rigid(&rigid, &shapes, &self.names, &mut body);
+            parameters::read_rigid(node, rid, &shapes, &mut body);
+            if self.detail == Detail::Physics {
+                body.material = parameters::read_material(rid);
+                body.erratic |= parameters::is_erratic(node, &self.names);
+            }
         }
-        world.bodies.push(body);
+        self.push(rid, body, world);
     }
 
     /// What the node knows of a shape and the server doesn't tell.
-    fn read_shape_settings(
+    fn read_settings(
         &self,
-        node: &Gd<CollisionObject2D>,
+        node: &CollisionObject2D,
         index: i32,
-        way: Vec2,
+        transform: Affine2,
         part: &mut Part,
     ) {
+        if !self.detail.has_contacts() {
+            return;
+        }
         let owner = node.shape_find_owner(index);
         part.one_way = node
             .is_shape_owner_one_way_collision_enabled(owner)
-            .then_some(way);
+            .then(|| down_of(transform));
         if self.detail == Detail::Physics {
             part.bias = node
                 .shape_owner_get_shape(owner, 0)
@@ -336,10 +373,29 @@ impl Reader {
     }
 }
 
-fn enabled_indices(
-    node: &Gd<CollisionObject2D>,
-    object: PhysicsObject,
-) -> impl Iterator<Item = i32> {
+/// Marks `region` as holding more than could be read.
+pub fn add_unknown(region: Aabb, world: &mut World) {
+    let point = Part::new(
+        world.bodies.len(),
+        &Shape::Segments(Vec::new()),
+        Affine2::IDENTITY,
+    );
+    world.parts.push(Part {
+        bounds: region,
+        ..point
+    });
+    world.bodies.push(Body {
+        layer: u32::MAX,
+        erratic: true,
+        ..Body::default()
+    });
+}
+
+fn down_of(transform: Affine2) -> Vec2 {
+    transform.matrix2.y_axis.normalize_or_zero()
+}
+
+fn enabled_indices(node: &CollisionObject2D, object: PhysicsObject) -> impl Iterator<Item = i32> {
     (0..object.shape_count())
         .filter(|&index| !node.is_shape_owner_disabled(node.shape_find_owner(index)))
 }

@@ -3,23 +3,27 @@
 use std::rc::Rc;
 
 use arcade_motion_core::prediction::planar::{Aabb, BoundingVolume, Scenery, World};
-use glam::Vec2;
+use glam::{Affine2, Vec2};
+use godot::classes::physics_server_2d::BodyState;
 use godot::classes::{
-    Area2D, Engine, PhysicsBody2D, PhysicsDirectSpaceState2D, PhysicsServer2D,
-    PhysicsShapeQueryParameters2D,
+    Area2D, Engine, PhysicsBody2D, PhysicsServer2D, PhysicsShapeQueryParameters2D,
 };
 use godot::prelude::*;
 
-use super::reader::{Detail, Reader};
+use super::parameters;
+use super::reader::{Detail, Reader, add_unknown};
 use crate::predictor::census::Census;
-use crate::support::convert::{ToEngine, ToGlam};
-use godot::classes::physics_server_2d::BodyState;
+use crate::scene::shapes::PhysicsObject;
+use crate::support::convert::ToEngine;
 
 /// A scene of fewer shapes than this is read whole, which is quicker than asking as the shot goes.
 const SMALL_SCENE: usize = 48;
 
 /// A scene that proved too large for that is not tried again for this many ticks.
 const LARGE_SCENE_TICKS: u64 = 600;
+
+/// Enough results for nearly every query along a shot's way.
+const FEW_RESULTS: usize = 32;
 
 /// The engine's own limit on the results of one query.
 const MAX_RESULTS: usize = 2048;
@@ -30,9 +34,26 @@ const OVERREACH: f32 = 48.0;
 /// Half the side of a box that holds any scene, in pixels.
 const EVERYWHERE: f32 = 1e7;
 
+/// What a query looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Filter {
+    mask: u32,
+    has_areas: bool,
+}
+
+impl Filter {
+    const ALL: Self = Self {
+        mask: u32::MAX,
+        has_areas: true,
+    };
+}
+
 /// The engine objects that queries need, kept from one prediction to the next.
 pub struct Instruments {
     query: Gd<PhysicsShapeQueryParameters2D>,
+    /// What `query` is set to look for, and the body that it is set to leave out.
+    filter: Option<Filter>,
+    shot: Rid,
     /// A square of side two, which each query stretches over its region.
     square: Rid,
     /// A body in no space. An impulse on it makes the server file the shapes that have been added
@@ -53,6 +74,8 @@ impl Instruments {
         query.set_shape_rid(square);
         Self {
             query,
+            filter: None,
+            shot: Rid::Invalid,
             square,
             stirrer: server.body_create(),
             keys: ["rid", "collider", "shape"].map(|key| key.to_variant()),
@@ -70,32 +93,67 @@ impl Instruments {
         step: f32,
         detail: Detail,
     ) -> Option<(World, Survey<'_>)> {
-        let mut server = PhysicsServer2D::singleton();
-        server.body_apply_torque_impulse(self.stirrer, 0.0);
-        let world = self.reader.open(body, space, step, detail)?;
-        let is_physical = detail != Detail::Outline;
-        // What the shot hits may in turn hit things on any layer.
-        self.query.set_collision_mask(if is_physical {
-            u32::MAX
-        } else {
-            world.bodies[0].mask
-        });
-        self.query.set_collide_with_areas(is_physical);
-        self.query.set_collide_with_bodies(detail != Detail::Areas);
-        if is_physical && self.census.is_none() {
-            self.census = Some(Census::of(&body.get_tree()));
+        PhysicsServer2D::singleton().body_apply_torque_impulse(self.stirrer, 0.0);
+        let mut world = World {
+            step,
+            bodies: Vec::with_capacity(8),
+            parts: Vec::with_capacity(8),
+            ..World::default()
+        };
+        if detail.has_dynamics() {
+            world.field = parameters::read_field(space);
+            self.census
+                .get_or_insert_with(|| Census::of(&body.get_tree()));
         }
-        let state = server.space_get_direct_state(space)?;
+        if detail == Detail::Physics {
+            parameters::read_solver(space, &mut world);
+        }
+        let rid = body.get_rid();
+        let world = self.reader.open(body, rid, detail, world)?;
+        // What the shot hits may in turn hit things on any layer.
+        let filter = if detail.has_dynamics() {
+            Filter::ALL
+        } else {
+            Filter {
+                mask: world.bodies[0].mask,
+                has_areas: false,
+            }
+        };
+        if std::mem::replace(&mut self.shot, rid) != rid {
+            self.query.set_exclude(&array![rid]);
+        }
         Some((
             world,
             Survey {
                 instruments: self,
                 space,
-                state,
+                filter,
                 covered: Vec::new(),
                 is_complete: false,
             },
         ))
+    }
+
+    /// What `square` touches once it is stretched and moved by `transform`.
+    fn ask(
+        &mut self,
+        space: Rid,
+        filter: Filter,
+        transform: Affine2,
+        limit: usize,
+    ) -> Array<VarDictionary> {
+        if self.filter.replace(filter) != Some(filter) {
+            self.query.set_collision_mask(filter.mask);
+            self.query.set_collide_with_areas(filter.has_areas);
+        }
+        self.query.set_transform(transform.engine());
+        let Some(mut state) = PhysicsServer2D::singleton().space_get_direct_state(space) else {
+            return Array::new();
+        };
+        state
+            .intersect_shape_ex(&self.query)
+            .max_results(limit as i32)
+            .done()
     }
 }
 
@@ -111,7 +169,7 @@ impl Drop for Instruments {
 pub struct Survey<'a> {
     instruments: &'a mut Instruments,
     space: Rid,
-    state: Gd<PhysicsDirectSpaceState2D>,
+    filter: Filter,
     covered: Vec<Aabb>,
     is_complete: bool,
 }
@@ -128,7 +186,11 @@ impl Survey<'_> {
         if now < self.instruments.large_until {
             return;
         }
-        let found = self.ask(everywhere(), Vec2::ZERO, SMALL_SCENE);
+        // With any narrower filter, the engine's own limit could make a large scene look small.
+        let everywhere = Affine2::from_scale(Vec2::splat(EVERYWHERE));
+        let found = self
+            .instruments
+            .ask(self.space, Filter::ALL, everywhere, SMALL_SCENE);
         self.is_complete = found.len() < SMALL_SCENE;
         if self.is_complete {
             self.read(&found, world);
@@ -140,6 +202,7 @@ impl Survey<'_> {
     /// Reads what no query along the way would find: areas on no layer, and (unless the scene has
     /// been read whole) the moving bodies that could cross the shot's way within `duration`.
     pub fn read_unseen(&mut self, world: &mut World, speed: f32, duration: f32) {
+        self.read_areas(world, |area| area.get_collision_layer() == 0);
         let Instruments {
             census: Some(census),
             reader,
@@ -148,58 +211,49 @@ impl Survey<'_> {
         else {
             return;
         };
-        let server = PhysicsServer2D::singleton();
-        for area in census.all::<Area2D>(|_| true) {
-            if area.get_collision_layer() == 0
-                && server.area_get_space(area.get_rid()) == self.space
-            {
-                reader.read_node(area.upcast(), world);
-            }
-        }
-        if self.is_complete {
-            return;
-        }
-        let reach = (speed + world.field.gravity.length() * duration) * duration;
-        let can_move = |body: &Gd<PhysicsBody2D>| {
-            !body.is_class("StaticBody2D") || body.is_class("AnimatableBody2D")
-        };
-        for body in census.all(can_move) {
-            let state = |state| server.body_get_state(body.get_rid(), state);
-            if server.body_get_space(body.get_rid()) == self.space
-                && !state(BodyState::SLEEPING).to::<bool>()
-            {
+        if !self.is_complete {
+            let server = PhysicsServer2D::singleton();
+            let reach = (speed + world.field.gravity.length() * duration) * duration;
+            let can_move = |body: &Gd<PhysicsBody2D>| {
+                !body.is_class("StaticBody2D") || body.is_class("AnimatableBody2D")
+            };
+            let is_coming = |body: &Gd<PhysicsBody2D>| {
+                let rid = body.get_rid();
+                let state = |state| server.body_get_state(rid, state);
+                if state(BodyState::SLEEPING).to() || server.body_get_space(rid) != self.space {
+                    return false;
+                }
                 let its_reach =
                     state(BodyState::LINEAR_VELOCITY).to::<Vector2>().length() * duration;
-                if body
-                    .get_global_position()
-                    .glam()
+                PhysicsObject::Body(rid)
+                    .transform()
+                    .translation
                     .distance(world.bodies[0].position)
                     < reach + its_reach
-                {
-                    reader.read_node(body.upcast(), world);
-                }
+            };
+            for body in census.select(can_move, is_coming) {
+                reader.read_node(body.upcast(), world);
             }
         }
+        reader.finish(world);
     }
 
-    /// Reads every area.
-    pub fn read_areas(&mut self, world: &mut World) {
-        let found = self.ask(everywhere(), Vec2::ZERO, MAX_RESULTS);
-        self.read(&found, world);
-        self.is_complete = true;
-        self.read_unseen(world, 0.0, 0.0);
-    }
-
-    fn ask(&mut self, region: Aabb, motion: Vec2, limit: usize) -> Array<VarDictionary> {
-        let query = &mut self.instruments.query;
-        let half = region.half_extents().max(Vec2::splat(0.01));
-        let (x, y) = (Vector2::new(half.x, 0.0), Vector2::new(0.0, half.y));
-        query.set_transform(Transform2D::from_cols(x, y, region.center().engine()));
-        query.set_motion(motion.engine());
-        self.state
-            .intersect_shape_ex(&*query)
-            .max_results(limit as i32)
-            .done()
+    /// Reads the area nodes that are `wanted`, wherever they are.
+    pub fn read_areas(&mut self, world: &mut World, wanted: impl Fn(&Area2D) -> bool) {
+        let Instruments {
+            census: Some(census),
+            reader,
+            ..
+        } = self.instruments
+        else {
+            return;
+        };
+        let is_here = |area: &Area2D| {
+            PhysicsServer2D::singleton().area_get_space(area.get_rid()) == self.space
+        };
+        for area in census.select::<Area2D>(|_| true, |area| wanted(area) && is_here(area)) {
+            reader.read_node(area.upcast(), world);
+        }
     }
 
     fn read(&mut self, found: &Array<VarDictionary>, world: &mut World) {
@@ -208,7 +262,7 @@ impl Survey<'_> {
             reader,
             ..
         } = self.instruments;
-        for result in found.iter_shared() {
+        for result in (0..found.len()).map(|index| found.at(index)) {
             let collider = || result.get_or_nil(&*collider).try_to().ok();
             reader.read_shape(
                 result.get_or_nil(&*rid).to(),
@@ -217,6 +271,7 @@ impl Survey<'_> {
                 world,
             );
         }
+        reader.finish(world);
     }
 }
 
@@ -237,18 +292,23 @@ impl Scenery for Survey<'_> {
             region.loosen(OVERREACH);
             self.covered.push(region);
         }
+        let half = region.half_extents().max(Vec2::splat(0.01));
+        let along = motion.normalize_or(Vec2::X);
+        let strip = Affine2::from_cols(
+            along * half.x + motion * 0.5,
+            along.perp() * half.y,
+            region.center() + motion * 0.5,
+        );
         // The engine clears room for as many results as are allowed, so start with few.
-        let mut found = self.ask(region, motion, SMALL_SCENE);
-        if found.len() == SMALL_SCENE {
-            found = self.ask(region, motion, MAX_RESULTS);
-        }
-        self.read(&found, world);
-        if found.len() == MAX_RESULTS {
-            self.instruments.reader.add_unknown(region, world);
+        for limit in [FEW_RESULTS, MAX_RESULTS] {
+            let found = self.instruments.ask(self.space, self.filter, strip, limit);
+            if found.len() < limit {
+                return self.read(&found, world);
+            }
+            if limit == MAX_RESULTS {
+                self.read(&found, world);
+                add_unknown(region, world);
+            }
         }
     }
-}
-
-fn everywhere() -> Aabb {
-    Aabb::from_half_extents(Vec2::ZERO, Vec2::splat(EVERYWHERE))
 }
