@@ -7,7 +7,11 @@
 
 pub mod angle;
 pub mod boat;
+pub mod carry;
 pub mod collision;
+pub mod enemy;
+pub mod formation;
+pub mod health;
 pub mod intercept;
 pub mod motion;
 pub mod prediction;

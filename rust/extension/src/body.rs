@@ -1,7 +1,7 @@
 //! Moving and turning nodes in the engine.
 
-use glam::Vec2;
-use godot::classes::{CharacterBody2D, KinematicCollision2D};
+use glam::{Affine2, Mat2, Vec2};
+use godot::classes::{CanvasItem, CharacterBody2D, KinematicCollision2D};
 
 use crate::support::prelude::*;
 
@@ -25,21 +25,35 @@ pub fn slide(
     collisions
 }
 
-/// `vector`, a global displacement, in the space that `node`'s position is in. Zero under a parent
-/// scaled to nothing.
-pub fn to_parent_space(node: &Node2D, vector: Vec2) -> Vec2 {
-    let local = parent_basis(node).inverse_or_zero() * vector;
-    if local.is_finite() { local } else { Vec2::ZERO }
+/// The space that a node's `position` is in. It holds while the node stays in the tree.
+#[derive(Clone, Default)]
+pub struct ParentSpace(Option<Gd<CanvasItem>>);
+
+impl ParentSpace {
+    pub fn of(node: &Node2D) -> Self {
+        let parent = node.get_parent().filter(|_| node.is_inside_tree());
+        Self(parent.and_then(|parent| parent.try_cast().ok()))
+    }
+
+    /// From that space to global space.
+    #[inline]
+    pub fn transform(&self, node: &Node2D) -> Affine2 {
+        match &self.0 {
+            Some(parent) if !node.is_set_as_top_level() => parent.get_global_transform().glam(),
+            _ => Affine2::IDENTITY,
+        }
+    }
 }
 
 /// The turn and scale from the space that `node`'s position is in to global space.
-pub fn parent_basis(node: &Node2D) -> glam::Mat2 {
-    node.get_parent()
-        .filter(|_| node.is_inside_tree() && !node.is_set_as_top_level())
-        .and_then(|parent| parent.try_cast::<godot::classes::CanvasItem>().ok())
-        .map_or(glam::Mat2::IDENTITY, |parent| {
-            parent.get_global_transform().glam().matrix2
-        })
+pub fn parent_basis(node: &Node2D) -> Mat2 {
+    ParentSpace::of(node).transform(node).matrix2
+}
+
+/// A global `vector` in the space that `node`'s position is in. Zero under a parent scaled to
+/// nothing.
+pub fn to_parent_space(node: &Node2D, vector: Vec2) -> Vec2 {
+    parent_basis(node).inverse_or_zero() * vector
 }
 
 /// The rotation at which `node`'s art, drawn pointing at `forward_angle`, points along `heading`

@@ -2,6 +2,10 @@
 
 mod boat;
 mod body;
+mod enemy;
+mod formation;
+mod motions;
+mod mover;
 mod predictor;
 #[allow(dead_code)]
 mod scene;
@@ -19,6 +23,7 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             ticker::shut_down();
+            enemy::shut_down();
         }
     }
 }

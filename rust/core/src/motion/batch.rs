@@ -77,7 +77,7 @@ impl Program {
             // One behaviour alone gets a loop of its own, with the mixing compiled away.
             [only] if self.schedule.is_none() && dt <= LONGEST_SLICE && self.weighted == 1 => {
                 with_leaf!(&only.behaviour, behaviour => {
-                    let parts = [Part { behaviour: behaviour.clone(), weight: only.weight, memory: only.memory }];
+                    let parts = [Part { behaviour: Clone::clone(behaviour), weight: only.weight, memory: only.memory }];
                     batch.for_each(words, target_of, |member, memory| {
                         run(&parts, (1, self.has_offset), member, memory, dt, obstacles).travel
                     })

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::behaviour::{Behaviour, Offset, state_mut, words_of};
 use super::mix::{Part, chosen, mix};
 use super::schedule::{Clock, News, Node, Shape};
-use super::{DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
+use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
 
 /// The longest time that steering is trusted with at once: a 30 Hz tick, and a little over.
 pub(super) const LONGEST_SLICE: f64 = 0.034;
@@ -28,34 +28,6 @@ pub struct Step {
     pub finished: bool,
     /// The running step of the outermost sequence, if the motion is one.
     pub sequence_step: Option<u32>,
-}
-
-/// What is left of a hand-over: a cubic that starts with the position and velocity that the new
-/// motion lacks, and ends at nothing.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Blend {
-    position: Vec2,
-    velocity: Vec2,
-    duration: f32,
-    time_left: f32,
-}
-
-impl Blend {
-    fn advance(&mut self, dt: f32) -> Offset {
-        self.time_left = (self.time_left - dt).max(0.0);
-        if self.time_left == 0.0 {
-            return Offset::default();
-        }
-        let left = self.time_left / self.duration;
-        let done = 1.0 - left;
-        let slope = 2.0 * self.position + self.velocity * self.duration;
-        let line = self.position + slope * done;
-        Offset {
-            position: line * (left * left),
-            velocity: (slope * left - 2.0 * line) * (left / self.duration),
-        }
-    }
 }
 
 /// The start of a scheduled program's memory.
@@ -215,7 +187,7 @@ impl Program {
         if std::mem::replace(&mut header.started, 1) == 0 && self.has_sequence {
             // A sequence never jumps, not even onto the circle of an orbit that it opens with.
             let opening = self.look(active, &base, memory).position;
-            header.blend = blend(-opening, Vec2::ZERO, DEFAULT_BLEND_TIME);
+            header.blend = Blend::new(-opening, Vec2::ZERO, DEFAULT_BLEND_TIME);
         }
 
         let mixed = mix(&self.parts, active, &mut base, memory, dt, obstacles);
@@ -251,7 +223,7 @@ impl Program {
                 let next = self.look(root.active(clocks(root, memory)), &base, memory);
                 velocity = mixed.velocity + pattern;
                 let time = news.blend_time.unwrap_or(DEFAULT_BLEND_TIME);
-                header.blend = blend(
+                header.blend = Blend::new(
                     header.offset - next.position,
                     velocity - next.velocity,
                     time,
@@ -281,14 +253,5 @@ impl Program {
             position: mixed.offset.position,
             velocity: base.velocity + mixed.offset.velocity,
         }
-    }
-}
-
-fn blend(position: Vec2, velocity: Vec2, duration: f32) -> Blend {
-    Blend {
-        position,
-        velocity,
-        duration,
-        time_left: duration,
     }
 }

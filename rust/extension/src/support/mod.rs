@@ -4,6 +4,7 @@ pub mod class;
 pub mod convert;
 pub mod limits;
 pub mod node_ref;
+pub mod registry;
 pub mod shared;
 pub mod stored;
 

@@ -1,0 +1,116 @@
+//! How the wave and orbital enemies fly, and fall.
+//!
+//! ```
+//! use arcade_motion_core::enemy::Flight;
+//! use glam::Vec2;
+//!
+//! let position = Flight::waving().step(Vec2::new(500.0, 300.0), 1.0);
+//! assert!(position.abs_diff_eq(Vec2::new(300.0, 300.0 + 100.0 * 3f32.sin()), 1e-3));
+//! ```
+
+use glam::Vec2;
+
+use crate::carry::Carry;
+use crate::motion::{Offset, Orbit, OrbitState, Wave, WaveState};
+
+#[derive(Clone, Copy, Debug)]
+enum Pattern {
+    Wave(WaveState),
+    Orbit(OrbitState),
+    Fall { velocity: Vec2, down: Vec2 },
+}
+
+/// An enemy's own motion. Its parameters may change at any time.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    /// A waving enemy's forward speed, px/s.
+    pub speed: f32,
+    /// A waving enemy's heading, of any length.
+    pub direction: Vec2,
+    /// A waving enemy's swing.
+    pub wave: Wave,
+    /// An orbiting enemy's circle.
+    pub orbit: Orbit,
+    /// Px/s².
+    pub fall_gravity: f32,
+    pattern: Pattern,
+    offset: Vec2,
+    carry: Carry,
+}
+
+impl Flight {
+    /// Flies left, swinging up and down.
+    pub fn waving() -> Self {
+        Self {
+            speed: 200.0,
+            direction: Vec2::NEG_X,
+            wave: Wave::default(),
+            orbit: Orbit::default(),
+            fall_gravity: 500.0,
+            pattern: Pattern::Wave(WaveState::default()),
+            offset: Vec2::ZERO,
+            carry: Carry::default(),
+        }
+    }
+
+    /// Circles the place where it starts.
+    pub fn orbiting() -> Self {
+        Self {
+            fall_gravity: 1000.0,
+            pattern: Pattern::Orbit(OrbitState::default()),
+            ..Self::waving()
+        }
+    }
+
+    /// Where something at `position` is after `dt` seconds. The first step, even of no time, puts
+    /// an orbiter on its circle.
+    #[inline]
+    pub fn step(&mut self, position: Vec2, dt: f64) -> Vec2 {
+        let (drift, offset) = self.advance(dt);
+        let swing = offset.position.as_dvec2() - self.offset.as_dvec2();
+        self.offset = offset.position;
+        self.carry.add(position, drift.as_dvec2() * dt + swing)
+    }
+
+    /// The mean velocity of the base over the step, and the offset at its end.
+    #[inline]
+    fn advance(&mut self, dt: f64) -> (Vec2, Offset) {
+        match &mut self.pattern {
+            Pattern::Wave(state) => {
+                let heading = self.direction.normalize_or_zero();
+                (heading * self.speed, self.wave.advance(state, heading, dt))
+            }
+            Pattern::Orbit(state) => (Vec2::ZERO, self.orbit.advance(state, dt)),
+            Pattern::Fall { velocity, down } => {
+                let gain = *down * self.fall_gravity * dt as f32;
+                *velocity += gain;
+                (*velocity - 0.5 * gain, Offset::default())
+            }
+        }
+    }
+
+    /// The derivative of its position, px/s.
+    pub fn velocity(&self) -> Vec2 {
+        let (drift, offset) = { *self }.advance(0.0);
+        drift + offset.velocity
+    }
+
+    /// Makes the next step carry on from wherever it is, after something else has moved it.
+    pub fn resume(&mut self) {
+        self.offset = self.advance(0.0).1.position;
+    }
+
+    /// The velocity that it dies with: half a waving enemy's forward speed, or an orbiter's own.
+    pub fn dying_velocity(&self) -> Vec2 {
+        match self.pattern {
+            Pattern::Wave(_) => self.direction.normalize_or_zero() * (0.5 * self.speed),
+            _ => self.velocity(),
+        }
+    }
+
+    /// From now on it falls, from `velocity`, with gravity along `down`.
+    pub fn fall(&mut self, velocity: Vec2, down: Vec2) {
+        self.pattern = Pattern::Fall { velocity, down };
+        self.offset = Vec2::ZERO;
+    }
+}

@@ -1,0 +1,192 @@
+//! What both enemies do: fly, take hits, flash and die.
+
+use arcade_motion_core::enemy::Flight;
+use arcade_motion_core::health::Health;
+use glam::Vec2;
+use godot::classes::Area2D;
+
+use super::flash::Flash;
+use crate::body;
+use crate::formation::Formation2D;
+use crate::support::prelude::*;
+
+pub struct Enemy {
+    /// In the space of the enemy's parent.
+    pub flight: Flight,
+    pub health: Health,
+    pub projectile_group: StringName,
+    /// How many Mover2D children have taken over.
+    pub movers: u32,
+    /// The global velocity that a mover or formation last gave it.
+    pub driven_velocity: Vec2,
+    in_formation: bool,
+    was_driven: bool,
+    watches_areas: bool,
+    flash: Option<Flash>,
+}
+
+impl Enemy {
+    pub fn new(flight: Flight) -> Self {
+        Self {
+            flight,
+            health: Health::default(),
+            projectile_group: "projectiles".into(),
+            movers: 0,
+            driven_velocity: Vec2::ZERO,
+            in_formation: false,
+            was_driven: false,
+            watches_areas: false,
+            flash: None,
+        }
+    }
+
+    fn is_driven(&self) -> bool {
+        (self.in_formation || self.movers > 0) && !self.health.is_dying()
+    }
+
+    /// Global.
+    pub fn velocity(&self, node: &Node2D) -> Vec2 {
+        if self.is_driven() {
+            self.driven_velocity
+        } else {
+            body::parent_basis(node) * self.flight.velocity()
+        }
+    }
+
+    /// Where it flies to by itself, if nothing else is driving.
+    #[inline]
+    fn fly(&mut self, node: &Node2D, dt: f64) -> Option<Vector2> {
+        if self.is_driven() {
+            self.was_driven = true;
+            return None;
+        }
+        if std::mem::take(&mut self.was_driven) {
+            self.flight.resume();
+        }
+        Some(self.flight.step(node.get_position().glam(), dt).engine())
+    }
+}
+
+/// Hurts the enemy `node`, whose state is `this`. Handlers run, so have nothing borrowed.
+pub fn take_damage(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
+    let mut enemy = this.borrow_mut();
+    if !enemy.health.damage(amount) {
+        return;
+    }
+    let starts_flash = enemy.health.is_flashing() && enemy.flash.is_none();
+    drop(enemy);
+    if starts_flash {
+        let flash = Flash::start(node.clone().upcast());
+        this.borrow_mut().flash = Some(flash);
+    }
+    node.emit_signal("damaged", vslice![amount]);
+    if node.is_instance_valid() && this.borrow().health.is_doomed() {
+        die(this, node);
+    }
+}
+
+pub fn die(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
+    let mut enemy = this.borrow_mut();
+    let driven_velocity = enemy.is_driven().then_some(enemy.driven_velocity);
+    if !enemy.health.die() {
+        return;
+    }
+    let leaves_formation = enemy.in_formation && node.is_inside_tree();
+    drop(enemy);
+    if leaves_formation {
+        // Reparenting is not allowed during a physics callback, which is where most enemies die.
+        let place = node.get_global_transform();
+        node.set_as_top_level(true);
+        node.set_global_transform(place);
+        node.reset_physics_interpolation();
+    }
+    let to_parent = body::parent_basis(node).inverse_or_zero();
+    let mut enemy = this.borrow_mut();
+    let velocity =
+        driven_velocity.map_or(enemy.flight.dying_velocity(), |global| to_parent * global);
+    enemy
+        .flight
+        .fall(velocity, to_parent.y_axis.normalize_or_zero());
+    drop(enemy);
+    // Unlike `monitoring`, these may change during a physics callback.
+    node.set_collision_layer(0);
+    node.set_collision_mask(0);
+    node.emit_signal("died", &[]);
+}
+
+fn on_area_entered(this: &Shared<Enemy>, node: &mut Gd<Area2D>, mut area: Gd<Area2D>) {
+    let enemy = this.borrow();
+    let is_projectile = if enemy.projectile_group.is_empty() {
+        super::state_of(&area.clone().upcast()).is_none()
+    } else {
+        area.is_in_group(&enemy.projectile_group)
+    };
+    // One that is queued for deletion has been spent on another enemy in this tick.
+    if is_projectile && !enemy.health.is_dying() && !area.is_queued_for_deletion() {
+        drop(enemy);
+        area.queue_free();
+        take_damage(this, node, 1);
+    }
+}
+
+impl Ticked for Enemy {
+    type Node = Area2D;
+    const PHASE: Phase = Phase::Bodies;
+
+    fn entered(this: &Shared<Self>, node: &mut Gd<Area2D>) {
+        let mut enemy = this.borrow_mut();
+        enemy.in_formation = node
+            .get_parent()
+            .is_some_and(|parent| parent.try_cast::<Formation2D>().is_ok())
+            && !node.is_set_as_top_level();
+        if !std::mem::replace(&mut enemy.watches_areas, true) {
+            let (state, enemy) = (this.clone(), node.clone());
+            let on_entered = Callable::from_fn("arcade_motion_area_entered", move |arguments| {
+                // An earlier handler of the same signal may have freed either.
+                if let (Ok(area), true) = (arguments[0].try_to(), enemy.is_instance_valid()) {
+                    on_area_entered(&state, &mut enemy.clone(), area);
+                }
+            });
+            node.connect("area_entered", &on_entered);
+        }
+    }
+
+    fn settled(this: &Shared<Self>, node: &mut Gd<Area2D>) {
+        if !this.schedule().is_active() {
+            return;
+        }
+        let place = this.borrow_mut().fly(node, 0.0);
+        if let Some(place) = place {
+            node.set_position(place);
+            node.reset_physics_interpolation();
+        }
+    }
+
+    fn ticks_while_inactive(this: &Shared<Self>) -> bool {
+        let enemy = this.borrow();
+        enemy.flash.is_some() || enemy.health.hp == 0 || enemy.health.is_dying()
+    }
+
+    fn tick(this: &Shared<Self>, node: &mut Gd<Area2D>, frame: &Frame) {
+        let mut enemy = this.borrow_mut();
+        enemy.health.advance(frame.delta);
+        let health = enemy.health;
+        let place = this
+            .schedule()
+            .is_active()
+            .then(|| enemy.fly(node, frame.delta));
+        let ended_flash = enemy.flash.take_if(|_| !health.is_flashing());
+        drop(enemy);
+        if let Some(flash) = ended_flash {
+            flash.end();
+        }
+        if let Some(place) = place.flatten() {
+            node.set_position(place);
+        }
+        if health.is_gone() {
+            node.queue_free();
+        } else if health.is_doomed() {
+            die(this, node);
+        }
+    }
+}

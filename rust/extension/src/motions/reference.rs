@@ -1,0 +1,116 @@
+//! A node's `motion` property, kept compiled as its resources are edited.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use arcade_motion_core::motion::Program;
+
+use super::{MUST_BE_A_MOTION, MotionResource, Reader, source_of};
+use crate::support::prelude::*;
+use crate::support::registry::Registry;
+use crate::support::stored::Stored;
+
+/// One resource's program, shared by all who use it.
+#[derive(Default)]
+struct Compiled {
+    program: Rc<Program>,
+    reader: Option<Reader>,
+    checked_in_pass: Option<u64>,
+}
+
+thread_local! {
+    static COMPILED: Registry<InstanceId, Compiled> = Registry::default();
+}
+
+/// What a [`MotionRef::refresh`] found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    None,
+    /// Members keep their memory.
+    Parameters,
+    /// It is another motion. Members need fresh memory, of the new size.
+    Restart,
+}
+
+#[derive(Default)]
+pub struct MotionRef {
+    resource: Option<Gd<Resource>>,
+    compiled: Option<Rc<RefCell<Compiled>>>,
+    /// `None` until the first refresh.
+    program: Option<Rc<Program>>,
+}
+
+impl MotionRef {
+    /// The program, up to date with any edits, and how it differs from the last one returned.
+    /// Resources are checked once for each `pass` (a [`Frame::number`]), or every time for `None`.
+    #[inline]
+    pub fn refresh(&mut self, pass: Option<u64>) -> (&Rc<Program>, Change) {
+        let compiled = self.compiled.get_or_insert_with(|| match &self.resource {
+            Some(resource) => COMPILED.with(|all| all.share(resource.instance_id())),
+            None => Rc::default(),
+        });
+        let mut compiled = compiled.borrow_mut();
+        if let Some(resource) = &self.resource
+            && (pass.is_none() || std::mem::replace(&mut compiled.checked_in_pass, pass) != pass)
+            && compiled.reader.as_ref().is_none_or(Reader::is_stale)
+        {
+            compiled.recompile(resource);
+        }
+        let change = match &self.program {
+            Some(old) if Rc::ptr_eq(old, &compiled.program) => Change::None,
+            Some(old) if old.shares_layout_with(&compiled.program) => Change::Parameters,
+            _ => Change::Restart,
+        };
+        self.program.take_if(|_| change != Change::None);
+        (
+            self.program.get_or_insert_with(|| compiled.program.clone()),
+            change,
+        )
+    }
+
+    /// The program as it is now, and what is wrong with it. For the editor: it logs nothing.
+    pub fn inspect(&self) -> (Program, Vec<String>) {
+        let mut reader = Reader::default();
+        let program = self
+            .resource
+            .as_ref()
+            .map(|resource| reader.compile(resource));
+        (program.unwrap_or_default(), reader.problems)
+    }
+}
+
+impl Compiled {
+    #[cold]
+    fn recompile(&mut self, resource: &Gd<Resource>) {
+        let mut reader = Reader::default();
+        self.program = Rc::new(reader.compile(resource));
+        let known = self.reader.as_ref().map_or(&[][..], |old| &old.problems);
+        for problem in reader
+            .problems
+            .iter()
+            .filter(|problem| !known.contains(problem))
+        {
+            godot_warn!("{problem}");
+        }
+        self.reader = Some(reader);
+    }
+}
+
+impl Stored<MotionResource> for MotionRef {
+    fn to_property(&self) -> MotionResource {
+        MotionResource(self.resource.clone())
+    }
+
+    fn from_property(MotionResource(resource): &MotionResource) -> Result<Self, String> {
+        if resource
+            .as_ref()
+            .is_some_and(|resource| source_of(resource).is_none())
+        {
+            return Err(MUST_BE_A_MOTION.into());
+        }
+        Ok(Self {
+            resource: resource.clone(),
+            ..Self::default()
+        })
+    }
+}

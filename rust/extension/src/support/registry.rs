@@ -1,0 +1,31 @@
+//! One value for all who ask by the same key, for as long as any of them holds it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::rc::{Rc, Weak};
+
+pub struct Registry<Key, Value>(RefCell<HashMap<Key, Weak<RefCell<Value>>>>);
+
+impl<Key, Value> Default for Registry<Key, Value> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<Key: Eq + Hash, Value: Default> Registry<Key, Value> {
+    pub fn share(&self, key: Key) -> Rc<RefCell<Value>> {
+        let mut values = self.0.borrow_mut();
+        values.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if values.len() == values.capacity() {
+                values.retain(|_, value| value.strong_count() > 0);
+                // Room for as many again, so that these sweeps stay rare.
+                let kept = values.len();
+                values.reserve(kept);
+            }
+            let value = Rc::default();
+            values.insert(key, Rc::downgrade(&value));
+            value
+        })
+    }
+}
