@@ -13,6 +13,7 @@ pub mod enemy;
 pub mod formation;
 pub mod health;
 pub mod intercept;
+mod lanes;
 pub mod motion;
 pub mod prediction;
 mod random;

@@ -11,6 +11,7 @@ mod predictor;
 mod scene;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod support;
+mod swarm;
 #[allow(dead_code)]
 mod ticker;
 

@@ -2,6 +2,7 @@
 //! `cargo bench --bench core -- [FILTER]`.
 
 mod path;
+mod swarm;
 
 fn main() {
     divan::main();

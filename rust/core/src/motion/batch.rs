@@ -76,6 +76,9 @@ impl Program {
         match self.parts.as_slice() {
             // One behaviour alone gets a loop of its own, with the mixing compiled away.
             [only] if self.schedule.is_none() && dt <= LONGEST_SLICE && self.weighted == 1 => {
+                if let Leaf::Homing(homing) = &only.behaviour {
+                    return homing.step_batch(batch, target_of, dt as f32);
+                }
                 with_leaf!(&only.behaviour, behaviour => {
                     let parts = [Part { behaviour: Clone::clone(behaviour), weight: only.weight, memory: only.memory }];
                     batch.for_each(words, target_of, |member, memory| {
@@ -84,7 +87,9 @@ impl Program {
                 })
             }
             [] if self.schedule.is_none() => {
-                batch.for_each(words, |_| None, |member, _| member.velocity * dt as f32);
+                for (travel, velocity) in batch.travels.iter_mut().zip(batch.velocities) {
+                    *travel = *velocity * dt as f32;
+                }
             }
             _ => batch.for_each(words, target_of, |member, memory| {
                 self.step(member, memory, dt, obstacles).travel

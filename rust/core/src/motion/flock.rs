@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Member;
 use super::behaviour::{Behaviour, Desire, Glide, state};
+use crate::lanes::Vec2x4;
 
 /// How fast the velocity closes on the flock's wish, per second.
 const RESPONSE: f32 = 8.0;
@@ -48,11 +49,18 @@ impl Default for Flock {
 impl Flock {
     /// `crowding` sums unit vectors away from close members, each scaled from 1 when touching to 0
     /// at the separation radius. The others are the neighbours' mean offset and velocity.
-    #[inline]
-    pub(super) fn nudge(&self, own: Vec2, crowding: Vec2, centre: Vec2, velocity: Vec2) -> Vec2 {
+    #[inline(always)]
+    pub(super) fn nudge(
+        &self,
+        own: Vec2x4,
+        crowding: Vec2x4,
+        centre: Vec2x4,
+        velocity: Vec2x4,
+    ) -> Vec2x4 {
         // Averaging velocities alone would bring the flock to a halt, so alignment keeps the speed.
-        let aligned = velocity.normalize_or_zero() * own.length() - own;
-        crowding.clamp_length_max(2.0) * (self.separation * self.max_speed)
+        let aligned = velocity.direction_and_length().0 * own.length_squared().sqrt() - own;
+        let (away, strength) = crowding.direction_and_length();
+        away * (strength.fast_min(2.0.into()) * (self.separation * self.max_speed))
             + aligned * (0.3 * self.alignment)
             + centre * (0.1 * self.cohesion * self.max_speed / self.neighbor_radius.max(1e-3))
     }

@@ -3,9 +3,11 @@
 use std::f32::consts::PI;
 
 use glam::Vec2;
+use wide::f32x4;
 
-use super::Member;
 use super::behaviour::{Behaviour, Desire, Glide};
+use super::{Batch, Member, Target};
+use crate::lanes::{LANES, Vec2x4};
 
 /// The speed of a missile that has none of its own and was launched at rest, px/s.
 const STANDING_START: f32 = 200.0;
@@ -32,64 +34,177 @@ impl Default for Homing {
     }
 }
 
+/// Four missiles. The formulas are written for four at once, and a lone one fills every lane.
+#[derive(Clone, Copy)]
+struct Missiles {
+    /// Of length 1, or zero at rest.
+    heading: Vec2x4,
+    moving: f32x4,
+    /// The speed that each is to fly at.
+    speed: f32x4,
+}
+
 impl Homing {
-    #[inline]
-    fn cruise(&self, current: f32) -> f32 {
-        if self.speed > 0.0 {
-            self.speed
-        } else if current > 0.0 {
-            current
+    #[inline(always)]
+    fn missiles(&self, velocity: Vec2x4) -> Missiles {
+        let (heading, current) = velocity.direction_and_length();
+        let moving = current.simd_gt(0.0);
+        let speed = if self.speed > 0.0 {
+            f32x4::splat(self.speed)
         } else {
-            STANDING_START
+            moving.select(current, f32x4::splat(STANDING_START))
+        };
+        Missiles {
+            heading,
+            moving,
+            speed,
         }
     }
+
+    /// The direction that each wants, and its distance, given the way from [`midway`] to its aim.
+    #[inline(always)]
+    fn goal(&self, missiles: Missiles, aim: Vec2x4, dt: f32) -> (Vec2x4, f32x4) {
+        let Missiles { heading, speed, .. } = missiles;
+        let (direction, distance) = aim.direction_and_length();
+        // A chord of the turning circle is 2·radius·sin(angle). The margin stops rounding from
+        // calling off a turn that only just makes it.
+        // The circle is the one from where it is now: from midway, a target on it is inside.
+        let offset = aim + heading * (speed * (0.5 * dt));
+        let chord_by_rate = 2.0 * 0.999 * speed * heading.perp_dot(aim).abs();
+        let inside = (offset.length_squared() * self.turn_rate).simd_lt(chord_by_rate);
+        (
+            Vec2x4::select(inside | distance.simd_eq(0.0), heading, direction),
+            distance,
+        )
+    }
+
+    /// The most that it turns by in a step, as a direction.
+    #[inline]
+    fn turn_limit(&self, dt: f32) -> Vec2 {
+        Vec2::from_angle((self.turn_rate * dt).min(PI))
+    }
+
+    /// What [`Behaviour::desire`] and [`Behaviour::approach`] do, for a batch with no other motion.
+    #[inline(always)]
+    pub(super) fn step_batch(
+        &self,
+        batch: Batch,
+        target_of: impl Fn(usize) -> Option<Target>,
+        dt: f32,
+    ) {
+        const FOURS: usize = 16;
+        let limit = self.turn_limit(dt);
+        let mut missiles = [self.missiles(Vec2x4::splat(Vec2::ZERO)); FOURS];
+        let blocks = batch
+            .velocities
+            .chunks_mut(FOURS * LANES)
+            .zip(batch.travels.chunks_mut(FOURS * LANES));
+        // Short loops, one after another, keep the processor busier than one long one.
+        for (block, (velocities, travels)) in blocks.enumerate() {
+            let (start, count) = (block * FOURS * LANES, velocities.len());
+            let (positions, travels) = (&batch.positions[start..][..count], &mut travels[..count]);
+            let fours = || (0..count).step_by(LANES);
+            for (first, missiles) in fours().zip(&mut missiles) {
+                *missiles = self.missiles(Vec2x4::load(velocities, first));
+            }
+
+            // On the way, the travels hold each aim, or NaN if there is no target; then each goal.
+            for (index, aim) in travels.iter_mut().enumerate() {
+                let next = midway(positions[index], velocities[index], dt);
+                let speed = || missiles[index / LANES].speed.as_array()[index % LANES];
+                *aim = match target_of(start + index) {
+                    Some(target) if self.lead => target.aim(next, true, speed()),
+                    Some(target) => target.aim(next, false, 0.0),
+                    None => Vec2::NAN,
+                };
+            }
+            for (first, missiles) in fours().zip(&missiles) {
+                self.goal(*missiles, Vec2x4::load(travels, first), dt)
+                    .0
+                    .store(travels, first);
+            }
+
+            for (first, missiles) in fours().zip(&missiles) {
+                let goal = Vec2x4::load(travels, first);
+                let (mut velocity, mut travel) = missiles.turn(goal, limit, dt);
+                let aimless = goal.x.is_nan();
+                if aimless.any() {
+                    let cruising = self
+                        .cruising(*missiles)
+                        .unwrap_or(Vec2x4::load(velocities, first));
+                    velocity = Vec2x4::select(aimless, cruising, velocity);
+                    travel = Vec2x4::select(aimless, cruising * dt, travel);
+                }
+                velocity.store(velocities, first);
+                travel.store(travels, first);
+            }
+        }
+    }
+
+    /// The velocity with no target, if it has a speed of its own.
+    #[inline(always)]
+    fn cruising(&self, missiles: Missiles) -> Option<Vec2x4> {
+        let heading = Vec2x4::select(missiles.moving, missiles.heading, Vec2x4::splat(Vec2::X));
+        (self.speed > 0.0).then(|| heading * self.speed)
+    }
+}
+
+impl Missiles {
+    /// The velocity and the travel after turning towards `goal` by no more than `limit`.
+    #[inline(always)]
+    fn turn(self, goal: Vec2x4, limit: Vec2, dt: f32) -> (Vec2x4, Vec2x4) {
+        let Self {
+            heading,
+            moving,
+            speed,
+        } = self;
+        let by = Vec2x4 {
+            x: f32x4::splat(limit.x),
+            y: f32x4::splat(limit.y).copysign(heading.perp_dot(goal)),
+        };
+        let too_far = heading.dot(goal).simd_lt(by.x) & moving;
+        let turned = Vec2x4::select(too_far, heading.rotate(by), goal);
+        // One at rest has no heading to turn from.
+        let from = Vec2x4::select(moving, heading, goal);
+        (turned * speed, (from + turned) * (speed * (0.5 * dt)))
+    }
+}
+
+/// The velocity reached by the end of the step should point at the target from here.
+#[inline(always)]
+fn midway(position: Vec2, velocity: Vec2, dt: f32) -> Vec2 {
+    position + velocity * (0.5 * dt)
 }
 
 impl Behaviour for Homing {
     #[inline]
     fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
+        let missiles = self.missiles(Vec2x4::splat(member.velocity));
         let Some(target) = member.target else {
-            let cruising = member.velocity.normalize_or(Vec2::X) * self.speed;
-            return (self.speed > 0.0).then(|| Desire::new(cruising));
+            return self
+                .cruising(missiles)
+                .map(|cruising| Desire::new(cruising.first()));
         };
-        let (heading, current) = member.velocity.normalize_and_length();
-        let speed = self.cruise(current);
-        // The velocity reached by the end of the step should point at the target from there.
-        let next = member.position + member.velocity * (0.5 * dt as f32);
+        let speed = missiles.speed.to_array()[0];
+        let next = midway(member.position, member.velocity, dt as f32);
         let aim = target.aim(next, self.lead, speed);
-        let (direction, distance) = aim.normalize_and_length();
-        // A chord of the turning circle is 2·radius·sin(angle). The margin stops rounding from
-        // calling off a turn that only just makes it.
-        let chord_by_rate = 2.0 * speed * heading.perp_dot(direction).abs();
-        let inside = current > 0.0 && distance * self.turn_rate < 0.999 * chord_by_rate;
-        let arrived = distance <= speed * dt as f32;
-        let direction = if inside || distance == 0.0 {
-            heading
-        } else {
-            direction
-        };
+        let (direction, distance) = self.goal(missiles, Vec2x4::splat(aim), dt as f32);
         Some(Desire {
-            arrived,
-            ..Desire::new(direction * speed)
+            arrived: distance.to_array()[0] <= speed * dt as f32,
+            ..Desire::new(direction.first() * speed)
         })
     }
 
     #[inline]
     fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
-        let (heading, current) = velocity.normalize_and_length();
-        let (goal, wanted_speed) = wanted.normalize_and_length();
-        let speed = self.cruise(current);
-        if current == 0.0 {
-            return Glide::steady(goal * speed, dt);
+        let missiles = self.missiles(Vec2x4::splat(velocity));
+        let goal = wanted
+            .try_normalize()
+            .map_or(missiles.heading, Vec2x4::splat);
+        let (velocity, travel) = missiles.turn(goal, self.turn_limit(dt), dt);
+        Glide {
+            velocity: velocity.first(),
+            travel: travel.first(),
         }
-        let limit = Vec2::from_angle((self.turn_rate * dt).min(PI));
-        let turned = if wanted_speed == 0.0 {
-            heading
-        } else if heading.dot(goal) >= limit.x {
-            goal
-        } else {
-            heading.rotate(Vec2::new(limit.x, limit.y.copysign(heading.perp_dot(goal))))
-        };
-        Glide::between(heading * speed, turned * speed, dt)
     }
 }

@@ -49,7 +49,7 @@ impl Target {
     }
 
     /// The target during the part of the step from fraction `start` to `end`.
-    pub(super) fn during(&self, start: f32, end: f32) -> Self {
+    pub(crate) fn during(&self, start: f32, end: f32) -> Self {
         Self {
             position: self.position - self.shift * (1.0 - end),
             shift: self.shift * (end - start),

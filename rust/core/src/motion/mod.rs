@@ -59,6 +59,7 @@ pub use neighbours::Neighbours;
 pub use orbit::{Orbit, OrbitState};
 pub use path::{Path, Polyline};
 pub use program::{MAX_LEAVES, Program, TooManyMotions};
+pub(crate) use step::LONGEST_SLICE;
 pub use step::Step;
 pub use wander::Wander;
 pub use wave::{Wave, WaveState, Waveform};

@@ -1,18 +1,24 @@
 //! Finding each flock member's neighbours.
 //!
-//! Members are sorted into a wrapping grid of cells one neighbour radius wide, so the candidates
-//! for a member are three short runs of the sorted arrays, read eight at a time. A crowded run is
-//! sampled, which keeps the cost linear however the members bunch.
+//! Members are sorted into a wrapping grid whose rows are one neighbour radius tall. Four that
+//! stand next to each other are taken at once, and their candidates are three short runs of the
+//! sorted array. A crowded run is sampled, which keeps the cost linear however the members bunch.
 
-use glam::{IVec2, Vec2};
-use wide::f32x8;
+use std::ops::Range;
+
+use glam::Vec2;
+use wide::{f32x4, i32x4};
 
 use super::Flock;
+use crate::lanes::{LANES, Vec2x4, load, ones};
 use crate::random::unit_vector;
 
-const LANES: usize = 8;
+/// Narrow columns keep the runs close to the two radii that they have to span.
+const COLUMNS_A_RADIUS: usize = 4;
+/// Members further apart than this many columns are not taken together.
+const WIDEST_GROUP: usize = 2 * COLUMNS_A_RADIUS - 1;
 /// The most candidates read from one run of cells.
-const RUN_LIMIT: usize = 3 * LANES;
+const RUN_LIMIT: usize = 24;
 
 /// Scratch space for flocking. Reuse it, and it allocates nothing once it has grown.
 #[derive(Default)]
@@ -21,23 +27,20 @@ pub struct Neighbours {
     cells: Vec<u32>,
     /// Where each cell starts in the sorted arrays.
     starts: Vec<u32>,
-    /// The member at each sorted place.
-    order: Vec<u32>,
-    /// Position x and y, then velocity x and y, sorted and padded by a lane's width.
-    columns: [Vec<f32>; 4],
+    /// The member at each sorted place, and its cell.
+    order: Vec<(u32, u32)>,
+    /// Position and velocity, sorted.
+    sorted: Vec<[f32; 4]>,
 }
 
-#[derive(Default)]
+/// Over all candidates, for each of four members. A member counts as its own neighbour.
 struct Sums {
-    count: f32x8,
-    stacked: f32x8,
-    crowding: [f32x8; 2],
-    offset: [f32x8; 2],
-    velocity: [f32x8; 2],
-}
-
-fn total([x, y]: [f32x8; 2]) -> Vec2 {
-    Vec2::new(x.reduce_add(), y.reduce_add())
+    /// Negative, as each true mask adds -1.
+    near: i32x4,
+    stacked: i32x4,
+    crowding: Vec2x4,
+    offset: Vec2x4,
+    velocity: Vec2x4,
 }
 
 impl Neighbours {
@@ -49,57 +52,78 @@ impl Neighbours {
         velocities: &[Vec2],
         mut nudge: impl FnMut(usize, Vec2),
     ) {
-        let side = (positions.len() / 2).isqrt().next_power_of_two().max(4);
-        let width = flock.neighbor_radius.max(flock.separation_radius).max(1e-3);
-        self.sort(positions, velocities, side, width);
-        for (place, &index) in self.order.iter().enumerate() {
-            let cell = self.cells[index as usize] as usize;
-            let (column, row) = (cell & (side - 1), cell >> side.trailing_zeros());
-            let mut sums = Sums::default();
-            for row in [row + side - 1, row, row + 1] {
-                let starts = &self.starts[(row & (side - 1)) * side..][..=side];
-                let run = |from: usize, to: usize| starts[from] as usize..starts[to] as usize;
-                self.gather(
-                    flock,
-                    place,
-                    run(column.max(1) - 1, (column + 2).min(side)),
-                    &mut sums,
-                );
-                if column == 0 {
-                    self.gather(flock, place, run(side - 1, side), &mut sums);
-                } else if column == side - 1 {
-                    self.gather(flock, place, run(0, 1), &mut sums);
+        let rows = (positions.len() / 4).isqrt().next_power_of_two().max(4);
+        let columns = rows * COLUMNS_A_RADIUS;
+        let height = flock.neighbor_radius.max(flock.separation_radius).max(1e-3);
+        self.sort(positions, velocities, rows, height);
+
+        let mut place = 0;
+        while let Some(&(_, cell)) = self.order.get(place) {
+            let (first, row) = (
+                cell as usize & (columns - 1),
+                cell as usize >> columns.trailing_zeros(),
+            );
+            let furthest = cell + WIDEST_GROUP.min(columns - 1 - first) as u32;
+            let group = &self.order[place..(place + LANES).min(self.order.len())];
+            let group = &group[..group.iter().filter(|member| member.1 <= furthest).count()];
+            let last = group[group.len() - 1].1 as usize & (columns - 1);
+
+            let [x, y, vx, vy] = f32x4::transpose(load(&self.sorted, place).map(f32x4::from));
+            let (position, own) = (Vec2x4 { x, y }, Vec2x4 { x: vx, y: vy });
+            let zero = Vec2x4::splat(Vec2::ZERO);
+            let mut sums = Sums {
+                near: i32x4::ZERO,
+                stacked: i32x4::ZERO,
+                crowding: zero,
+                offset: zero,
+                velocity: zero,
+            };
+            let from = first.wrapping_sub(COLUMNS_A_RADIUS) & (columns - 1);
+            let to = from + last - first + 2 * COLUMNS_A_RADIUS + 1;
+            for row in [row + rows - 1, row, row + 1] {
+                let starts = &self.starts[(row & (rows - 1)) * columns..][..=columns];
+                let run = |from: usize, to: usize| {
+                    self.sample(starts[from] as usize..starts[to] as usize, place)
+                };
+                sums.add(flock, position, run(from, to.min(columns)));
+                if to > columns {
+                    sums.add(flock, position, run(0, to - columns));
                 }
             }
-            let mut crowding = total(sums.crowding);
-            if sums.stacked.any() {
-                crowding += unit_vector(index);
+
+            let stacked = sums.stacked.simd_lt(i32x4::splat(-1)).to_bitmask();
+            if stacked != 0 {
+                let mut apart = [Vec2::ZERO; LANES];
+                for lane in ones(stacked.into()).filter(|&lane| lane < group.len()) {
+                    apart[lane] = unit_vector(group[lane].0);
+                }
+                sums.crowding = sums.crowding + Vec2x4::new(apart);
             }
-            let own = Vec2::new(self.columns[2][place], self.columns[3][place]);
-            let count = sums.count.reduce_add();
-            let (centre, velocity) = if count > 0.0 {
-                (total(sums.offset) / count, total(sums.velocity) + own)
-            } else {
-                (Vec2::ZERO, own)
-            };
-            nudge(index as usize, flock.nudge(own, crowding, centre, velocity));
+            let others = (-sums.near.round_float() - 1.0).fast_max(f32x4::ONE);
+            let centre = sums.offset * (f32x4::ONE / others);
+            let nudges = flock.nudge(own, sums.crowding, centre, sums.velocity);
+            for (&(index, _), lane) in group.iter().zip(nudges.to_array()) {
+                nudge(index as usize, lane);
+            }
+            place += group.len();
         }
     }
 
-    fn sort(&mut self, positions: &[Vec2], velocities: &[Vec2], side: usize, width: f32) {
-        let wrap = IVec2::splat(side as i32 - 1);
+    fn sort(&mut self, positions: &[Vec2], velocities: &[Vec2], rows: usize, height: f32) {
+        let (count, columns) = (positions.len(), rows * COLUMNS_A_RADIUS);
         self.cells.clear();
-        self.cells.extend(positions.iter().map(|&position| {
-            let scaled = position / width;
-            // `floor` is a library call without SSE4.
-            let cell = scaled
-                .as_ivec2()
-                .wrapping_sub(IVec2::from(scaled.cmplt(Vec2::ZERO)))
-                & wrap;
-            (cell.y * side as i32 + cell.x) as u32
-        }));
+        for first in (0..count).step_by(LANES) {
+            let scaled = Vec2x4::load(positions, first) * height.recip();
+            let wrap = |along: f32x4, cells: usize| {
+                (along - 0.5).fast_round_int() & i32x4::splat(cells as i32 - 1)
+            };
+            let cells = wrap(scaled.y, rows) << columns.trailing_zeros()
+                | wrap(scaled.x * COLUMNS_A_RADIUS as f32, columns);
+            self.cells.extend(cells.cast_unsigned().to_array());
+        }
+        self.cells.truncate(count);
         self.starts.clear();
-        self.starts.resize(side * side + 1, 0);
+        self.starts.resize(rows * columns + 1, 0);
         for &cell in &self.cells {
             self.starts[cell as usize] += 1;
         }
@@ -108,61 +132,50 @@ impl Neighbours {
             end += *start;
             *start = end;
         }
-        self.order.resize(positions.len(), 0);
-        for column in &mut self.columns {
-            column.resize(positions.len() + LANES, 0.0);
-        }
-        let [x, y, vx, vy] = &mut self.columns;
+        self.order.resize(count, (0, 0));
+        self.sorted.resize(count, [0.0; 4]);
         for (index, &cell) in self.cells.iter().enumerate().rev() {
             self.starts[cell as usize] -= 1;
             let place = self.starts[cell as usize] as usize;
-            self.order[place] = index as u32;
-            (x[place], y[place]) = positions[index].into();
-            (vx[place], vy[place]) = velocities[index].into();
+            self.order[place] = (index as u32, cell);
+            self.sorted[place] = bytemuck::cast([positions[index], velocities[index]]);
         }
     }
 
+    /// The candidates in `run` for the group that starts at `place`.
     #[inline(always)]
-    fn gather(
-        &self,
-        flock: &Flock,
-        place: usize,
-        mut run: std::ops::Range<usize>,
-        sums: &mut Sums,
-    ) {
-        if run.len() > RUN_LIMIT {
-            // A window round the member itself, or else one that differs from member to member.
-            let last = run.end - RUN_LIMIT;
-            run.start = if run.contains(&place) {
-                place.saturating_sub(RUN_LIMIT / 2).clamp(run.start, last)
-            } else {
-                run.start + place % (last - run.start + 1)
-            };
-            run.end = run.start + RUN_LIMIT;
+    fn sample(&self, run: Range<usize>, place: usize) -> &[[f32; 4]] {
+        if run.len() <= RUN_LIMIT {
+            return &self.sorted[run];
         }
-        let [x, y, vx, vy] = &self.columns;
-        let lanes = f32x8::from([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-        let range = f32x8::splat(flock.neighbor_radius * flock.neighbor_radius);
-        let falloff = f32x8::splat(flock.separation_radius.max(1e-3).recip());
-        let mut start = run.start;
-        while start < run.end {
-            let load = |column: &[f32]| f32x8::from(&column[start..start + LANES]);
-            let (dx, dy) = (load(x) - x[place], load(y) - y[place]);
-            let squared = dx * dx + dy * dy;
-            let other = lanes.simd_lt(f32x8::splat((run.end - start) as i32 as f32))
-                & lanes.simd_ne(f32x8::splat((place as i32 - start as i32) as f32));
-            let near = other & squared.simd_lt(range);
-            let apart = squared.simd_gt(f32x8::splat(1e-8));
-            let push = (squared.recip_sqrt() - falloff).fast_max(f32x8::ZERO) & other & apart;
-            sums.stacked |= other & !apart;
-            sums.count += f32x8::ONE & near;
-            sums.crowding[0] -= dx * push;
-            sums.crowding[1] -= dy * push;
-            sums.offset[0] += dx & near;
-            sums.offset[1] += dy & near;
-            sums.velocity[0] += load(vx) & near;
-            sums.velocity[1] += load(vy) & near;
-            start += LANES;
+        // A window round the group itself, or else one that differs from group to group.
+        let last = run.end - RUN_LIMIT;
+        let start = if run.contains(&place) {
+            place
+                .saturating_sub((RUN_LIMIT - LANES) / 2)
+                .clamp(run.start, last)
+        } else {
+            run.start + (place / LANES) % (last - run.start + 1)
+        };
+        &self.sorted[start..start + RUN_LIMIT]
+    }
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, flock: &Flock, position: Vec2x4, candidates: &[[f32; 4]]) {
+        let range = f32x4::splat((flock.neighbor_radius * flock.neighbor_radius).max(1e-8));
+        let falloff = f32x4::splat(flock.separation_radius.max(1e-3).recip());
+        for &[x, y, vx, vy] in candidates {
+            let offset = Vec2x4::splat(Vec2::new(x, y)) - position;
+            let squared = offset.length_squared();
+            let (near, stacked) = (squared.simd_lt(range), squared.simd_lt(1e-8));
+            let push = (squared.recip_sqrt() - falloff).fast_max(f32x4::ZERO) & !stacked;
+            self.near += bytemuck::cast::<_, i32x4>(near);
+            self.stacked += bytemuck::cast::<_, i32x4>(stacked);
+            self.crowding = self.crowding - offset * push;
+            self.offset = self.offset + offset.masked(near);
+            self.velocity = self.velocity + Vec2x4::splat(Vec2::new(vx, vy)).masked(near);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::schedule::{Clock, News, Node, Shape};
 use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
 
 /// The longest time that steering is trusted with at once: a 30 Hz tick, and a little over.
-pub(super) const LONGEST_SLICE: f64 = 0.034;
+pub(crate) const LONGEST_SLICE: f64 = 0.034;
 /// Bounds the work for a long hitch, or for a loop of very short durations.
 const MAX_SLICES: u32 = 128;
 /// An arrival that is nearer than this, in seconds, is not worth a slice of its own.

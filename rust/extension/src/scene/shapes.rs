@@ -1,18 +1,12 @@
 //! The shapes of a body or an area, read from the physics server.
 
 use arcade_motion_core::collision::Shape;
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 use godot::classes::physics_server_2d::{BodyState, ShapeType};
 use godot::classes::{Area2D, CollisionObject2D, PhysicsServer2D};
 use godot::prelude::*;
 
-fn vec2(v: Vector2) -> Vec2 {
-    Vec2::new(v.x, v.y)
-}
-
-fn affine(t: Transform2D) -> Affine2 {
-    Affine2::from_cols(vec2(t.a), vec2(t.b), vec2(t.origin))
-}
+use crate::support::convert::ToGlam;
 
 /// The geometry behind a shape's RID. Separation rays, custom shapes and empty polygons have none.
 pub fn read_shape(shape: Rid) -> Option<Shape> {
@@ -24,7 +18,7 @@ pub fn read_shape(shape: Rid) -> Option<Shape> {
             radius: data().try_to().ok()?,
         },
         ShapeType::RECTANGLE => Shape::Rectangle {
-            half_extents: vec2(data().try_to().ok()?),
+            half_extents: data().try_to::<Vector2>().ok()?.glam(),
         },
         ShapeType::CAPSULE => {
             // The server gives (height, radius), though it takes (radius, height).
@@ -36,21 +30,28 @@ pub fn read_shape(shape: Rid) -> Option<Shape> {
         }
         ShapeType::CONVEX_POLYGON => {
             let corners = points().filter(|corners| !corners.is_empty())?;
-            Shape::ConvexPolygon(corners.as_slice().iter().copied().map(vec2).collect())
+            Shape::ConvexPolygon(
+                corners
+                    .as_slice()
+                    .iter()
+                    .copied()
+                    .map(ToGlam::glam)
+                    .collect(),
+            )
         }
         ShapeType::SEGMENT => {
             let ends: Rect2 = data().try_to().ok()?;
-            Shape::Segments(vec![[vec2(ends.position), vec2(ends.size)]])
+            Shape::Segments(vec![[ends.position.glam(), ends.size.glam()]])
         }
         ShapeType::CONCAVE_POLYGON => {
             let ends = points().filter(|ends| !ends.is_empty())?;
             let (pairs, _) = ends.as_slice().as_chunks::<2>();
-            Shape::Segments(pairs.iter().map(|pair| pair.map(vec2)).collect())
+            Shape::Segments(pairs.iter().map(|pair| pair.map(ToGlam::glam)).collect())
         }
         ShapeType::WORLD_BOUNDARY => {
             let plane: VarArray = data().try_to().ok()?;
             Shape::WorldBoundary {
-                normal: vec2(plane.get(0)?.try_to().ok()?),
+                normal: plane.get(0)?.try_to::<Vector2>().ok()?.glam(),
                 distance: plane.get(1)?.try_to().ok()?,
             }
         }
@@ -82,10 +83,11 @@ impl PhysicsObject {
     /// Where the server has it. Between ticks a rigid body's node is a step behind this.
     pub fn transform(self) -> Affine2 {
         let server = PhysicsServer2D::singleton();
-        affine(match self {
+        match self {
             Self::Body(rid) => server.body_get_state(rid, BodyState::TRANSFORM).to(),
             Self::Area(rid) => server.area_get_transform(rid),
-        })
+        }
+        .glam()
     }
 
     /// Counts disabled shapes too.
@@ -97,20 +99,31 @@ impl PhysicsObject {
         }
     }
 
+    /// The physics space that it is in. Invalid while it takes no part in physics.
+    pub fn space(self) -> Rid {
+        let server = PhysicsServer2D::singleton();
+        match self {
+            Self::Body(rid) => server.body_get_space(rid),
+            Self::Area(rid) => server.area_get_space(rid),
+        }
+    }
+
+    pub fn shape_rid(self, index: i32) -> Rid {
+        let server = PhysicsServer2D::singleton();
+        match self {
+            Self::Body(rid) => server.body_get_shape(rid, index),
+            Self::Area(rid) => server.area_get_shape(rid, index),
+        }
+    }
+
     /// One shape, and where it sits in the object's own coordinates.
     pub fn shape(self, index: i32) -> Option<(Shape, Affine2)> {
         let server = PhysicsServer2D::singleton();
-        let (shape, local) = match self {
-            Self::Body(rid) => (
-                server.body_get_shape(rid, index),
-                server.body_get_shape_transform(rid, index),
-            ),
-            Self::Area(rid) => (
-                server.area_get_shape(rid, index),
-                server.area_get_shape_transform(rid, index),
-            ),
+        let local = match self {
+            Self::Body(rid) => server.body_get_shape_transform(rid, index),
+            Self::Area(rid) => server.area_get_shape_transform(rid, index),
         };
-        Some((read_shape(shape)?, affine(local)))
+        Some((read_shape(self.shape_rid(index))?, local.glam()))
     }
 }
 

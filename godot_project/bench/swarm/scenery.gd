@@ -1,0 +1,48 @@
+extends RefCounted
+## What the swarm's benchmarks shoot at.
+
+const TARGET_RADIUS := 16.0
+
+
+## Still circles in a grid over `field`.
+static func add_targets(stage: Node2D, field: Vector2, grid: Vector2i) -> Array[Area2D]:
+	var targets: Array[Area2D] = []
+	for y in grid.y:
+		for x in grid.x:
+			targets.append(Area2D.new())
+			place_target(stage, targets[-1], Vector2(x + 0.5, y + 0.5) * field / Vector2(grid))
+	return targets
+
+
+static func place_target(stage: Node2D, target: CollisionObject2D, place: Vector2) -> void:
+	var circle := CircleShape2D.new()
+	circle.radius = TARGET_RADIUS
+	var shape := CollisionShape2D.new()
+	shape.shape = circle
+	target.position = place
+	target.add_child(shape)
+	stage.add_child(target)
+
+
+## A square map of 16 px tiles: rooms of 24 by 24 tiles, with doors.
+static func add_tile_map(stage: Node2D, side: int) -> TileMapLayer:
+	var tile_set := TileSet.new()
+	tile_set.add_physics_layer()
+	var source := TileSetAtlasSource.new()
+	source.texture = ImageTexture.create_from_image(Image.create(16, 16, false, Image.FORMAT_RGB8))
+	source.create_tile(Vector2i.ZERO)
+	tile_set.add_source(source, 0)
+	var tile := source.get_tile_data(Vector2i.ZERO, 0)
+	tile.add_collision_polygon(0)
+	var corners: PackedVector2Array = [
+		Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)
+	]
+	tile.set_collision_polygon_points(0, 0, corners)
+	var layer := TileMapLayer.new()
+	layer.tile_set = tile_set
+	for y in side:
+		for x in side:
+			if (x % 24 == 0 and y % 24 > 5) or (y % 24 == 0 and x % 24 > 5):
+				layer.set_cell(Vector2i(x, y), 0, Vector2i.ZERO)
+	stage.add_child(layer)
+	return layer

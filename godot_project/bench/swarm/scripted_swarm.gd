@@ -1,0 +1,158 @@
+extends MultiMeshInstance2D
+## What Swarm2D does, in typed GDScript: packed arrays, a grid of targets and one buffer upload.
+## It tests for overlap at the end of each frame, which is less work than a sweep.
+
+signal hit(id: int, collider: Node2D, position: Vector2, normal: Vector2)
+
+const CELL := 64.0
+const REACH := 20.0
+
+var positions := PackedVector2Array()
+var velocities := PackedVector2Array()
+## Each member's index in `targets`.
+var aims := PackedInt32Array()
+var targets: Array[Area2D] = []
+var collides := true
+## Takes the time step, updates `velocities`, and fills `_travels`.
+var motion := straight
+
+var _travels := PackedVector2Array()
+var _places := PackedVector2Array()
+var _inside := PackedInt32Array()
+var _buffer := PackedFloat32Array()
+var _grid: Dictionary[Vector2i, Array] = {}
+var _time := 0.0
+
+
+func _ready() -> void:
+	multimesh = MultiMesh.new()
+	multimesh.instance_count = positions.size()
+	_buffer.resize(8 * positions.size())
+	_travels.resize(positions.size())
+	_inside.resize(positions.size())
+	for index in targets.size():
+		var place := targets[index].position
+		_places.append(place)
+		var first := Vector2i(((place - Vector2.ONE * REACH) / CELL).floor())
+		for cell: Vector2i in [Vector2i(0, 0), Vector2i(1, 0), Vector2i(0, 1), Vector2i(1, 1)]:
+			_grid.get_or_add(first + cell, []).append(index)
+
+
+func _process(delta: float) -> void:
+	motion.call(delta)
+	_time += delta
+	for i in positions.size():
+		var place := positions[i] + _travels[i]
+		positions[i] = place
+		if collides:
+			_collide(i, place)
+		var heading := _travels[i].normalized()
+		_buffer[8 * i] = heading.x
+		_buffer[8 * i + 1] = -heading.y
+		_buffer[8 * i + 3] = place.x
+		_buffer[8 * i + 4] = heading.y
+		_buffer[8 * i + 5] = heading.x
+		_buffer[8 * i + 7] = place.y
+	multimesh.buffer = _buffer
+
+
+func straight(delta: float) -> void:
+	for i in positions.size():
+		_travels[i] = velocities[i] * delta
+
+
+func wave(delta: float) -> void:
+	var swing := 100.0 * (sin(3.0 * (_time + delta)) - sin(3.0 * _time))
+	for i in positions.size():
+		_travels[i] = velocities[i] * delta + velocities[i].orthogonal().normalized() * swing
+
+
+func orbit(delta: float) -> void:
+	var before := Vector2.from_angle(2.0 * _time) if _time > 0.0 else Vector2.ZERO
+	var swing := 100.0 * (Vector2.from_angle(2.0 * (_time + delta)) - before)
+	for i in positions.size():
+		_travels[i] = velocities[i] * delta + swing
+
+
+func accelerate(delta: float) -> void:
+	for i in positions.size():
+		_glide(i, velocities[i] + Vector2(0, 100) * delta, delta)
+
+
+func chase(delta: float) -> void:
+	for i in positions.size():
+		_travels[i] = (_places[aims[i]] - positions[i]).limit_length(100.0 * delta)
+
+
+func homing(delta: float) -> void:
+	for i in positions.size():
+		var velocity := velocities[i]
+		var offset := _places[aims[i]] - positions[i]
+		var aim := offset - velocity * (0.5 * delta)
+		var too_near := offset.length_squared() * 3.0 < 1.998 * absf(velocity.cross(aim))
+		var turn := 0.0 if too_near else clampf(velocity.angle_to(aim), -3.0 * delta, 3.0 * delta)
+		_glide(i, velocity.rotated(turn), delta)
+
+
+func arrive(delta: float) -> void:
+	var braking := 600.0 * 0.9
+	var half := 0.5 * braking * delta
+	for i in positions.size():
+		var offset := _places[aims[i]] - positions[i]
+		var heading := offset.normalized()
+		var room := maxf(0.0, 2.0 * offset.length() - velocities[i].dot(heading) * delta)
+		var speed := minf(300.0, sqrt(half * half + braking * room) - half)
+		_glide(i, velocities[i].move_toward(heading * speed, 600.0 * delta), delta)
+
+
+func flee(delta: float) -> void:
+	for i in positions.size():
+		var wanted := _places[aims[i]].direction_to(positions[i]) * 200.0
+		_glide(i, velocities[i].move_toward(wanted, 1000.0 * delta), delta)
+
+
+func flock(delta: float) -> void:
+	var cells: Dictionary[Vector2i, Array] = {}
+	for i in positions.size():
+		cells.get_or_add(Vector2i((positions[i] / 50.0).floor()), []).append(i)
+	var before := velocities.duplicate()
+	for cell in cells:
+		var candidates := PackedInt32Array()
+		for near in 9:
+			candidates.append_array(
+				cells.get(cell + Vector2i(near % 3 - 1, floori(near / 3.0) - 1), [])
+			)
+		for i: int in cells[cell]:
+			var crowding := Vector2.ZERO
+			var centre := Vector2.ZERO
+			var heading := before[i]
+			var count := 0
+			for other in candidates:
+				var offset := positions[other] - positions[i]
+				var distance := offset.length()
+				if distance < 50.0 and other != i:
+					count += 1
+					centre += offset
+					heading += before[other]
+					crowding -= offset * maxf(0.0, 1.0 / distance - 1.0 / 25.0)
+			var wanted := before[i] + crowding.limit_length(2.0) * 360.0
+			wanted += (heading.normalized() * before[i].length() - before[i]) * 0.3
+			wanted += centre / maxi(count, 1) * 0.48
+			_glide(i, before[i].lerp(wanted.limit_length(240.0), 8.0 * delta), delta)
+
+
+func _glide(i: int, velocity: Vector2, delta: float) -> void:
+	_travels[i] = (velocities[i] + velocity) * (0.5 * delta)
+	velocities[i] = velocity
+
+
+func _collide(i: int, place: Vector2) -> void:
+	var inside := 0
+	var cell := Vector2i((place / CELL).floor())
+	if cell in _grid:
+		for index: int in _grid[cell]:
+			if place.distance_squared_to(_places[index]) <= REACH * REACH:
+				inside = index + 1
+				if _inside[i] != inside:
+					hit.emit(i, targets[index], place, _places[index].direction_to(place))
+	_inside[i] = inside

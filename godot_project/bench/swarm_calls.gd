@@ -1,0 +1,135 @@
+extends "res://bench/bench.gd"
+## Swarm2D's calls, beside a store of packed arrays in GDScript that has ids too.
+
+const COUNTS: Array[int] = [10, 10_000, 1_000_000]
+const CENTRE := Vector2(960, 540)
+
+var _positions := PackedVector2Array()
+var _velocities := PackedVector2Array()
+
+
+class ScriptedStore:
+	extends Node
+
+	var positions := PackedVector2Array()
+	var velocities := PackedVector2Array()
+	var ids := PackedInt64Array()
+
+	var _indices: Dictionary[int, int] = {}
+	var _next_id := 1 << 32
+
+	func spawn(at: Vector2, velocity: Vector2) -> int:
+		if not (at.is_finite() and velocity.is_finite()):
+			return -1
+		_indices[_next_id] = ids.size()
+		ids.append(_next_id)
+		positions.append(at)
+		velocities.append(velocity)
+		_next_id += 1
+		return _next_id - 1
+
+	func spawn_many(places: PackedVector2Array, speeds: PackedVector2Array) -> PackedInt64Array:
+		var first := ids.size()
+		for index in places.size():
+			spawn(places[index], speeds[index])
+		return ids.slice(first)
+
+	func get_positions() -> PackedVector2Array:
+		return positions.duplicate()
+
+	func get_member_position(id: int) -> Vector2:
+		return positions[_indices[id]] if id in _indices else Vector2.ZERO
+
+	func get_ids_in_circle(centre: Vector2, radius: float) -> PackedInt64Array:
+		var found := PackedInt64Array()
+		for index in positions.size():
+			if positions[index].distance_squared_to(centre) <= (radius + 4.0) * (radius + 4.0):
+				found.append(ids[index])
+		return found
+
+	func remove_in_circle(centre: Vector2, radius: float) -> int:
+		var found := get_ids_in_circle(centre, radius)
+		for id in found:
+			var index := _indices[id]
+			_indices[ids[-1]] = index
+			_indices.erase(id)
+			ids[index] = ids[-1]
+			positions[index] = positions[-1]
+			velocities[index] = velocities[-1]
+			ids.resize(ids.size() - 1)
+			positions.resize(ids.size())
+			velocities.resize(ids.size())
+		return found.size()
+
+
+func bench_spawn() -> void:
+	for count in COUNTS:
+		var timings := await _both(time_once, count, false, _spawn_many)
+		var added := _row("spawn_many of %s", count, timings)
+		if count == 10_000:
+			added.peer("BlastBullets2D", 56).target(50)
+	var one_by_one := await _both(time_once, 10_000, false, _spawn_each)
+	_row("%s calls of spawn", 10_000, one_by_one).peer("BlastBullets2D", 56).target(50)
+
+
+func bench_queries() -> void:
+	for count in COUNTS:
+		_row("get_positions of %s", count, await _both(time_calls, count, true, _get_positions))
+		_row("get_ids_in_circle among %s", count, await _both(time_calls, count, true, _find))
+		_row("remove_in_circle among %s", count, await _both(time_once, count, true, _remove))
+	_row(
+		"%s calls of get_member_position", 10_000, await _both(time_calls, 10_000, true, _get_each)
+	)
+
+
+func _row(title: String, count: int, timings: Array[Timing]) -> Row:
+	return row(title % with_commas(count), timings[0]).twin(timings[1])
+
+
+## Times `work(store)` on a Swarm2D, then on its twin.
+func _both(time: Callable, count: int, filled: bool, work: Callable) -> Array[Timing]:
+	_positions = [CENTRE]
+	_velocities.resize(count)
+	for index in count - 1:
+		_positions.append(random_place())
+	var timings: Array[Timing] = []
+	for kind: Variant in [Swarm2D, ScriptedStore]:
+		var build := func(stage: Node2D) -> Callable:
+			var store: Node = kind.new()
+			store.process_mode = Node.PROCESS_MODE_DISABLED
+			stage.add_child(store)
+			if filled:
+				_spawn_many(store)
+			return work.bind(store)
+		timings.append(await time.call(build))
+	return timings
+
+
+func _spawn_many(store: Variant) -> PackedInt64Array:
+	return store.spawn_many(_positions, _velocities)
+
+
+func _spawn_each(store: Variant) -> int:
+	var id := 0
+	for index in _positions.size():
+		id = store.spawn(_positions[index], _velocities[index])
+	return id
+
+
+func _get_positions(store: Variant) -> PackedVector2Array:
+	return store.get_positions()
+
+
+func _get_each(store: Variant) -> Vector2:
+	var sum := Vector2.ZERO
+	for index in _positions.size():
+		sum += store.get_member_position((1 << 32) + index)
+	return sum
+
+
+func _find(store: Variant) -> PackedInt64Array:
+	return store.get_ids_in_circle(CENTRE, 100.0)
+
+
+func _remove(store: Variant) -> int:
+	return store.remove_in_circle(CENTRE, 100.0)

@@ -1,0 +1,105 @@
+extends "res://tests/swarm/stage.gd"
+## Spawning, ids, queries, lifetime and bounds.
+
+
+func test_a_dead_id_stays_dead_and_is_harmless():
+	var swarm := add_swarm()
+	var dead := swarm.spawn(Vector2.ONE, Vector2.ZERO)
+	check(swarm.remove(dead))
+	var newer := swarm.spawn(Vector2(5, 6), Vector2(7, 8))
+	for id in [dead, 0, -1, 1 << 62, newer + (1 << 32)]:
+		check(not swarm.is_alive(id))
+		check(not swarm.remove(id))
+		swarm.set_member_velocity(id, Vector2.LEFT)
+		swarm.set_member_position(id, Vector2.LEFT)
+		swarm.set_member_target(id, self)
+		swarm.set_member_color(id, Color.RED)
+		check_eq(swarm.get_member_position(id), Vector2.ZERO)
+	check_eq(swarm.get_member_position(newer), Vector2(5, 6))
+	check_eq(swarm.get_member_velocity(newer), Vector2(7, 8))
+	check_eq(swarm.get_member_color(newer), Color.WHITE)
+
+
+func test_ids_follow_their_members_through_removals():
+	var swarm := add_swarm()
+	var places := PackedVector2Array(range(100).map(func(i): return Vector2(i, 0)))
+	var colors := PackedColorArray(range(100).map(func(i): return Color(i, 0, 0)))
+	var ids := swarm.spawn_many(places, places, colors)
+	for i in range(0, 100, 3):
+		swarm.remove(ids[i])
+	for i in 100:
+		if i % 3:
+			check_eq(swarm.get_member_position(ids[i]), places[i])
+			check_eq(swarm.get_member_color(ids[i]), colors[i])
+	check_eq(Array(swarm.get_ids()).map(swarm.get_member_position), Array(swarm.get_positions()))
+	check_eq(swarm.get_velocities(), swarm.get_positions())
+	swarm.clear()
+	check_eq([swarm.get_count(), swarm.is_alive(ids[1])], [0, false])
+
+
+func test_a_bad_spawn_gets_one_error_and_changes_nothing():
+	var swarm := add_swarm({max_members = 3})
+	var two := PackedVector2Array([Vector2.ONE, Vector2.ONE])
+	swarm.spawn_many(two, two)
+	expect_error("max_members is 3")
+	check(swarm.spawn_many(two, two).is_empty())
+	expect_error("2 positions but 1 velocities")
+	check(swarm.spawn_many(two, [Vector2.ONE]).is_empty())
+	expect_error("colors")
+	check(swarm.spawn_many([Vector2.ONE], [Vector2.ONE], [Color.RED, Color.RED]).is_empty())
+	expect_error("velocity 0 is (NaN, 0)")
+	check_eq(swarm.spawn(Vector2.ZERO, Vector2(NAN, 0)), -1)
+	swarm.max_members = 10
+	expect_error("position 1 is (0, inf)")
+	check(swarm.spawn_many([Vector2.ONE, Vector2(0, INF)], two).is_empty())
+	check_eq(swarm.get_positions(), two)
+
+
+func test_members_live_in_world_space():
+	var shooter := add_marker(Vector2(300, 200))
+	var swarm := add_swarm({}, shooter)
+	var id := swarm.spawn(Vector2(10, 20), Vector2(60, 0))
+	for i in 60:
+		shooter.position.y += 5
+		shooter.scale.x *= -1
+		await frames(1)
+	check_near(swarm.get_member_position(id), Vector2(70, 20))
+
+
+func test_a_circle_finds_and_removes_the_members_that_touch_it():
+	var swarm := add_swarm()
+	var near := swarm.spawn(Vector2(53, 0), Vector2.ZERO)
+	var far := swarm.spawn(Vector2(55, 0), Vector2.ZERO)
+	var large := swarm.spawn(Vector2(0, 60), Vector2.ZERO)
+	swarm.set_member_scale(large, 3)
+	check_eq(Array(swarm.get_ids_in_circle(Vector2.ZERO, 50)), [near, large])
+	check_eq(swarm.remove_in_circle(Vector2.ZERO, 50), 2)
+	check_eq(Array(swarm.get_ids()), [far])
+
+
+# @fps 30 144
+func test_lifetime_gives_the_same_range_at_any_frame_rate():
+	var swarm := add_swarm({lifetime = 0.51})
+	add_wall(Vector2(523, 0))
+	swarm.spawn(Vector2.ZERO, Vector2(1000, 0))
+	swarm.spawn(Vector2(-2, 0), Vector2(1000, 0))
+	await seconds(0.4)
+	check_eq(swarm.get_count(), 2)
+	await seconds(0.2)
+	check_eq([swarm.get_count(), hits.size()], [0, 1])
+
+
+func test_bounds_remove_those_that_leave_but_let_members_fly_in():
+	var swarm := add_swarm({bounds = Rect2(0, 0, 100, 100)})
+	var leaving := swarm.spawn(Vector2(90, 50), Vector2(60, 0))
+	var entering := swarm.spawn(Vector2(-30, 50), Vector2(60, 0))
+	await seconds(1)
+	check_eq([swarm.is_alive(leaving), swarm.is_alive(entering)], [false, true])
+
+
+func test_bounds_can_wrap_or_bounce():
+	for case in [[Swarm2D.BOUNDS_WRAP, Vector2(50, 70)], [Swarm2D.BOUNDS_BOUNCE, Vector2(50, 30)]]:
+		var swarm := add_swarm({bounds = Rect2(0, 0, 100, 100), at_bounds = case[0]})
+		var id := swarm.spawn(Vector2(90, 10), Vector2(60, -40))
+		await seconds(1)
+		check_near(swarm.get_member_position(id), case[1], 0.01)

@@ -1,0 +1,237 @@
+//! The broad phase: a grid that wraps round, so that its memory never depends on the world's size.
+
+use std::ops::RangeInclusive;
+
+use glam::{UVec2, Vec2};
+use wide::{f32x4, i32x4};
+
+use super::{Bounds, PartId, SKIN, Sweep};
+use crate::lanes::Vec2x4;
+
+/// Smaller cells than this, in pixels, reject nothing more.
+const SMALLEST_CELL: f32 = 4.0;
+/// Cell numbers stay exact in an `f32` up to here.
+const MOST_CELLS_ACROSS: f32 = 1e6;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item {
+    pub part: PartId,
+    pub piece: u32,
+    pub bounds: Bounds,
+    /// Radii round the middle of `bounds`: of a circle that the piece covers all through the
+    /// window, and of one that it never leaves. The first may be negative.
+    pub radii: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    item: u32,
+    /// One more than the index of the cell's next link; 0 ends the list.
+    next: u32,
+}
+
+/// What is sure about a sweep that has only one item near it.
+#[derive(Default)]
+pub(super) struct Glance {
+    pub clear: bool,
+    /// It overlaps `item` from start to end.
+    pub inside: bool,
+    pub item: u32,
+}
+
+/// Each item is listed in every cell within `margin` of it. So a sweep that stays within
+/// `margin` of its middle, as most do, needs to look in one cell.
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    pub items: Vec<Item>,
+    margin: f32,
+    /// Round all items and their margin.
+    bounds: Bounds,
+    cells_per_pixel: f32,
+    /// Columns and rows, less one. Both counts are powers of two.
+    wrap: UVec2,
+    row_shift: u32,
+    heads: Vec<u32>,
+    /// Whether each cell has a list: a quarter of the size of `heads`, to stay in cache.
+    occupied: Vec<bool>,
+    links: Vec<Link>,
+}
+
+impl Grid {
+    /// Indexes `items`, in cells as small as about `budget` links allow. `reaches` may leave out a
+    /// cell of an item's box: it says whether the item comes within a distance of a point.
+    pub fn build(
+        &mut self,
+        margin: f32,
+        budget: usize,
+        reaches: impl Fn(&Item, Vec2, f32) -> bool,
+    ) {
+        self.margin = margin;
+        self.links.clear();
+        let padding = margin + SKIN;
+        let boxes = || self.items.iter().map(|item| item.bounds.grown(padding));
+        self.bounds = boxes().fold(Bounds::EMPTY, Bounds::union);
+        if self.items.is_empty() {
+            return;
+        }
+
+        let budget = budget.max(6 * self.items.len());
+        let extent = self.bounds.size();
+        let smallest = margin.max(SMALLEST_CELL);
+        let mut cell = smallest.max(extent.max_element() / MOST_CELLS_ACROSS);
+        let (area, girth) = boxes().map(Bounds::size).fold((0.0, 0.0), |sum, size| {
+            (sum.0 + size.x * size.y, sum.1 + size.x + size.y)
+        });
+        while (area / cell + girth) / cell > (budget - self.items.len()) as f32 {
+            cell *= 1.25;
+        }
+        self.cells_per_pixel = 1.0 / cell;
+        let mut size = (self.cell_of(self.bounds.max) + 1).map(u32::next_power_of_two);
+        while u64::from(size.x) * u64::from(size.y) > 8 * budget as u64 {
+            let longer = size.max_position();
+            size[longer] /= 2;
+        }
+        self.wrap = size - 1;
+        self.row_shift = size.x.trailing_zeros();
+        self.heads.clear();
+        self.heads.resize(size.element_product() as usize, 0);
+        self.occupied.clear();
+        self.occupied.resize(self.heads.len(), false);
+
+        let cell_reach = padding + cell * std::f32::consts::FRAC_1_SQRT_2;
+        for (number, item) in self.items.iter().enumerate() {
+            let grown = item.bounds.grown(padding);
+            let wraps = (self.cell_of(grown.max) - self.cell_of(grown.min)).cmpgt(self.wrap);
+            let [columns, rows] = self.cells_under(grown);
+            for row in rows {
+                for column in columns.clone() {
+                    let at = UVec2::new(column, row);
+                    let centre = self.bounds.min + (at.as_vec2() + 0.5) * cell;
+                    if wraps.any() || reaches(item, centre, cell_reach) {
+                        let index = self.index(at);
+                        self.links.push(Link {
+                            item: number as u32,
+                            next: self.heads[index],
+                        });
+                        self.heads[index] = self.links.len() as u32;
+                        self.occupied[index] = true;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cell_of(&self, point: Vec2) -> UVec2 {
+        // A saturating cast costs several times as much.
+        let cell = (point - self.bounds.min) * self.cells_per_pixel;
+        let cell = f32x4::from_array([cell.x, cell.y, 0.0, 0.0]).fast_max(f32x4::ZERO);
+        let [column, row, ..] = cell.fast_trunc_int().to_array();
+        UVec2::new(column as u32, row as u32)
+    }
+
+    #[inline(always)]
+    fn index(&self, cell: UVec2) -> usize {
+        let cell = cell & self.wrap;
+        (cell.y << self.row_shift | cell.x) as usize
+    }
+
+    /// Columns and rows, going round at most once.
+    fn cells_under(&self, bounds: Bounds) -> [RangeInclusive<u32>; 2] {
+        let first = self.cell_of(bounds.min);
+        let last = self.cell_of(bounds.max.min(self.bounds.max));
+        let last = last.min(first + self.wrap);
+        [first.x..=last.x, first.y..=last.y]
+    }
+
+    /// The square of the longest travel for which one cell is enough. Negative if there is none.
+    #[inline(always)]
+    fn short_travel_squared(&self, radius: f32) -> f32 {
+        let travel = 2.0 * (self.margin - radius);
+        travel * travel.abs()
+    }
+
+    /// A bit for each of four sweeps, clear only if it is sure to touch nothing.
+    #[inline(always)]
+    pub fn screen(&self, starts: Vec2x4, travels: Vec2x4, radius: f32) -> u32 {
+        let middles = starts + travels * 0.5;
+        let cells = (middles - Vec2x4::splat(self.bounds.min)) * self.cells_per_pixel;
+        let wrap = self.wrap.as_ivec2();
+        let columns = cells.x.fast_trunc_int() & i32x4::splat(wrap.x);
+        let rows = cells.y.fast_trunc_int() & i32x4::splat(wrap.y);
+        let indices = (rows << self.row_shift | columns).to_array();
+        let mut occupied = 0;
+        for (lane, index) in indices.into_iter().enumerate() {
+            occupied |= u32::from(self.occupied[index as u32 as usize]) << lane;
+        }
+        let short = f32x4::splat(self.short_travel_squared(radius));
+        let long = travels.length_squared().simd_gt(short);
+        occupied & self.bounds.contains_each(middles).to_bitmask() | long.to_bitmask()
+    }
+
+    /// A second look at a sweep that [`Self::screen`] let through. It has no branch that is hard
+    /// to predict, and so costs a tenth of a real test. `radii` bound the circle's own.
+    #[inline(always)]
+    pub fn glance(&self, start: Vec2, travel: Vec2, radii: [f32; 2]) -> Glance {
+        let middle = start + travel * 0.5;
+        let head = self.heads[self.index(self.cell_of(middle))];
+        let squared = travel.length_squared();
+        let link = self.links.get((head as usize).wrapping_sub(1));
+        let Some(link) = link.filter(|_| squared <= self.short_travel_squared(radii[1])) else {
+            return Glance::default();
+        };
+        let (item, alone) = (&self.items[link.item as usize], link.next == 0);
+        let (distance, slack) = (
+            item.bounds.centre().distance(middle),
+            0.5 * squared.sqrt() + 2.0 * SKIN,
+        );
+        Glance {
+            clear: alone & (distance > item.radii[1] + radii[1] + slack),
+            inside: alone & (distance < item.radii[0] + radii[0] - slack),
+            item: link.item,
+        }
+    }
+
+    /// Calls `visit` with every item whose box the sweep's box overlaps, perhaps more than once.
+    #[inline(always)]
+    pub fn near(&self, sweep: &Sweep, mut visit: impl FnMut(&Item)) {
+        let bounds = sweep.bounds();
+        let middle = sweep.start + sweep.travel * 0.5;
+        let mut check = |item: &Item| {
+            if item.bounds.overlaps(bounds) {
+                visit(item);
+            }
+        };
+        if sweep.travel.length_squared() > self.short_travel_squared(sweep.radius) {
+            self.near_box(bounds, &mut check);
+        } else if self.bounds.contains(middle) {
+            self.listed_in(self.cell_of(middle), check);
+        }
+    }
+
+    #[inline(never)]
+    fn near_box(&self, bounds: Bounds, visit: &mut dyn FnMut(&Item)) {
+        if !bounds.overlaps(self.bounds) {
+            return;
+        }
+        let [columns, rows] = self.cells_under(bounds);
+        if columns.size_hint().0 * rows.size_hint().0 > self.items.len() {
+            return self.items.iter().for_each(visit);
+        }
+        for row in rows {
+            for column in columns.clone() {
+                self.listed_in(UVec2::new(column, row), &mut *visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn listed_in(&self, cell: UVec2, mut visit: impl FnMut(&Item)) {
+        let mut next = self.heads[self.index(cell)];
+        while next != 0 {
+            let link = self.links[next as usize - 1];
+            visit(&self.items[link.item as usize]);
+            next = link.next;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! One moving circle against one piece.
+
+use glam::Vec2;
+
+use super::part::Part;
+use super::{Bounds, PartId};
+
+/// Pixels. Closer than this counts as touching, so that rounding never makes two entries of one.
+pub const SKIN: f32 = 0.02;
+
+/// A circle that moves in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep {
+    /// Its centre when it starts.
+    pub start: Vec2,
+    /// From there to where it ends.
+    pub travel: Vec2,
+    /// Pixels.
+    pub radius: f32,
+    /// The share of the colliders' movement that is over when it starts: 0, unless it bounced.
+    pub elapsed: f32,
+}
+
+/// The stretch of a [`Sweep`] in which it overlaps one convex piece of a collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// What the part was inserted with.
+    pub owner: u64,
+    /// The part that was touched.
+    pub part: PartId,
+    pub(super) piece: u32,
+    /// The share of the sweep before it: exactly 0 if it overlaps from the start.
+    pub enter: f32,
+    /// The share of the sweep at which it ends: exactly 1 if it overlaps to the end.
+    pub exit: f32,
+}
+
+/// Where a [`Touch`] begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    /// The circle's centre.
+    pub centre: Vec2,
+    /// Out of the collider, at the point of its surface nearest to `centre`.
+    pub normal: Vec2,
+    /// From that point to `centre`: the circle's radius, or less if it overlapped from the start.
+    pub distance: f32,
+    /// How far that point moves over the whole sweep.
+    pub surface_travel: Vec2,
+}
+
+impl Sweep {
+    /// A sweep that lasts as long as the colliders' movement.
+    #[inline]
+    pub fn new(start: Vec2, travel: Vec2, radius: f32) -> Self {
+        Self {
+            start,
+            travel,
+            radius,
+            elapsed: 0.0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::between(self.start, self.start + self.travel).grown(self.radius)
+    }
+
+    /// As someone riding on `part` sees it.
+    #[inline(always)]
+    pub(super) fn seen_from(&self, part: &Part) -> Self {
+        let [before, after] = part.window;
+        let mut start = before.to_local(self.start);
+        if part.moving {
+            start = start.lerp(after.to_local(self.start), self.elapsed);
+        }
+        Self {
+            start,
+            travel: after.to_local(self.start + self.travel) - start,
+            ..*self
+        }
+    }
+
+    /// `self` is [`Self::seen_from`] the part.
+    #[inline(always)]
+    pub(super) fn touch(&self, part: &Part, id: PartId, piece: u32) -> Option<Touch> {
+        let length = self.travel.length();
+        let per_pixel = 1.0 / length;
+        let direction = if length > 1e-12 {
+            self.travel * per_pixel
+        } else {
+            Vec2::X
+        };
+        let (first, last) = part.pieces[piece as usize].span(self.start, direction, self.radius)?;
+        (first <= length && last >= 0.0).then_some(Touch {
+            owner: part.owner,
+            part: id,
+            piece,
+            enter: if first <= SKIN { 0.0 } else { first / length },
+            exit: if last >= length - SKIN {
+                1.0
+            } else {
+                last * per_pixel
+            },
+        })
+    }
+
+    pub(super) fn contact(&self, part: &Part, touch: &Touch) -> Contact {
+        let local = self.seen_from(part);
+        let point = local.start + local.travel * touch.enter;
+        let (distance, normal) = part.pieces[touch.piece as usize].nearest(point);
+        let [before, after] = part.window;
+        let remaining = 1.0 - self.elapsed;
+        let surface = point - normal * distance;
+        let pose = before.towards(after, self.elapsed + remaining * touch.enter);
+        Contact {
+            centre: self.start + self.travel * touch.enter,
+            normal: pose.turn(normal),
+            distance,
+            surface_travel: (after.to_world(surface) - before.to_world(surface)) * remaining,
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The members' data, an array for each kind.
+
+use glam::Vec2;
+
+use super::hits::NO_OVERLAP;
+use super::ids::{Ids, MemberId};
+
+/// How one member is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// Red, green, blue and alpha, multiplied with the texture.
+    pub color: [f32; 4],
+    /// Multiplies the picture's size and the collision radius.
+    pub scale: f32,
+    /// The frame of the sprite sheet that it starts on.
+    pub frame: u16,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            color: [1.0; 4],
+            scale: 1.0,
+            frame: 0,
+        }
+    }
+}
+
+/// An array that takes no memory or time until some member differs from the usual value.
+#[derive(Debug)]
+pub(super) struct Optional<T> {
+    pub values: Option<Vec<T>>,
+    usual: T,
+}
+
+impl<T: Copy + PartialEq> Optional<T> {
+    fn new(usual: T) -> Self {
+        Self {
+            values: None,
+            usual,
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> T {
+        self.values
+            .as_ref()
+            .map_or(self.usual, |values| values[index])
+    }
+
+    /// Makes it as long and as roomy as `positions`, if it is not in use yet.
+    pub fn in_use(&mut self, positions: &Vec<Vec2>) -> &mut Vec<T> {
+        self.values.get_or_insert_with(|| {
+            let mut values = Vec::with_capacity(positions.capacity());
+            values.resize(positions.len(), self.usual);
+            values
+        })
+    }
+
+    fn set(&mut self, index: usize, value: T, positions: &Vec<Vec2>) {
+        if self.values.is_some() || value != self.usual {
+            self.in_use(positions)[index] = value;
+        }
+    }
+
+    fn resize(&mut self, count: usize) {
+        if let Some(values) = &mut self.values {
+            values.resize(count, self.usual);
+        }
+    }
+
+    fn reserve_exact(&mut self, more: usize) {
+        if let Some(values) = &mut self.values {
+            values.reserve_exact(more);
+        }
+    }
+
+    fn swap_remove(&mut self, index: usize) {
+        if let Some(values) = &mut self.values {
+            values.swap_remove(index);
+        }
+    }
+}
+
+/// Runs the same method on every array that has one item for each member.
+macro_rules! each_array {
+    ($members:ident.$method:ident($argument:expr)) => {
+        each_array!($members.$method($argument):
+            positions velocities seeds slots births overlaps
+            targets headings travels colors scales frames)
+    };
+    ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
+        $($members.$array.$method($argument);)*
+    };
+}
+
+/// All members of a swarm, packed with no gaps. Removing one moves the last into its place, so an
+/// index holds only until the next removal; a [`MemberId`] holds for good.
+#[derive(Debug)]
+pub struct Members {
+    pub(super) positions: Vec<Vec2>,
+    pub(super) velocities: Vec<Vec2>,
+    pub(super) seeds: Vec<u32>,
+    pub(super) slots: Vec<u32>,
+    /// By the swarm's clock.
+    pub(super) births: Vec<f64>,
+    pub(super) overlaps: Vec<u32>,
+    pub(super) targets: Optional<u32>,
+    /// The way that each last moved, of length 1.
+    pub(super) headings: Optional<Vec2>,
+    /// Each one's movement in the last tick.
+    pub(super) travels: Optional<Vec2>,
+    pub(super) colors: Optional<[f32; 4]>,
+    pub(super) scales: Optional<f32>,
+    pub(super) frames: Optional<u16>,
+    /// `memory_words` for each member, which belong to the motion.
+    pub(super) memory: Vec<u64>,
+    pub(super) memory_words: usize,
+    pub(super) ids: Ids,
+    /// No member is larger.
+    pub(super) largest_scale: f32,
+    spawned: u32,
+}
+
+impl Default for Members {
+    fn default() -> Self {
+        let look = Look::default();
+        Self {
+            positions: Vec::new(),
+            velocities: Vec::new(),
+            seeds: Vec::new(),
+            slots: Vec::new(),
+            births: Vec::new(),
+            overlaps: Vec::new(),
+            targets: Optional::new(0),
+            headings: Optional::new(Vec2::X),
+            travels: Optional::new(Vec2::ZERO),
+            colors: Optional::new(look.color),
+            scales: Optional::new(look.scale),
+            frames: Optional::new(look.frame),
+            memory: Vec::new(),
+            memory_words: 0,
+            ids: Ids::default(),
+            largest_scale: look.scale,
+            spawned: 0,
+        }
+    }
+}
+
+impl Members {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+
+    /// Where a member is in the arrays, if it is alive.
+    #[inline]
+    pub fn index(&self, id: MemberId) -> Option<usize> {
+        self.ids.index(id)
+    }
+
+    /// The id of the member at `index`.
+    #[inline]
+    pub fn id(&self, index: usize) -> MemberId {
+        self.ids.id(self.slots[index])
+    }
+
+    /// In pixels.
+    pub fn positions(&self) -> &[Vec2] {
+        &self.positions
+    }
+
+    /// In pixels a second, without the offsets that a motion adds.
+    pub fn velocities(&self) -> &[Vec2] {
+        &self.velocities
+    }
+
+    /// Moves a member at once. It hits nothing on the way.
+    pub fn set_position(&mut self, index: usize, position: Vec2) {
+        self.positions[index] = position;
+        self.travels.set(index, Vec2::ZERO, &self.positions);
+    }
+
+    /// Redirects a member, and turns it to face that way.
+    pub fn set_velocity(&mut self, index: usize, velocity: Vec2) {
+        self.velocities[index] = velocity;
+        if let Some(headings) = &mut self.headings.values {
+            headings[index] = velocity.normalize_or(headings[index]);
+        }
+    }
+
+    /// Says which of a step's targets is this member's. It starts with number 0.
+    pub fn set_target(&mut self, index: usize, target: u32) {
+        self.targets.set(index, target, &self.positions);
+    }
+
+    /// Each member's target number; or nothing, if all are 0.
+    pub fn targets(&self) -> &[u32] {
+        self.targets.values.as_deref().unwrap_or_default()
+    }
+
+    /// How a member is drawn.
+    pub fn look(&self, index: usize) -> Look {
+        Look {
+            color: self.colors.get(index),
+            scale: self.scales.get(index),
+            frame: self.frames.get(index),
+        }
+    }
+
+    /// Changes how a member is drawn.
+    pub fn set_look(&mut self, index: usize, look: Look) {
+        self.colors.set(index, look.color, &self.positions);
+        self.scales.set(index, look.scale, &self.positions);
+        self.frames.set(index, look.frame, &self.positions);
+        self.largest_scale = self.largest_scale.max(look.scale);
+    }
+
+    /// Removes a member, and moves the last into its place.
+    pub fn remove(&mut self, index: usize) {
+        let last = self.len() - 1;
+        self.ids.relocate(self.slots[last], index);
+        self.ids.release(self.slots[index]);
+        each_array!(self.swap_remove(index));
+        let words = self.memory_words;
+        self.memory.copy_within(last * words.., index * words);
+        self.memory.truncate(last * words);
+        if last == 0 {
+            self.largest_scale = 1.0;
+        }
+    }
+
+    /// Adds members at the end.
+    pub(super) fn add(&mut self, positions: &[Vec2], velocities: &[Vec2], look: Look, birth: f64) {
+        let (first, count) = (self.len(), self.len() + positions.len());
+        if count > self.positions.capacity() {
+            // Doubling would leave up to half of the memory unused.
+            let capacity = count.max(first + first / 8).max(64);
+            each_array!(self.reserve_exact(capacity - first));
+            self.memory
+                .reserve_exact((capacity - first) * self.memory_words);
+            self.ids.reserve(capacity);
+        }
+        self.positions.extend_from_slice(positions);
+        self.velocities.extend_from_slice(velocities);
+        let numbers = (0..positions.len() as u32).map(|number| self.spawned.wrapping_add(number));
+        self.seeds.extend(numbers);
+        self.spawned = self.spawned.wrapping_add(positions.len() as u32);
+        self.slots
+            .extend((first..count).map(|index| self.ids.claim(index)));
+        self.births.resize(count, birth);
+        self.overlaps.resize(count, NO_OVERLAP);
+        self.memory.resize(count * self.memory_words, 0);
+        each_array!(self.resize(count): targets travels colors scales frames);
+        if let Some(headings) = &mut self.headings.values {
+            headings.extend(
+                velocities
+                    .iter()
+                    .map(|velocity| velocity.normalize_or(Vec2::X)),
+            );
+        }
+        if look != Look::default() {
+            (first..count).for_each(|index| self.set_look(index, look));
+        }
+    }
+
+    /// Keeps or drops the arrays that only drawing needs.
+    pub(super) fn track(&mut self, headings: bool, travels: bool) {
+        if !headings {
+            self.headings.values = None;
+        } else if self.headings.values.is_none() {
+            let headings = self.headings.in_use(&self.positions);
+            for (heading, velocity) in headings.iter_mut().zip(&self.velocities) {
+                *heading = velocity.normalize_or(Vec2::X);
+            }
+        }
+        if travels {
+            self.travels.in_use(&self.positions);
+        } else {
+            self.travels.values = None;
+        }
+    }
+
+    /// Makes every member start its motion afresh, with `words` of memory.
+    pub(super) fn reset_memory(&mut self, words: usize) {
+        self.memory_words = words;
+        self.memory = Vec::with_capacity(self.positions.capacity() * words);
+        self.memory.resize(self.len() * words, 0);
+    }
+}

@@ -1,0 +1,340 @@
+//! What scripts call on a `Swarm2D`.
+
+use arcade_motion_core::swarm::{Look, MemberId, Members, SpawnError};
+use glam::Vec2;
+
+use super::Swarm2D;
+use crate::support::prelude::*;
+
+/// What `spawn` gives when it refuses.
+const NO_MEMBER: i64 = -1;
+/// The frames of the largest sprite sheet.
+pub const FRAMES: std::ops::RangeInclusive<i64> = 0..=1023;
+
+#[godot_api(secondary)]
+impl Swarm2D {
+    /// Adds a member at a global position, and returns its id. If it can't, it logs why and
+    /// returns -1.
+    #[func]
+    fn spawn(&self, position: Vector2, velocity: Vector2) -> i64 {
+        let swarm = &mut self.state.borrow_mut().swarm;
+        let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
+        admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.id(new.start).0)
+    }
+
+    /// Adds a member for each position and velocity, and returns their ids. `colors` is empty, or
+    /// has a colour for each. If it can't add them all, it logs why and adds none.
+    #[func]
+    fn spawn_many(
+        &self,
+        positions: PackedVector2Array,
+        velocities: PackedVector2Array,
+        #[opt(default = &PackedColorArray::new())] colors: PackedColorArray,
+    ) -> PackedInt64Array {
+        let colors = colors.as_slice();
+        if !(colors.is_empty() || colors.len() == positions.len()) {
+            let rule = format_args!("0 or {}, one for each position", positions.len());
+            refuse(
+                "Swarm2D.spawn_many: the number of colors",
+                &colors.len(),
+                &rule,
+            );
+            return PackedInt64Array::new();
+        }
+        if !colors
+            .iter()
+            .all(|color| accepts_color("Swarm2D.spawn_many: a color", *color))
+        {
+            return PackedInt64Array::new();
+        }
+        let [positions, velocities] = [positions, velocities].map(|vectors| -> Vec<Vec2> {
+            vectors
+                .as_slice()
+                .iter()
+                .map(|vector| vector.glam())
+                .collect()
+        });
+        let swarm = &mut self.state.borrow_mut().swarm;
+        let spawned = swarm.spawn(&positions, &velocities, Look::default());
+        let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
+        for (index, color) in new.clone().zip(colors) {
+            let color = channels(*color);
+            swarm.members.set_look(
+                index,
+                Look {
+                    color,
+                    ..Look::default()
+                },
+            );
+        }
+        ids(&swarm.members, new)
+    }
+
+    /// How many members there are.
+    #[func]
+    fn get_count(&self) -> i64 {
+        self.state.borrow().swarm.members.len() as i64
+    }
+
+    /// Every member's id. The order changes when members are removed.
+    #[func]
+    fn get_ids(&self) -> PackedInt64Array {
+        let members = &self.state.borrow().swarm.members;
+        ids(members, 0..members.len())
+    }
+
+    /// Every member's global position, in the order of [method get_ids].
+    #[func]
+    fn get_positions(&self) -> PackedVector2Array {
+        pack(
+            self.state
+                .borrow()
+                .swarm
+                .members
+                .positions()
+                .iter()
+                .map(|position| position.engine()),
+        )
+    }
+
+    /// Every member's velocity, in the order of [method get_ids].
+    #[func]
+    fn get_velocities(&self) -> PackedVector2Array {
+        pack(
+            self.state
+                .borrow()
+                .swarm
+                .members
+                .velocities()
+                .iter()
+                .map(|velocity| velocity.engine()),
+        )
+    }
+
+    /// The ids of the members that touch a circle round a global point.
+    #[func]
+    fn get_ids_in_circle(&self, centre: Vector2, radius: f32) -> PackedInt64Array {
+        if !accepts_circle("Swarm2D.get_ids_in_circle", centre, radius) {
+            return PackedInt64Array::new();
+        }
+        let swarm = &self.state.borrow().swarm;
+        let inside = swarm.in_circle(centre.glam(), radius);
+        ids(&swarm.members, inside.into_iter())
+    }
+
+    /// Whether the member still exists.
+    #[func]
+    fn is_alive(&self, id: i64) -> bool {
+        self.with_member(id, |_, _| true)
+    }
+
+    /// Removes a member, and returns whether it was alive.
+    #[func]
+    fn remove(&self, id: i64) -> bool {
+        self.with_member(id, |members, index| {
+            members.remove(index);
+            true
+        })
+    }
+
+    /// Removes the members that touch a circle round a global point, and returns how many.
+    #[func]
+    fn remove_in_circle(&self, centre: Vector2, radius: f32) -> i64 {
+        if !accepts_circle("Swarm2D.remove_in_circle", centre, radius) {
+            return 0;
+        }
+        let swarm = &mut self.state.borrow_mut().swarm;
+        let inside = swarm.in_circle(centre.glam(), radius);
+        inside
+            .iter()
+            .rev()
+            .for_each(|&index| swarm.members.remove(index));
+        inside.len() as i64
+    }
+
+    /// Removes every member.
+    #[func]
+    fn clear(&self) {
+        self.state.borrow_mut().swarm.clear();
+    }
+
+    /// A member's global position, or zero if it is gone.
+    #[func]
+    fn get_member_position(&self, id: i64) -> Vector2 {
+        self.with_member(id, |members, index| members.positions()[index].engine())
+    }
+
+    /// Puts a member at a global position. It hits nothing on the way there.
+    #[func]
+    fn set_member_position(&self, id: i64, position: Vector2) {
+        if accepts(
+            "Swarm2D.set_member_position: position",
+            &position,
+            limits::SIGNED,
+        ) {
+            self.with_member(id, |members, index| {
+                members.set_position(index, position.glam())
+            });
+        }
+    }
+
+    /// A member's velocity, or zero if it is gone. A wave's or an orbit's offset is not part of it.
+    #[func]
+    fn get_member_velocity(&self, id: i64) -> Vector2 {
+        self.with_member(id, |members, index| members.velocities()[index].engine())
+    }
+
+    /// Redirects a member. Its motion carries on from the new velocity.
+    #[func]
+    fn set_member_velocity(&self, id: i64, velocity: Vector2) {
+        if accepts(
+            "Swarm2D.set_member_velocity: velocity",
+            &velocity,
+            limits::SIGNED,
+        ) {
+            self.with_member(id, |members, index| {
+                members.set_velocity(index, velocity.glam())
+            });
+        }
+    }
+
+    /// Gives one member a target of its own, or with null the swarm's [member target] again.
+    #[func]
+    fn set_member_target(&self, id: i64, node: Option<Gd<Node2D>>) {
+        self.state.borrow_mut().set_targets(&[id], node);
+    }
+
+    /// Gives several members the same target of their own.
+    #[func]
+    fn set_members_target(&self, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
+        self.state.borrow_mut().set_targets(ids.as_slice(), node);
+    }
+
+    /// The colour that a member's picture is multiplied with.
+    #[func]
+    fn get_member_color(&self, id: i64) -> Color {
+        let [r, g, b, a] = self.look(id).color;
+        Color::from_rgba(r, g, b, a)
+    }
+
+    /// Tints one member. To tint them all, [member CanvasItem.modulate] is faster.
+    #[func]
+    fn set_member_color(&self, id: i64, color: Color) {
+        if accepts_color("Swarm2D.set_member_color: color", color) {
+            self.set_look(
+                id,
+                Look {
+                    color: channels(color),
+                    ..self.look(id)
+                },
+            );
+        }
+    }
+
+    /// What a member's picture and radius are multiplied by.
+    #[func]
+    fn get_member_scale(&self, id: i64) -> f32 {
+        self.look(id).scale
+    }
+
+    /// Multiplies the size of one member's picture, and its collision radius too.
+    #[func]
+    fn set_member_scale(&self, id: i64, scale: f32) {
+        if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
+            self.set_look(
+                id,
+                Look {
+                    scale,
+                    ..self.look(id)
+                },
+            );
+        }
+    }
+
+    /// The frame of the sprite sheet that a member shows, or that its animation starts on.
+    #[func]
+    fn get_member_frame(&self, id: i64) -> i64 {
+        self.look(id).frame.into()
+    }
+
+    /// Chooses a member's frame of the sprite sheet, counting along the rows from 0.
+    #[func]
+    fn set_member_frame(&self, id: i64, frame: i64) {
+        if accepts("Swarm2D.set_member_frame: frame", &frame, FRAMES) {
+            self.set_look(
+                id,
+                Look {
+                    frame: frame as u16,
+                    ..self.look(id)
+                },
+            );
+        }
+    }
+}
+
+impl Swarm2D {
+    /// The default, for a dead id.
+    fn with_member<T: Default>(&self, id: i64, act: impl FnOnce(&mut Members, usize) -> T) -> T {
+        let members = &mut self.state.borrow_mut().swarm.members;
+        members
+            .index(MemberId(id))
+            .map(|index| act(members, index))
+            .unwrap_or_default()
+    }
+
+    fn look(&self, id: i64) -> Look {
+        self.with_member(id, |members, index| members.look(index))
+    }
+
+    fn set_look(&self, id: i64, look: Look) {
+        self.with_member(id, |members, index| members.set_look(index, look));
+    }
+}
+
+/// Logs a refusal.
+pub fn admitted<T>(subject: &str, spawned: Result<T, SpawnError>) -> Option<T> {
+    spawned
+        .inspect_err(|error| godot_error!("{subject}: {error}. Nothing was spawned."))
+        .ok()
+}
+
+pub fn ids(members: &Members, indices: impl ExactSizeIterator<Item = usize>) -> PackedInt64Array {
+    pack(indices.map(|index| members.id(index).0))
+}
+
+pub fn channels(color: Color) -> [f32; 4] {
+    [color.r, color.g, color.b, color.a]
+}
+
+/// `collect` would check the array's size again for each item.
+fn pack<T: godot::meta::PackedElement>(items: impl ExactSizeIterator<Item = T>) -> PackedArray<T> {
+    let mut array = PackedArray::new();
+    array.resize(items.len());
+    array
+        .as_mut_slice()
+        .iter_mut()
+        .zip(items)
+        .for_each(|(slot, item)| *slot = item);
+    array
+}
+
+fn accepts_color(subject: &str, color: Color) -> bool {
+    let finite = channels(color).iter().all(|channel| channel.is_finite());
+    if !finite {
+        refuse(subject, &color, &"finite");
+    }
+    finite
+}
+
+fn accepts_circle(method: &str, centre: Vector2, radius: f32) -> bool {
+    let accepted = centre.is_finite() && radius.is_finite() && radius >= 0.0;
+    if !accepted {
+        let circle = format_args!("at {centre} with radius {radius}");
+        refuse(
+            &format!("{method}: the circle"),
+            &circle,
+            &"finite, with a radius of 0 or more",
+        );
+    }
+    accepted
+}

@@ -1,0 +1,327 @@
+//! The swarm's store, tick and emitter.
+
+use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
+
+use allocation_counter::measure;
+use arcade_motion_core::collision::{Colliders, PartId, Shape};
+use arcade_motion_core::motion::{
+    Flock, Homing, Member, Motion, Neighbours, NoObstacles, Program, Target, Wave,
+};
+use arcade_motion_core::swarm::{Cadence, Look, OnHit, Pattern, Sheet, Swarm, World};
+use glam::{Affine2, Vec2, vec2};
+
+use crate::collision::Dice;
+
+const TICK: f64 = 1.0 / 60.0;
+const PLAIN: Sheet = Sheet {
+    frames: 1,
+    frame_rate: 0.0,
+};
+
+fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
+    for _ in 0..count {
+        swarm
+            .spawn(&[dice.point(500.0)], &[dice.point(speed)], Look::default())
+            .unwrap();
+    }
+}
+
+fn add_ball(colliders: &mut Colliders, owner: u64, at: Vec2) -> PartId {
+    let ball = Shape::Circle { radius: 16.0 }.into();
+    colliders.insert(owner, vec![ball], Affine2::from_translation(at))
+}
+
+#[test]
+fn ids_follow_their_members_and_stay_dead() {
+    let (mut swarm, mut dice) = (Swarm::default(), Dice::new(1));
+    let (mut alive, mut dead) = (BTreeMap::new(), Vec::new());
+    for _ in 0..5000 {
+        if alive.is_empty() || dice.between(0.0, 1.0) < 0.52 {
+            let position = dice.point(100.0);
+            let index = swarm
+                .spawn(&[position], &[Vec2::ZERO], Look::default())
+                .unwrap()
+                .start;
+            assert!(alive.insert(swarm.members.id(index), position).is_none());
+        } else {
+            let index = dice.between(0.0, alive.len() as f32) as usize;
+            dead.push(swarm.members.id(index));
+            alive.remove(&swarm.members.id(index)).unwrap();
+            swarm.members.remove(index);
+        }
+    }
+    for (id, position) in alive {
+        assert_eq!(
+            swarm.members.positions()[swarm.members.index(id).unwrap()],
+            position
+        );
+    }
+    assert!(dead.iter().all(|id| swarm.members.index(*id).is_none()));
+}
+
+/// A straight line meets a steadily moving disc at most once, and a formula says whether it does.
+#[test]
+fn piercing_members_hit_exactly_what_their_lines_cross() {
+    for (seed, speed, rate) in [
+        (1, 150.0, 60),
+        (2, 900.0, 30),
+        (3, 9000.0, 60),
+        (4, 60.0, 240),
+        (5, 900.0, 1),
+    ] {
+        let (mut swarm, mut dice) = (Swarm::default(), Dice::new(seed));
+        swarm.settings.on_hit = OnHit::Pierce;
+        scatter(&mut swarm, &mut dice, 1000, speed);
+        let mut colliders = Colliders::default();
+        let balls: Vec<_> = (0..60)
+            .map(|owner| {
+                let (start, velocity) = (
+                    dice.point(500.0),
+                    dice.point(200.0) * f32::from(owner % 3 == 0),
+                );
+                (add_ball(&mut colliders, owner, start), start, velocity)
+            })
+            .collect();
+        let mut closest = BTreeMap::new();
+        for index in 0..swarm.members.len() {
+            for (owner, (_, start, drift)) in (0..).zip(&balls) {
+                let offset = swarm.members.positions()[index] - start;
+                let velocity = swarm.members.velocities()[index] - drift;
+                let time = (-offset.dot(velocity) / velocity.length_squared()).clamp(0.0, 2.0);
+                closest.insert(
+                    (swarm.members.id(index), owner),
+                    (offset + velocity * time).length(),
+                );
+            }
+        }
+
+        let mut hits = BTreeMap::new();
+        for tick in 1..=2 * rate {
+            for (part, start, velocity) in balls.iter().filter(|ball| ball.2 != Vec2::ZERO) {
+                let at = start + velocity * tick as f32 / rate as f32;
+                colliders.move_to(*part, Affine2::from_translation(at), 1000.0);
+            }
+            swarm.tick(
+                1.0 / f64::from(rate),
+                World::new(&Program::default(), &mut colliders),
+            );
+            for hit in swarm.hits() {
+                *hits.entry((hit.id, hit.owner)).or_insert(0) += 1;
+            }
+        }
+        assert!(hits.len() > 100);
+        for (pair, distance) in closest {
+            let count = hits.get(&pair).copied().unwrap_or(0);
+            let is_graze = (distance - 20.0).abs() < 0.03;
+            assert!(
+                count == u32::from(distance < 20.0) || is_graze,
+                "seed {seed}: {count} hits at {distance}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_batch_of_missiles_flies_as_each_would_alone() {
+    for homing in [
+        Homing::default(),
+        Homing {
+            speed: 90.0,
+            lead: true,
+            turn_rate: 5.0,
+        },
+    ] {
+        let program = Program::new(&homing.into()).unwrap();
+        let (mut swarm, mut dice) = (Swarm::default(), Dice::new(7));
+        scatter(&mut swarm, &mut dice, 301, 200.0);
+        let moving = Target {
+            velocity: vec2(40.0, 0.0),
+            ..Target::at(vec2(900.0, 0.0))
+        };
+        let targets = [None, Some(Target::at(vec2(0.0, 900.0))), Some(moving)];
+        let mut alone = Vec::new();
+        for index in 0..swarm.members.len() {
+            swarm.members.set_target(index, index as u32 % 3);
+            if index % 10 == 0 {
+                swarm.members.set_velocity(index, Vec2::ZERO);
+            }
+            let (position, velocity) = (
+                swarm.members.positions()[index],
+                swarm.members.velocities()[index],
+            );
+            alone.push(Member {
+                position,
+                velocity,
+                target: targets[index % 3],
+                seed: 0,
+            });
+        }
+        for _ in 0..60 {
+            swarm.tick(
+                TICK,
+                World {
+                    targets: &targets,
+                    ..World::new(&program, &mut Colliders::default())
+                },
+            );
+            for member in &mut alone {
+                let travel = program.step(member, &mut [], TICK, &NoObstacles).travel;
+                member.position += travel;
+            }
+        }
+        for (member, position) in alone.iter().zip(swarm.members.positions()) {
+            assert!(
+                member.position.distance(*position) < 0.01,
+                "{member:?} is at {position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_flocks_grid_finds_the_neighbours_that_brute_force_finds() {
+    let flock = Flock {
+        separation: 0.0,
+        alignment: 0.0,
+        ..Flock::default()
+    };
+    for (count, extent) in [(3, 30.0), (40, 200.0), (700, 700.0), (700, 3000.0)] {
+        let mut dice = Dice::new(3);
+        let positions: Vec<_> = (0..count).map(|_| dice.point(extent)).collect();
+        let mut nudged = 0;
+        Neighbours::default().nudges(
+            &flock,
+            &positions,
+            &vec![Vec2::ZERO; count],
+            |index, nudge| {
+                let offsets = positions.iter().map(|position| position - positions[index]);
+                let near: Vec<_> = offsets
+                    .filter(|offset| offset.length() < flock.neighbor_radius)
+                    .collect();
+                let centre = near.iter().sum::<Vec2>() / (near.len() - 1).max(1) as f32;
+                let pull = 0.1 * flock.max_speed / flock.neighbor_radius;
+                assert!(
+                    nudge.distance(centre * pull) < 1e-3,
+                    "{count} members: {nudge} for {centre}"
+                );
+                nudged += 1;
+            },
+        );
+        assert_eq!(nudged, count);
+    }
+}
+
+#[test]
+fn a_warm_tick_allocates_nothing() {
+    let motion = Motion::stack([
+        Homing::default().into(),
+        Wave::default().into(),
+        Flock::default().into(),
+    ]);
+    let program = Program::new(&motion).unwrap();
+    let (mut swarm, mut dice, mut colliders) =
+        (Swarm::default(), Dice::new(2), Colliders::default());
+    (swarm.settings.on_hit, swarm.settings.lifetime) = (OnHit::Bounce, 1.0);
+    let parts: Vec<_> = (0..30)
+        .map(|owner| add_ball(&mut colliders, owner, dice.point(200.0)))
+        .collect();
+    let targets = [Some(Target::at(Vec2::ZERO))];
+    let mut buffer = vec![0.0; 8 * 2000];
+    let mut hits = 0;
+    let mut run = |ticks: std::ops::Range<u16>| {
+        for tick in ticks {
+            let angle = f32::from(tick % 60) * TAU / 60.0;
+            colliders.move_to(
+                parts[0],
+                Affine2::from_translation(Vec2::from_angle(angle) * 50.0),
+                1000.0,
+            );
+            swarm
+                .spawn_later(
+                    Pattern::default().shots(Vec2::ZERO, angle),
+                    Look::default(),
+                    0.004,
+                )
+                .unwrap();
+            swarm.tick(
+                TICK,
+                World {
+                    targets: &targets,
+                    ..World::new(&program, &mut colliders)
+                },
+            );
+            swarm.write_instances(PLAIN, 0.0, &mut buffer);
+            hits += swarm.hits().len();
+        }
+    };
+    run(0..600);
+    assert_eq!(measure(|| run(600..900)).count_total, 0);
+    assert!(hits > 1000);
+}
+
+#[test]
+fn a_member_takes_under_150_bytes() {
+    const COUNT: usize = 100_000;
+    for (name, motion) in [
+        ("homing", Homing::default().into()),
+        ("wave", Wave::default().into()),
+        ("flock", Flock::default().into()),
+    ] {
+        let program = Program::new(&motion).unwrap();
+        let mut swarm = Swarm::default();
+        let heap = measure(|| {
+            scatter(&mut swarm, &mut Dice::new(1), COUNT, 100.0);
+            swarm.members.set_target(0, 1);
+            swarm.tick(TICK, World::new(&program, &mut Colliders::default()));
+        });
+        let drawing = size_of::<f32>() * swarm.layout(PLAIN).stride();
+        let bytes = heap.bytes_current as usize / COUNT + drawing;
+        println!("{name}: {bytes} bytes a member");
+        assert!(bytes < 150, "{name}: {bytes} bytes");
+    }
+}
+
+#[test]
+fn fans_are_centred_and_rings_are_even() {
+    let angles = |count, spread| -> Vec<f32> {
+        let pattern = Pattern {
+            count,
+            spread,
+            ..Pattern::default()
+        };
+        pattern
+            .shots(Vec2::ZERO, 0.0)
+            .map(|(_, velocity)| velocity.to_angle().to_degrees().round())
+            .collect()
+    };
+    assert_eq!(angles(1, PI), [0.0]);
+    assert_eq!(angles(3, PI), [-90.0, 0.0, 90.0]);
+    assert_eq!(angles(3, TAU), [0.0, 120.0, -120.0]);
+    assert_eq!(angles(4, 6.2), [-135.0, -45.0, 45.0, 135.0]);
+}
+
+#[test]
+fn volleys_fall_at_the_same_times_at_any_tick_rate() {
+    let pattern = Pattern {
+        interval: 0.07,
+        ..Pattern::default()
+    };
+    for rate in [1, 7, 60, 1000] {
+        let (mut cadence, delta) = (Cadence::default(), 1.0 / f64::from(rate));
+        let mut times = Vec::new();
+        for tick in 0..2 * rate {
+            times.extend(
+                cadence
+                    .advance(&pattern, true, delta)
+                    .map(|volley| f64::from(tick) * delta + volley.delay),
+            );
+        }
+        assert_eq!(times.len(), 29);
+        assert!(
+            (0..)
+                .zip(times)
+                .all(|(number, time)| (time - f64::from(number) * 0.07).abs() < 1e-6)
+        );
+    }
+}
