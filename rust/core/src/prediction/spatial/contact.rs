@@ -186,6 +186,10 @@ impl Row {
         }
     }
 
+    pub fn moves(&self, ball: usize) -> bool {
+        self.own.index == ball || self.other.is_some_and(|other| other.index == ball)
+    }
+
     /// The velocity of the ball's point as the other's sees it.
     #[inline]
     pub fn velocity(&self, motions: &[Motion]) -> Vec3 {

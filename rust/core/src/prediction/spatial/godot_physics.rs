@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::contact::{Anchor, Meeting, Other, Row};
 use super::shape::{Part, Touch};
+use super::simulation::Guess;
 use super::{Motion, Shape, World};
 use crate::prediction::SleepRule;
 
@@ -13,6 +14,9 @@ const PUSH: f32 = 0.8;
 
 /// Speeds below this, in m/s, are left unsolved.
 const NEGLIGIBLE: f32 = 1e-4;
+
+/// The most speed that earlier ticks may leave in a resting contact, in m/s.
+const LEFT_OVER: f32 = 1e-3;
 
 /// The most contacts kept between two shapes.
 const MAX_CONTACTS: usize = 4;
@@ -82,33 +86,46 @@ impl Solver {
         world: &World,
         meetings: &[Meeting],
         (before, motions): (&[Motion], &mut [Motion]),
-        is_reversed: bool,
+        guess: Guess,
     ) -> bool {
         self.pushes.clear();
         if meetings.is_empty() && self.anchors.is_empty() {
             return true;
         }
         self.drop_stale(settings, motions);
-        let mut is_certain = true;
+        // Round a mesh's corner there are too many orders to try.
+        let mut is_certain = !meetings
+            .windows(4)
+            .any(|w| (w[0].ball, w[0].other) == (w[3].ball, w[3].other));
         for meeting in meetings {
             is_certain &= self.add(settings, world, *meeting, motions);
         }
         self.prepare(settings, world, meetings, before, motions);
-        if is_reversed {
-            // The engine's order is unknown between pairs of shapes, and fixed within one.
-            let anchors = &self.anchors;
-            self.tasks.sort_by_key(|task| {
-                let anchor = &anchors[task.row.anchor].0;
-                let pair = |m: &Meeting| (m.ball, m.other) == (anchor.ball, anchor.other);
-                meetings.iter().position(pair)
-            });
-        }
+        // Pairs of shapes go in the order of `meetings`, and one pair's contacts by age.
+        let anchors = &self.anchors;
+        self.tasks.sort_by_key(|task| {
+            let anchor = &anchors[task.row.anchor].0;
+            let pair = |m: &Meeting| (m.ball, m.other) == (anchor.ball, anchor.other);
+            meetings.iter().position(pair)
+        });
         self.pushes.resize(motions.len(), Motion::default());
+        // A contact that has nothing to do in one pass is left out of all later ones. Whether a resting
+        // one has anything to do hangs on what is left over from earlier ticks.
+        if guess == Guess::Hasty {
+            for index in 0..self.tasks.len() {
+                let Task { row, push, .. } = self.tasks[index];
+                let shares_ball =
+                    |task: &Task| task.row.anchor != row.anchor && task.row.moves(row.own.index);
+                self.tasks[index].is_settled = push.max(row.velocity(motions).length()) < LEFT_OVER
+                    && self.tasks.iter().any(shares_ball);
+            }
+        }
         for _ in 0..settings.iterations {
             let mut has_changed = false;
             for task in self.tasks.iter_mut().filter(|task| !task.is_settled) {
                 let anchor = &mut self.anchors[task.row.anchor].0;
                 has_changed |= task.relax(anchor, motions, &mut self.pushes);
+                task.is_settled &= guess != Guess::Contrary;
             }
             if !has_changed {
                 break;

@@ -34,8 +34,6 @@ pub struct Jolt {
     pub reuse_distance: f32,
     /// The same for turning, in radians.
     pub reuse_angle: f32,
-    /// A mesh's edge that turns by less than this is smoothed over, in radians.
-    pub active_edge_angle: f32,
     /// Whether edges that lie beside a touched face are ignored.
     pub removes_internal_edges: bool,
     /// In m/s.
@@ -57,7 +55,7 @@ impl Default for Jolt {
             sleep_time: 0.5,
             reuse_distance: 0.001,
             reuse_angle: 2f32.to_radians(),
-            active_edge_angle: 50f32.to_radians(),
+
             removes_internal_edges: true,
             max_speed: 500.0,
             max_spin: 2700f32.to_radians(),
@@ -81,10 +79,16 @@ pub(super) struct Stillness {
 }
 
 impl Stillness {
+    /// Whether the test has run so long that the engine's, whose resets hang on rounding error,
+    /// may end at any tick.
+    pub fn is_nearly_over(&self, settings: &Jolt) -> bool {
+        self.time >= 0.5 * settings.sleep_time
+    }
+
     /// Takes in one more tick, and says whether the ball may now sleep.
     pub fn tick(&mut self, settings: &Jolt, motion: &Motion, radius: f32, step: f32) -> bool {
         let room = settings.sleep_speed * settings.sleep_time;
-        let points = [Vec3::ZERO, Vec3::X, Vec3::Y]
+        let points = [Vec3::ZERO, Vec3::X, Vec3::Z]
             .map(|axis| motion.position + motion.rotation * (axis * radius));
         for ((centre, size), point) in self.spheres.iter_mut().zip(points) {
             let distance = point.distance(*centre);
@@ -223,8 +227,8 @@ impl Solver {
             if self.anchors.len() > start {
                 continue;
             }
-            let velocity = motions[ball].velocity;
-            is_certain &= seams::resolve(settings, world, group, velocity, |meeting, toward| {
+
+            is_certain &= seams::resolve(settings, world, group, |meeting, toward| {
                 let mut new = Anchor::new(meeting, toward * world.balls[ball].radius, motions);
                 let old = self
                     .previous

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::contact::{Meeting, Other};
 use super::shape::Part;
-use super::{Jolt, Shape, Triangle, World};
+use super::{Jolt, Shape, World};
 
 /// The cosine of 1°: a normal this near to a face's own is on that face.
 const ON_FACE: f32 = 0.999_848;
@@ -18,7 +18,7 @@ type Corners = SmallVec<[Vec3; 4]>;
 
 struct Candidate {
     meeting: Meeting,
-    /// From the ball's centre to the touched point, which smoothing does not change.
+    /// From the ball's centre to the touched point, which a shared normal does not change.
     toward: Vec3,
     face: Corners,
     is_on_face: bool,
@@ -30,7 +30,7 @@ pub(super) fn resolve(
     settings: &Jolt,
     world: &World,
     group: &[Meeting],
-    velocity: Vec3,
+
     mut keep: impl FnMut(&Meeting, Vec3),
 ) -> bool {
     if let [only] = group
@@ -41,11 +41,11 @@ pub(super) fn resolve(
     }
     let mut is_certain = true;
     let mut candidates = SmallVec::<[Candidate; 6]>::new();
-    for mut meeting in group.iter().copied() {
+    for meeting in group.iter().copied() {
         let Other::Solid(index) = meeting.other else {
             continue;
         };
-        let (placed, touch) = (&world.solids[index].placed, &mut meeting.touch);
+        let (placed, touch) = (&world.solids[index].placed, &meeting.touch);
         if placed.is_back(touch) {
             continue;
         }
@@ -61,15 +61,9 @@ pub(super) fn resolve(
             }
             Part::Triangle(triangle, corners) => {
                 face.extend(triangle.0);
-                let front = triangle.normal();
-                let flat = front * front.dot(touch.normal).signum();
-                // An edge's own normal is kept only if it hinders the ball less than the face's.
-                if velocity.dot(touch.normal) <= velocity.dot(flat)
-                    && !is_sharp(settings, &triangle, corners, group)
-                {
-                    touch.normal = flat;
-                }
-                front.dot(touch.normal) > ON_FACE
+                // Without edge removal Jolt smooths a mesh's edges in another way, not modelled here.
+                is_certain &= settings.removes_internal_edges || corners == 0b111;
+                triangle.normal().dot(touch.normal) > ON_FACE
             }
         };
         candidates.push(Candidate {
@@ -95,28 +89,6 @@ pub(super) fn resolve(
         candidates.retain(|candidate| !is_shared(candidate));
     }
     is_certain
-}
-
-/// Whether the edge or corner of `triangle` marked by `corners` is on a rim or a sharp ridge.
-/// Any triangle that shares it is as near to the ball, and so is in `group`.
-fn is_sharp(settings: &Jolt, triangle: &Triangle, corners: u8, group: &[Meeting]) -> bool {
-    let mut edges = [(0, 1), (1, 2), (2, 0)]
-        .into_iter()
-        .filter(|(from, to)| corners & !(1 << from | 1 << to) == 0);
-    edges.any(|(from, to)| {
-        let (from, to) = (triangle.0[from], triangle.0[to]);
-        let neighbour = group.iter().find_map(|meeting| match meeting.touch.part {
-            Part::Triangle(other, _) if other != *triangle => {
-                (other.0.contains(&from) && other.0.contains(&to)).then(|| other.normal())
-            }
-            _ => None,
-        });
-        neighbour.is_none_or(|other| {
-            let own = triangle.normal();
-            own.cross(other).dot(to - from) <= 0.0
-                && own.dot(other) < settings.active_edge_angle.cos()
-        })
-    })
 }
 
 /// Drops each touch on an edge or corner that belongs to a face touched before it. Touches on

@@ -3,23 +3,21 @@
 use glam::Vec3;
 
 use super::contact::{Meeting, Other};
-use super::simulation::Simulation;
+use super::simulation::{Guess, Simulation, TOLERANCE};
 use super::{Engine, Explorer, World};
 use crate::prediction::{Contact, Path, Track};
 
-/// Certainty ends when the two runs of a shot are this far apart, in metres.
-const TOLERANCE: f32 = 1e-3;
-
-/// The second run starts off by about the engine's own rounding error, in metres.
+/// A trial run starts off by about the engine's own rounding error, in metres.
 const NUDGE: Vec3 = Vec3::new(6e-6, 0.0, -8e-6);
 
 /// Where the first of the world's balls goes in `ticks` ticks, and those that it sets moving.
 ///
-/// From the first contact on, the shot is run twice. The second run is nudged by a hair, and takes
-/// contacts in the opposite order. Where the two part, the real engine could go either way.
+/// From the first contact on, the shot is run again, nudged by a hair and with every choice that
+/// can't be known made the other way. Once two contacts coincide it is run a third time. Where
+/// the runs part, the real engine could go either way.
 pub fn predict(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path<Vec3> {
     let mut run = Simulation::default();
-    let mut second: Option<Simulation> = None;
+    let mut trials: Vec<Simulation> = Vec::new();
     let mut recorder = Recorder::new(ticks);
     let mut certain_ticks = None;
     run.catch_up(world);
@@ -33,7 +31,7 @@ pub fn predict(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path
         if has_looked {
             run.catch_up(world);
             recorder.catch_up(world, tick - 1);
-            second.iter_mut().for_each(|second| second.catch_up(world));
+            trials.iter_mut().for_each(|trial| trial.catch_up(world));
             if !explorer.is_complete {
                 certain_ticks.get_or_insert(tick);
             }
@@ -45,15 +43,14 @@ pub fn predict(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path
         }
         recorder.record(&run, world, tick);
         if certain_ticks.is_none() {
-            match &mut second {
-                Some(second) => second.tick(world),
-                None if world.balls.len() > 1
-                    || world.zones.len() > 1
-                    || !run.meetings.is_empty() =>
-                {
-                    second = Some(replay(world, tick));
-                }
-                None => {}
+            trials.iter_mut().for_each(|trial| trial.tick(world));
+            let has_choices =
+                world.balls.len() > 1 || world.zones.len() > 1 || !run.meetings.is_empty();
+            if trials.is_empty() && has_choices {
+                trials.push(replay(world, tick, Guess::Contrary));
+            }
+            if trials.len() == 1 && run.meetings.windows(2).any(is_coupled) {
+                trials.push(replay(world, tick, Guess::Hasty));
             }
             let is_unsure = |index: usize| {
                 let position = run.motions[index].position;
@@ -62,33 +59,45 @@ pub fn predict(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path
                         || position.distance_squared(other.motions[index].position)
                             > TOLERANCE * TOLERANCE
                 };
-                run.is_doubtful(index) || second.as_ref().is_some_and(has_parted)
+                run.is_doubtful(index) || trials.iter().any(has_parted)
             };
             if recorder.shot_balls().any(is_unsure) {
                 certain_ticks = Some(tick);
             }
         }
         let is_over = |run: &Simulation| run.motions.iter().all(|motion| motion.asleep);
-        if is_over(&run) && (certain_ticks.is_some() || second.as_ref().is_none_or(is_over)) {
+        if is_over(&run) && (certain_ticks.is_some() || trials.iter().all(is_over)) {
             break;
         }
     }
     recorder.finish(certain_ticks.unwrap_or(ticks + 1))
 }
 
-/// The second run, brought from the launch up to `tick`.
-fn replay(world: &World, tick: usize) -> Simulation {
-    let mut second = Simulation::default();
-    second.catch_up(world);
-    second.is_contrary = true;
+fn is_coupled(pair: &[Meeting]) -> bool {
+    pair[0].ball == pair[1].ball
+        || pair
+            .iter()
+            .any(|meeting| matches!(meeting.other, Other::Ball(_)))
+}
+
+/// A trial run, brought from the launch up to `tick`.
+fn replay(world: &World, tick: usize, guess: Guess) -> Simulation {
+    let mut trial = Simulation::default();
+    trial.catch_up(world);
+    trial.guess = guess;
     // Jolt finds contacts by iteration, which is less exact than Godot Physics' closed forms.
     let scale = match world.engine {
         Engine::Godot(_) => 1.0,
         Engine::Jolt(_) => 3.0,
     };
-    second.motions[0].position += NUDGE * scale * world.balls[0].free_axes;
-    (0..tick).for_each(|_| second.tick(world));
-    second
+    let nudge = if guess == Guess::Hasty {
+        NUDGE.cross(Vec3::Y)
+    } else {
+        NUDGE
+    };
+    trial.motions[0].position += nudge * scale * world.balls[0].free_axes;
+    (0..tick).for_each(|_| trial.tick(world));
+    trial
 }
 
 /// Each ball's way so far.

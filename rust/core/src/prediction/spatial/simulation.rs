@@ -13,6 +13,15 @@ use crate::prediction::{AreaEffect, Flight, damp_factor};
 /// phase adds is hidden state: likely the middle figure, and between the other two. In metres.
 const WAKE_PADDING: [f32; 3] = [0.06, 0.15, 0.3];
 
+/// A position that may be this far out is not certain, in metres.
+pub(super) const TOLERANCE: f32 = 6e-4;
+
+/// A ball that is this near to the start of a contact, in metres, may meet it a tick either way.
+const GRAZE: f32 = 1e-5;
+
+/// That matters only if it is closing faster than this, in m/s.
+const GRAZE_SPEED: f32 = 0.05;
+
 /// What is kept about a ball besides its motion.
 #[derive(Clone, Debug, Default)]
 struct Memory {
@@ -21,10 +30,23 @@ struct Memory {
     /// No solid is in range while the ball is within this distance of this point.
     clear: (Vec3, f32),
     still_time: f32,
+    /// When the shot woke it, in seconds. Zero if it was awake at the launch.
+    woken_at: f32,
     stillness: Stillness,
     is_drowsy: bool,
     /// Whether it has met something that is not modelled.
     is_doubtful: bool,
+}
+
+/// How a run chooses wherever the engine's own choice can't be known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Guess {
+    #[default]
+    Likeliest,
+    /// Contacts go in reverse, close calls go the other way, and no contact is dropped as settled.
+    Contrary,
+    /// Contacts go in a third order, and any that is nearly settled is dropped.
+    Hasty,
 }
 
 /// The state of all the balls.
@@ -35,8 +57,7 @@ pub(super) struct Simulation {
     pub meetings: Vec<Meeting>,
     /// The motions at the start of the last tick.
     pub before: Vec<Motion>,
-    /// Whether to take the other choice wherever the engine's own can't be known.
-    pub is_contrary: bool,
+    pub guess: Guess,
     memories: Vec<Memory>,
     gains: Vec<Vec3>,
     /// Pairs of balls that sleep and wake together.
@@ -50,11 +71,14 @@ impl Simulation {
     /// Takes in what has been added to `world`.
     pub fn catch_up(&mut self, world: &World) {
         for ball in &world.balls[self.motions.len()..] {
+            // Jolt reuses a slow ball's old contact, which tips it along by a hidden amount.
+            let is_creeping = matches!(world.engine, Engine::Jolt(jolt) if !self.motions.is_empty()
+    && (f32::MIN_POSITIVE..jolt.reuse_distance).contains(&(ball.motion.velocity.length() * world.step)));
             self.motions.push(ball.motion);
             self.gains.push(Vec3::ZERO);
             self.memories.push(Memory {
                 last_position: ball.previous_position,
-                is_doubtful: ball.fidelity == Fidelity::Guess,
+                is_doubtful: ball.fidelity == Fidelity::Guess || is_creeping,
                 ..Memory::default()
             });
         }
@@ -86,9 +110,7 @@ impl Simulation {
                 self.meet_solids(world, index);
             }
         }
-        if self.is_contrary {
-            self.meetings.reverse();
-        }
+        self.order_meetings(world);
         let is_certain = match &world.engine {
             Engine::Godot(settings) => self.step_godot(settings, world),
             Engine::Jolt(settings) => self.step_jolt(settings, world),
@@ -106,7 +128,7 @@ impl Simulation {
             let mut effects = world.effects_on(ball, seen_at, ball.radius);
             memory.is_doubtful |= ball.outer_radius > ball.radius
                 && world.effects_on(ball, seen_at, ball.outer_radius).len() > effects.len();
-            if self.is_contrary {
+            if self.guess == Guess::Contrary {
                 effects.reverse();
                 effects.sort_by_key(|effect| std::cmp::Reverse(effect.priority));
             }
@@ -151,7 +173,7 @@ impl Simulation {
                 let is_linked = match world.engine {
                     Engine::Jolt(_) => is_met,
                     Engine::Godot(_) => {
-                        let is_unsure = self.is_contrary && box_gap > WAKE_PADDING[0];
+                        let is_unsure = self.guess == Guess::Contrary && box_gap > WAKE_PADDING[0];
                         (a.mask & b.layer | b.mask & a.layer) != 0
                             && (box_gap < WAKE_PADDING[1]) != is_unsure
                     }
@@ -188,6 +210,7 @@ impl Simulation {
         } else {
             ball.outer_radius - ball.radius
         };
+        let range = reach + look_ahead + GRAZE;
         let mut nearest = if is_swept { 0.0 } else { f32::MAX };
         for (number, solid) in world.solids.iter().enumerate() {
             if !ball.is_stopped_by(solid) {
@@ -198,8 +221,8 @@ impl Simulation {
                 memory.is_doubtful |= distance < reach + speed * self.time;
                 nearest = 0.0;
             }
-            if distance <= reach + look_ahead {
-                distance = solid.placed.touches(centre, reach + look_ahead, |touch| {
+            if distance <= range {
+                distance = solid.placed.touches(centre, range, |touch| {
                     let closing = -motion.velocity.dot(touch.normal);
                     if ball.fidelity == Fidelity::FreeFlight {
                         let swing = motion.spin.length() * ball.outer_radius;
@@ -209,7 +232,10 @@ impl Simulation {
                         memory.is_doubtful |=
                             touch.distance - closing * world.step < ball.radius - 1e-3;
                     }
-                    if touch.distance <= reach {
+                    let is_close = self.guess == Guess::Contrary
+                        && (touch.distance - reach).abs() < GRAZE
+                        && closing > GRAZE_SPEED;
+                    if (touch.distance <= reach) != is_close {
                         self.meetings.push(Meeting {
                             ball: index,
                             other: Other::Solid(number),
@@ -220,16 +246,38 @@ impl Simulation {
             }
             nearest = nearest.min(distance);
         }
-        memory.clear = (
-            centre,
-            (nearest - reach - look_ahead).clamp(0.0, 1e9) * 0.999,
-        );
+        memory.clear = (centre, (nearest - range).clamp(0.0, 1e9) * 0.999);
+    }
+
+    /// Godot Physics starts from the ball that woke last, takes what it lies on, and goes on to
+    /// the ball that it touches. Any other order is hidden state, as is all of Jolt's.
+    fn order_meetings(&mut self, world: &World) {
+        let pair = self
+            .meetings
+            .iter()
+            .find_map(|meeting| match meeting.other {
+                Other::Ball(other) => Some((meeting.ball, other)),
+                Other::Solid(_) => None,
+            });
+        if let Some((a, b)) = pair.filter(|_| matches!(world.engine, Engine::Godot(_))) {
+            let [woke_a, woke_b] = [a, b].map(|index| self.memories[index].woken_at);
+            let first = if woke_a >= woke_b { a } else { b };
+            self.meetings.sort_by_key(|meeting| match meeting.other {
+                Other::Solid(_) if meeting.ball == first => 0,
+                Other::Ball(_) => 1,
+                Other::Solid(_) => 2,
+            });
+        }
+        match self.guess {
+            Guess::Contrary => self.meetings.reverse(),
+            Guess::Hasty if self.meetings.len() > 2 => self.meetings.rotate_left(1),
+            _ => {}
+        }
     }
 
     fn step_godot(&mut self, settings: &godot_physics::GodotPhysics, world: &World) -> bool {
         let motions = (&self.before[..], &mut self.motions[..]);
-        let is_certain =
-            (self.godot).solve(settings, world, &self.meetings, motions, self.is_contrary);
+        let is_certain = (self.godot).solve(settings, world, &self.meetings, motions, self.guess);
         for (index, motion) in self.motions.iter_mut().enumerate() {
             let (ball, memory) = (&world.balls[index], &mut self.memories[index]);
             if !motion.asleep {
@@ -256,6 +304,8 @@ impl Simulation {
     fn step_jolt(&mut self, settings: &jolt::Jolt, world: &World) -> bool {
         for index in self.links.iter().flat_map(|&(a, b)| [a, b]) {
             if std::mem::take(&mut self.motions[index].asleep) {
+                // Jolt takes all motion from a ball that sleeps.
+                (self.motions[index].velocity, self.motions[index].spin) = (Vec3::ZERO, Vec3::ZERO);
                 self.memories[index].stillness = Stillness::default();
             }
         }
@@ -273,6 +323,8 @@ impl Simulation {
         self.jolt.correct(settings, world, &mut self.motions);
         for (index, motion) in self.motions.iter().enumerate() {
             let (ball, memory) = (&world.balls[index], &mut self.memories[index]);
+            let creep = motion.velocity.length() * settings.sleep_time;
+            memory.is_doubtful |= memory.stillness.is_nearly_over(settings) && creep > TOLERANCE;
             memory.is_drowsy = motion.asleep
                 || (ball.can_sleep
                     && (memory.stillness).tick(settings, motion, ball.radius, world.step));
@@ -307,8 +359,8 @@ impl Simulation {
             memories[b].is_drowsy = false;
         }
         for (motion, memory) in self.motions.iter_mut().zip(memories) {
-            if memory.is_drowsy && !motion.asleep {
-                (motion.velocity, motion.spin) = (Vec3::ZERO, Vec3::ZERO);
+            if motion.asleep && !memory.is_drowsy {
+                memory.woken_at = self.time;
             }
             motion.asleep = memory.is_drowsy;
         }

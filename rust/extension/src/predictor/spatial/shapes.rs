@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use arcade_motion_core::prediction::spatial::{Bounds, Hull, Mesh, Placed, Shape, Triangle};
+use arcade_motion_core::prediction::spatial::{
+    Bounds, Hull, Mesh, Placed, Shape, Triangle, heights_in_jolt,
+};
 use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{CollisionObject3D, ConcavePolygonShape3D, PhysicsServer3D};
@@ -178,7 +180,10 @@ impl ShapeReader {
                 let heights: PackedFloat32Array = data.get("heights")?.try_to().ok()?;
                 let source = Source::Heights(heights.clone());
                 let mesh = self.build(rid, scale, source, width as f32, || {
-                    let mesh = Mesh::from_heights(heights.as_slice(), width as usize, scale);
+                    let (heights, width) = (heights.as_slice(), width as usize);
+                    let stored = kind.is_jolt().then(|| heights_in_jolt(heights, width));
+                    let mesh =
+                        Mesh::from_heights(stored.as_deref().unwrap_or(heights), width, scale);
                     Some(Shape::Mesh(Arc::new(mesh)))
                 })?;
                 (mesh, true)
