@@ -2,6 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
+use glam::Vec2;
+
 /// The turn from `from` to `to` by the short way, from -π to π.
 pub fn shortest_turn(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
@@ -10,6 +12,16 @@ pub fn shortest_turn(from: f32, to: f32) -> f32 {
 /// `from`, turned towards `to` by the short way and by at most `max_turn`.
 pub fn turn_towards(from: f32, to: f32, max_turn: f32) -> f32 {
     from + shortest_turn(from, to).clamp(-max_turn, max_turn)
+}
+
+/// The unit vector `from`, turned towards the unit vector `to` by at most the angle of `limit`.
+#[inline]
+pub fn turn_direction(from: Vec2, to: Vec2, limit: Vec2) -> Vec2 {
+    if from.dot(to) >= limit.x {
+        to
+    } else {
+        from.rotate(Vec2::new(limit.x, limit.y.copysign(from.perp_dot(to))))
+    }
 }
 
 /// An angle that keeps turning. It is summed rather than worked out from the time, so its rate can

@@ -29,9 +29,9 @@ impl Default for Health {
 const SLACK: f64 = 1e-6;
 
 impl Health {
-    /// Takes a hit. Returns false, and does nothing, for no damage or when already dying.
+    /// Takes a hit. Returns false, and does nothing, for no damage or with nothing left to lose.
     pub fn damage(&mut self, amount: u32) -> bool {
-        let hurts = amount > 0 && !self.is_dying();
+        let hurts = amount > 0 && self.hp > 0 && !self.is_dying();
         if hurts {
             self.hp = self.hp.saturating_sub(amount);
             self.flash_left = f64::from(self.flash_time);

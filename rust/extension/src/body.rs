@@ -20,7 +20,13 @@ pub fn slide(
         .collect();
     for collision in &collisions {
         let normal = collision.get_normal().glam();
-        *velocity -= normal * velocity.dot(normal).min(0.0);
+        // A surface that is moving away only slows the body to its own pace.
+        let retreat = collision
+            .get_collider_velocity()
+            .glam()
+            .dot(normal)
+            .min(0.0);
+        *velocity -= normal * (velocity.dot(normal) - retreat).min(0.0);
     }
     collisions
 }

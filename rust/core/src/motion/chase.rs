@@ -7,6 +7,8 @@ use super::behaviour::{Behaviour, Desire};
 
 /// Slack for rounding in a position, px.
 const REACH: f32 = 1e-3;
+/// An arrival nearer than this, in seconds, is not worth cutting a tick for.
+const SHORTEST_WAIT: f64 = 1e-4;
 
 /// Goes straight at the target at a constant speed, lands exactly, and stays. Without a target it
 /// carries on as it was going.
@@ -51,8 +53,11 @@ impl Behaviour for Chase {
     }
 
     fn time_left(&self, member: &Member, _memory: &[u64]) -> f64 {
-        member.target.map_or(f64::INFINITY, |target| {
-            f64::from((target.position.distance(member.position) - self.stop_distance) / self.speed)
-        })
+        let gap = member
+            .target
+            .map(|target| target.position.distance(member.position) - self.stop_distance);
+        let time = gap.map(|gap| f64::from(gap / self.speed));
+        time.filter(|&time| time > SHORTEST_WAIT)
+            .unwrap_or(f64::INFINITY)
     }
 }

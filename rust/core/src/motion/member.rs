@@ -68,6 +68,7 @@ pub struct TargetTracker {
 impl TargetTracker {
     /// A target moved by physics stands still on the frames between ticks, down to 20 a second.
     const LONGEST_PAUSE: f32 = 0.05;
+    const AVERAGING_TIME: f32 = 0.15;
 
     /// Records that the target is at `position`, `dt` seconds after it was last seen.
     pub fn observe(&mut self, position: Vec2, dt: f32) -> Target {
@@ -75,8 +76,18 @@ impl TargetTracker {
         let shift = position - last.position;
         let paused = std::mem::take(&mut self.still_for);
         let velocity = if shift != Vec2::ZERO && dt > 0.0 {
-            let was_resting = paused > Self::LONGEST_PAUSE;
-            shift / if was_resting { dt } else { paused + dt }
+            if paused == 0.0 || paused > Self::LONGEST_PAUSE {
+                shift / dt
+            } else {
+                // Its moves fall unevenly among our steps, so they are averaged.
+                let time = paused + dt;
+                let share = if last.velocity == Vec2::ZERO {
+                    1.0
+                } else {
+                    time / Self::AVERAGING_TIME
+                };
+                last.velocity.lerp(shift / time, share.min(1.0))
+            }
         } else {
             self.still_for = paused + dt;
             let is_resting = self.still_for > Self::LONGEST_PAUSE;

@@ -12,8 +12,6 @@ use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
 pub(crate) const LONGEST_SLICE: f64 = 0.034;
 /// Bounds the work for a long hitch, or for a loop of very short durations.
 const MAX_SLICES: u32 = 128;
-/// An arrival that is nearer than this, in seconds, is not worth a slice of its own.
-const SHORTEST_WAIT: f64 = 1e-4;
 
 /// What one step did to a member.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -165,7 +163,7 @@ impl Program {
         let (active, by_clock) = (root.active(clocks), root.time_left(clocks).max(0.0));
         chosen(&self.parts, active)
             .map(|(_, part)| part.behaviour.time_left(&base, &memory[part.memory..]))
-            .filter(|&time| time > SHORTEST_WAIT)
+            .filter(|&time| time > 0.0)
             .fold(by_clock, f64::min)
     }
 

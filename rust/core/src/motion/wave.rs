@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::behaviour::{Behaviour, Offset, state_mut, words_of};
-use crate::angle::Turning;
+use crate::angle::{Turning, turn_direction};
 
 /// How fast the wave's axis follows a change of heading, rad/s. At once would throw the member
 /// across its path when it bounces or turns back.
@@ -79,9 +79,11 @@ impl Wave {
     pub fn advance(&self, state: &mut WaveState, heading: Vec2, dt: f64) -> Offset {
         if state.heading == Vec2::ZERO {
             state.heading = heading.normalize_or(Vec2::NEG_X);
-        } else if state.heading.perp_dot(heading).abs() > 1e-6 * state.heading.dot(heading) {
-            let max_turn = AXIS_TURN_RATE * dt as f32;
-            state.heading = state.heading.rotate_towards(heading, max_turn).normalize();
+        } else if state.heading.perp_dot(heading).abs() > 1e-6 * state.heading.dot(heading)
+            && let Some(goal) = heading.try_normalize()
+        {
+            let limit = Vec2::from_angle((AXIS_TURN_RATE * dt as f32).min(PI));
+            state.heading = turn_direction(state.heading, goal, limit);
         }
         state.angle.advance(self.frequency, dt);
         let (height, slope) = self.waveform.at(state.angle.radians() + self.phase);

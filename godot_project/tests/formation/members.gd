@@ -1,0 +1,150 @@
+extends "res://tests/scenario.gd"
+
+const Parts = preload("res://tests/parts.gd")
+
+var lost := []
+var wipe_outs := 0
+
+
+func scene_of(type: String) -> PackedScene:
+	var root: Node = Parts.make(type)
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	return scene
+
+
+func squadron(values := {}, velocity := Vector2(-150, 0)) -> Formation2D:
+	values = {member_scene = scene_of("EnemyOrbital")}.merged(values, true)
+	var formation: Formation2D = Parts.make("Formation2D", values)
+	formation.add_child(Parts.make("Mover2D", {velocity = velocity}))
+	formation.member_lost.connect(lost.append)
+	formation.wiped_out.connect(func(): wipe_outs += 1)
+	add_child(formation)
+	return formation
+
+
+func xs(formation: Formation2D) -> Array:
+	return formation.get_members().map(func(member): return roundi(member.position.x))
+
+
+# @fps 30 144
+func test_spawns_a_line_and_flies_it():
+	var formation := squadron()
+	check_eq(formation.get_members().size(), 5)
+	await seconds(2)
+	for index in 5:
+		var member := formation.get_members()[index]
+		check_near(member.global_position, Vector2(-420 + 60 * index, 0), 0.01)
+		check_near(member.velocity, Vector2(-150, 0), 0.05)
+
+
+func test_places_its_own_children_but_not_what_rides_along():
+	var formation := squadron({member_scene = null, shape = Formation2D.SHAPE_RING})
+	formation.add_child(Camera2D.new())
+	formation.add_child(Timer.new())
+	for index in 3:
+		formation.add_child(Sprite2D.new())
+	await frames()
+	check_eq(xs(formation), [100, -50, -50])
+
+
+func test_a_snake_follows_its_leaders_wave():
+	var formation := squadron({shape = Formation2D.SHAPE_SNAKE})
+	formation.get_child(0).motion = MotionWave.new()
+	await frames()
+	check(xs(formation)[4] > 200, "the tail starts behind")
+	await seconds(3)
+	for member in formation.get_members():
+		var place := member.global_position
+		check_near(place.y, 100 * sin(3 * place.x / -150), 0.5)
+
+
+func test_a_new_shape_is_reached_in_the_transition_time_with_no_teleport():
+	var formation := squadron({spin = 1}, Vector2.ZERO)
+	await frames(2)
+	formation.shape = Formation2D.SHAPE_RING
+	for frame in 60:
+		var before := formation.get_members().map(func(member): return member.position)
+		await frames()
+		for index in 5:
+			check_near(formation.get_members()[index].position, before[index], 5.0)
+	for member in formation.get_members():
+		check_near(member.position.length(), 100.0, 0.01)
+
+
+func test_a_dying_enemy_leaves_with_its_velocity():
+	var formation := squadron()
+	await seconds(1)
+	var victim := formation.get_members()[2]
+	victim.die()
+	formation.get_child(0).velocity = Vector2(0, -500)
+	await seconds(0.5)
+	check_near(victim.global_position, Vector2(-225, 125), 0.05)
+	check_eq(lost, [victim])
+	check_eq(xs(formation), [-120, -60, 60, 120], "the gap stays")
+	await seconds(1)
+	check_eq(lost.size(), 1, "being freed is not a second loss")
+
+
+func test_the_gap_closes_if_asked():
+	var formation := squadron({close_gaps = true})
+	await frames(2)
+	formation.get_members()[1].die()
+	await seconds(1.1)
+	check_eq(xs(formation), [-90, -30, 30, 90])
+
+
+func test_members_may_be_added_freed_or_reparented():
+	var formation := squadron({member_count = 3, close_gaps = true}, Vector2.ZERO)
+	await frames(2)
+	var members := formation.get_members()
+	var deserter := members[1]
+	members[0].free()
+	deserter.reparent(self)
+	var recruit := Parts.marker(formation, Vector2(-400, 0))
+	await frames(2)
+	check_eq(lost, [null, deserter])
+	check_near(recruit.position, Vector2(-400, 0), 5.0, "it glides in")
+	check_near(deserter.position, Vector2.ZERO, 7.0, "it flies on by itself")
+	await seconds(1)
+	check_eq(xs(formation), [30, -30])
+
+
+func test_wiped_out_comes_once_and_its_handler_may_free_it():
+	var formation := squadron()
+	formation.wiped_out.connect(formation.queue_free)
+	formation.member_lost.connect(func(_member): formation.propagate_call("die"))
+	await frames(2)
+	formation.get_members()[0].die()
+	await frames(4)
+	check_eq([lost.size(), wipe_outs], [5, 1])
+	check(not is_instance_valid(formation))
+
+
+func test_leaving_the_tree_or_being_copied_loses_and_adds_nobody():
+	var formation := squadron()
+	await frames(2)
+	remove_child(formation)
+	add_child(formation)
+	var copy := formation.duplicate()
+	add_child(copy)
+	await frames(2)
+	check_eq([lost.size(), formation.get_members().size(), copy.get_members().size()], [0, 5, 5])
+
+
+func test_member_count_may_change_while_running():
+	var formation := squadron()
+	for count in [8, 2]:
+		await frames(2)
+		formation.member_count = count
+		await frames(2)
+		check_eq(formation.get_members().size(), count)
+
+
+func test_an_unusable_scene_is_one_error():
+	squadron({member_scene = scene_of("Node3D")})
+	squadron({member_scene = PackedScene.new()})
+	await frames(3)
+	expect_error("a scene whose root is a Node2D")
+	expect_error("a scene that is not empty")

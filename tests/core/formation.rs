@@ -1,0 +1,162 @@
+//! Formations' slots, and the glides between them.
+
+use arcade_motion_core::formation::{Formation, Shape};
+use glam::{Affine2, Vec2, vec2};
+use proptest::prelude::*;
+
+use crate::flight::{assert_near, seeded};
+
+const SHAPES: [Shape; 7] = [
+    Shape::Line,
+    Shape::Column,
+    Shape::V,
+    Shape::Ring,
+    Shape::Polygon,
+    Shape::Grid,
+    Shape::Snake,
+];
+
+fn formation(shape: Shape, count: usize) -> Formation<usize> {
+    let mut formation = Formation::default();
+    formation.layout.shape = shape;
+    (0..count).for_each(|index| formation.join(index, Vec2::ZERO));
+    formation.step(Affine2::IDENTITY, Vec2::ZERO, 0.0);
+    formation
+}
+
+fn places(formation: &Formation<usize>) -> Vec<Vec2> {
+    formation
+        .members()
+        .iter()
+        .map(|seat| seat.position)
+        .collect()
+}
+
+/// Stands still for a second, and returns the largest move that a member made in a tick.
+fn settle(formation: &mut Formation<usize>) -> f32 {
+    let mut largest = 0f32;
+    for _ in 0..60 {
+        let before = places(formation);
+        formation.step(Affine2::IDENTITY, Vec2::ZERO, 1.0 / 60.0);
+        largest = before
+            .iter()
+            .zip(places(formation))
+            .fold(largest, |most, (from, to)| most.max(from.distance(to)));
+    }
+    largest
+}
+
+#[test]
+fn shapes_have_their_slots() {
+    let side = 60.0 * 0.5f32.sqrt();
+    for (shape, expected) in [
+        (
+            Shape::Line,
+            [(-90.0, 0.0), (-30.0, 0.0), (30.0, 0.0), (90.0, 0.0)],
+        ),
+        (
+            Shape::Column,
+            [(0.0, -90.0), (0.0, -30.0), (0.0, 30.0), (0.0, 90.0)],
+        ),
+        (
+            Shape::V,
+            [
+                (0.0, 0.0),
+                (-side, -side),
+                (-side, side),
+                (-2.0 * side, -2.0 * side),
+            ],
+        ),
+        (
+            Shape::Ring,
+            [(100.0, 0.0), (0.0, 100.0), (-100.0, 0.0), (0.0, -100.0)],
+        ),
+        (
+            Shape::Grid,
+            [(-30.0, -30.0), (30.0, -30.0), (-30.0, 30.0), (30.0, 30.0)],
+        ),
+        (
+            Shape::Snake,
+            [(0.0, 0.0), (-60.0, 0.0), (-120.0, 0.0), (-180.0, 0.0)],
+        ),
+    ] {
+        for (at, expected) in places(&formation(shape, 4)).into_iter().zip(expected) {
+            assert_near(at, expected.into(), 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_polygon_has_members_along_its_edges_and_spins() {
+    let mut square = formation(Shape::Polygon, 8);
+    assert_near(places(&square)[1], vec2(50.0, 50.0), 1e-3);
+    square.spin = 0.5;
+    settle(&mut square);
+    assert_near(places(&square)[0], Vec2::from_angle(0.5) * 100.0, 1e-3);
+}
+
+#[test]
+fn a_snake_follows_the_way_that_its_leader_came() {
+    for rate in [30, 240] {
+        let mut snake = formation(Shape::Snake, 5);
+        let on_circle = |distance: f32| (Vec2::from_angle(distance / 200.0) - Vec2::X) * 200.0;
+        for tick in 1..=rate * 4 {
+            let leader = on_circle(150.0 * tick as f32 / rate as f32);
+            snake.step(
+                Affine2::from_translation(leader),
+                Vec2::ZERO,
+                1.0 / f64::from(rate),
+            );
+        }
+        for (index, at) in places(&snake).into_iter().enumerate() {
+            assert_near(
+                on_circle(600.0) + at,
+                on_circle(600.0 - 60.0 * index as f32),
+                0.1,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gap_closes_only_if_asked_and_a_newcomer_fills_it() {
+    let mut line = formation(Shape::Line, 3);
+    assert_eq!(line.dismiss(|&member| member == 1), [1]);
+    assert_eq!(settle(&mut line), 0.0);
+    line.join(3, vec2(0.0, 90.0));
+    assert!(settle(&mut line) < 2.5);
+    assert_eq!(
+        places(&line),
+        [vec2(-60.0, 0.0), vec2(60.0, 0.0), Vec2::ZERO]
+    );
+    line.close_gaps = true;
+    line.dismiss(|&member| member == 3);
+    assert!(settle(&mut line) < 1.0);
+    assert_eq!(places(&line), [vec2(-30.0, 0.0), vec2(30.0, 0.0)]);
+}
+
+#[test]
+fn a_new_shape_sends_each_member_to_a_near_slot() {
+    let mut ring = formation(Shape::Ring, 2);
+    ring.layout.shape = Shape::Line;
+    settle(&mut ring);
+    assert_eq!(places(&ring), [vec2(30.0, 0.0), vec2(-30.0, 0.0)]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
+
+    #[test]
+    fn every_member_glides_to_a_slot_of_its_own(from in 0..7usize, to in 0..7usize, count in 1..200usize) {
+        let mut changing = formation(SHAPES[from], count);
+        let before = places(&changing);
+        changing.layout.shape = SHAPES[to];
+        let largest = settle(&mut changing);
+        let after = places(&changing);
+        let furthest = before.iter().zip(&after).map(|(from, to)| from.distance(*to)).fold(0.0, f32::max);
+        prop_assert!(largest <= furthest * 1.51 / 60.0 + 0.01);
+        for slot in places(&formation(SHAPES[to], count)) {
+            prop_assert_eq!(after.iter().filter(|at| at.distance(slot) < 0.01).count(), 1);
+        }
+    }
+}
