@@ -288,3 +288,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn stepping_allocates_nothing() {
+    let motion = Motion::stack([
+        fly_in_orbit_flee(),
+        Wave::default().into(),
+        Avoid::default().into(),
+    ]);
+    let mut flyer = Flyer::new(motion, Vec2::ZERO, 60).towards(vec2(350.0, 0.0));
+    let allocations =
+        allocation_counter::measure(|| (0..600).for_each(|_| _ = flyer.step_by(1.0 / 60.0)));
+    assert_eq!(allocations.count_total, 0);
+}

@@ -155,3 +155,11 @@ func test_handlers_may_remove_hurt_or_free():
 	check(node.is_dying and node.get_parent() == holder)
 	await frames(2)
 	check(not is_instance_valid(node))
+
+
+func test_a_handler_may_drop_a_pickup():
+	var node := enemy("EnemyWave", {hp = 1})
+	node.died.connect(func(): area("pickups"))
+	area()
+	await ticks(4)
+	check_eq(get_tree().get_node_count_in_group("pickups"), 1)

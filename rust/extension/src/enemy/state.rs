@@ -4,6 +4,7 @@ use arcade_motion_core::enemy::Flight;
 use arcade_motion_core::health::Health;
 use glam::Vec2;
 use godot::classes::Area2D;
+use godot::classes::object::ConnectFlags;
 
 use super::flash::Flash;
 use crate::body;
@@ -94,7 +95,7 @@ pub fn die(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
     let leaves_formation = enemy.in_formation && node.is_inside_tree();
     drop(enemy);
     if leaves_formation {
-        // Reparenting is not allowed during a physics callback, which is where most enemies die.
+        // Not reparented: that is not allowed in a physics callback, from which scripts hurt it.
         let place = node.get_global_transform();
         node.set_as_top_level(true);
         node.set_global_transform(place);
@@ -142,12 +143,13 @@ impl Ticked for Enemy {
         if !std::mem::replace(&mut enemy.watches_areas, true) {
             let (state, enemy) = (this.clone(), node.clone());
             let on_entered = Callable::from_fn("arcade_motion_area_entered", move |arguments| {
-                // An earlier handler of the same signal may have freed either.
+                // Either may have been freed since.
                 if let (Ok(area), true) = (arguments[0].try_to(), enemy.is_instance_valid()) {
                     on_area_entered(&state, &mut enemy.clone(), area);
                 }
             });
-            node.connect("area_entered", &on_entered);
+            // Deferred, so that handlers of `damaged` and `died` may add and remove colliders.
+            node.connect_flags("area_entered", &on_entered, ConnectFlags::DEFERRED);
         }
     }
 
