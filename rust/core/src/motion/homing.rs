@@ -66,12 +66,11 @@ impl Homing {
     fn goal(&self, missiles: Missiles, aim: Vec2x4, dt: f32) -> (Vec2x4, f32x4) {
         let Missiles { heading, speed, .. } = missiles;
         let (direction, distance) = aim.direction_and_length();
-        // A chord of the turning circle is 2·radius·sin(angle). The margin stops rounding from
-        // calling off a turn that only just makes it.
-        // The circle is the one from where it is now: from midway, a target on it is inside.
+        // A chord of the turning circle, squared, is 2·radius·across. It is the circle from where
+        // the missile is now, and the margin keeps it in a turn that only just makes it.
         let offset = aim + heading * (speed * (0.5 * dt));
-        let chord_by_rate = 2.0 * 0.999 * speed * heading.perp_dot(aim).abs();
-        let inside = (offset.length_squared() * self.turn_rate).simd_lt(chord_by_rate);
+        let across = heading.perp_dot(aim).abs() - speed * (0.25 * dt);
+        let inside = (offset.length_squared() * self.turn_rate).simd_lt(2.0 * speed * across);
         (
             Vec2x4::select(inside | distance.simd_eq(0.0), heading, direction),
             distance,
