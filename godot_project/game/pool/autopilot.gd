@@ -1,8 +1,8 @@
 extends ShotPlanner
 ## Prefers the shot that is certain to pot most balls, and spares the cue ball.
 
-## A ball whose centre leaves this is in a pocket.
-const CLOTH: Rect2 = Rect2(184, 138, 912, 464)
+## The radius of a pocket's shape plus a ball's.
+const POCKET_REACH: float = 59.0
 
 
 func _worth(path: ShotPath) -> float:
@@ -18,8 +18,10 @@ func _worth(path: ShotPath) -> float:
 	return worth
 
 
-func _is_potted(positions: PackedVector2Array, ticks: int) -> bool:
-	for tick: int in range(0, mini(ticks, positions.size()), 2):
-		if not CLOTH.has_point(positions[tick]):
+## A pocket's damp stops a predicted ball, so it is enough to look at one tick.
+func _is_potted(positions: PackedVector2Array, tick: int) -> bool:
+	var place: Vector2 = positions[mini(tick, positions.size() - 1)]
+	for pocket: Area2D in owner.get_node(^"Pockets").get_children():
+		if place.distance_to(pocket.get_node(^"Shape").global_position) < POCKET_REACH:
 			return true
 	return false

@@ -7,9 +7,9 @@ const FRY_SPEED: float = 110.0
 const COLORS: PackedColorArray = [Palette.SKY, Palette.TEAL, Palette.CREAM, Palette.SKY]
 const BITE_RADIUS: float = 42.0
 ## The goal, as a multiple of the shoal's size, so that it is as hard at any count.
-const SHOALS_TO_EAT: float = 2.0
+const SHOALS_TO_EAT: float = 0.7
 ## Some motions swim into the mouth, which would end the level in a moment.
-const MOST_SHOALS_A_SECOND: float = 0.15
+const MOST_SHOALS_A_SECOND: float = 0.05
 
 ## Each is shown by its `resource_name`.
 @export var motions: Array[Resource]

@@ -2,7 +2,7 @@ extends Level
 ## Hold out until dawn. The horde's chasing and its way round the tombs are set in walker.tscn.
 
 const MOST_ZOMBIES: int = 60
-const KILLS_PER_HEART: int = 40
+const KILLS_PER_HEART: int = 60
 
 @export var walker_scene: PackedScene
 @export var runner_scene: PackedScene
@@ -46,8 +46,8 @@ func _night_gone() -> float:
 
 
 func _on_spawn_timeout() -> void:
-	$Spawn.wait_time = lerpf(1.8, 1.0, _night_gone())
-	for _each: int in mini(4, MOST_ZOMBIES - $Horde.get_child_count()):
+	$Spawn.wait_time = lerpf(2.2, 1.2, _night_gone())
+	for _each: int in mini(7, MOST_ZOMBIES - $Horde.get_child_count()):
 		var scene: PackedScene = runner_scene if randf() < 0.4 * _night_gone() else walker_scene
 		var zombie: Zombie = scene.instantiate()
 		zombie.position = $Outskirts.curve.sample_baked(

@@ -1,0 +1,32 @@
+extends "res://tests/game/playing.gd"
+
+
+func test_a_potted_cue_ball_costs_a_shot_and_comes_back():
+	var level = await open("pool")
+	var ball = level.get_node("CueBall")
+	var head_spot = ball.position
+	var pocket = level.get_node("Pockets/Pocket1").position
+	await _shoot(level, level.get_node("%TrueGuide"), head_spot.direction_to(pocket) * 900.0)
+	check_eq(level.shots_left, level.STARTING_SHOTS - 2)
+	await seconds(0.5)
+	check_near(ball.position, head_spot)
+	await _shoot(level, level.get_node("%TrueGuide"), Vector2(100, 0))
+	check(ball.position.distance_to(head_spot + Vector2(85, 0)) < 10.0, "it rolls from the spot")
+
+
+func test_a_golf_ball_in_the_water_goes_back_to_where_it_lay():
+	var level = Screens.make(Screens.level_path("golf"), false)
+	level.holes = level.holes.slice(2)
+	add_child(level)
+	await frames(2)
+	var ball = level.get_node("Ball")
+	var tee = ball.position
+	await _shoot(level, level.get_node("ShotPredictor"), Vector2(600, 0))
+	check_eq([ball.position, ball.scale], [tee, Vector2.ONE])
+
+
+func _shoot(level: Level, predictor: ShotPredictor, velocity: Vector2) -> void:
+	predictor.launch_velocity = velocity
+	predictor.launch()
+	check(not level.is_aiming)
+	await until(func(): return level.is_aiming, 10.0, "the next shot may be taken")
