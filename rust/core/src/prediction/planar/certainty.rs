@@ -115,6 +115,10 @@ fn attempt(
             }
             ways[at].push(run.states[mover].position);
         }
+        run.coast(ticks, |_, position| {
+ ways[0].push(position);
+ true
+ });
         if run.tick == ticks || !run.is_moving() {
             break;
         }
@@ -172,19 +176,19 @@ fn attempt(
 
 /// The first tick below `limit` at which `run` parts from `tracks`, or else `limit`.
 fn agreement(mut run: Run, tracks: &[(usize, Track<Vec2>)], limit: usize) -> Option<usize> {
-    for tick in 1..limit {
+    let agrees = |a: Vec2, b: Vec2| a.distance_squared(b) <= TOLERANCE * TOLERANCE;
+    let shot = &tracks[0].1.positions;
+    while run.tick + 1 < limit {
         run.step();
+ let tick = run.tick;
         if run.outdated {
             return None;
         }
         let strays = |(mover, track): &(usize, Track<Vec2>)| {
-            run.states[*mover]
-                .position
-                .distance_squared(track.positions[tick])
-                > TOLERANCE * TOLERANCE
+!agrees(run.states[*mover].position, track.positions[tick])
         };
-        if run.doubt() <= tick || tracks.iter().any(strays) {
-            return Some(tick);
+        if run.doubt() <= tick || tracks.iter().any(strays) || !run.coast(limit - 1, |tick, position| agrees(position, shot[tick])) {
+            return Some(run.tick);
         }
     }
     Some(limit)

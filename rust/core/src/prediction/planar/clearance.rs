@@ -48,6 +48,8 @@ impl<'a> Clearance<'a> {
                     .loosened(self.reach),
             );
         }
+        // Far from the origin, the engine's own rounding is wider than any fixed allowance.
+        let margin = self.margin + from.abs().max_element() * 4.0 * f32::EPSILON;
         self.near
             .iter()
             .filter(|near| near.0.intersects(&swept))
@@ -56,7 +58,7 @@ impl<'a> Clearance<'a> {
                     let gap = mine
                         .placed(Vec2::X, from)
                         .gap(&self.world.parts[part].forms[form]);
-                    gap.width - motion.dot(gap.axis).max(0.0) > self.margin
+                    gap.width - motion.dot(gap.axis).max(0.0) > margin
                 })
             })
     }

@@ -167,6 +167,11 @@ impl State {
         self.flight.acceleration.length()
     }
 
+    /// The share of its speed that damp leaves it in a tick.
+    pub fn speed_kept(&self) -> f32 {
+ damp_factor(self.flight.damp, self.flight.step)
+ }
+
     /// The first half of a tick: forces.
     #[inline]
     pub fn accelerate(&mut self) {

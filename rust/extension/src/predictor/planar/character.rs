@@ -67,15 +67,18 @@ impl Sweeper {
                 .body_test_motion_ex(rid, &*parameters)
                 .result(&*result)
                 .done();
-            Sweep {
-                travel: result.get_travel().glam(),
-                hit: is_stopped.then(|| Hit {
+            if !is_stopped {
+                return Sweep { travel: result.get_travel().glam(), hit: None };
+            }
+            let hit = Hit {
                     position: result.get_collision_point().glam(),
                     normal: result.get_collision_normal().glam(),
                     remainder: result.get_remainder().glam(),
                     collider: result.get_collider_id(),
-                }),
-            }
+            };
+            // A body that bounces is set just clear, which spares the next sweep from pushing it out.
+            let lift = if motion.dot(hit.normal) < -1.0 { 1.25 * MARGIN } else { 0.0 };
+            Sweep { travel: result.get_travel().glam() + hit.normal * lift, hit: Some(hit) }
         }
     }
 }

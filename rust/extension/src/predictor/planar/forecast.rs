@@ -90,7 +90,7 @@ impl Forecaster {
                 // A shape that core doesn't know can only be swept by the engine.
                 let is_known = !world.bodies[0].erratic;
                 survey.read_if_small(&mut world);
-                let mut clearance = Clearance::new(&mut world, &mut survey, 2.0 * MARGIN);
+                let mut clearance = Clearance::new(&mut world, &mut survey, 1.125 * MARGIN);
                 let mut sweep = self.sweeper.for_body(body);
                 let mut sweeps = Vec::new();
                 let path =

@@ -1,6 +1,7 @@
 //! One run of the engine's rigid-body tick over a [`World`].
 
 mod areas;
+mod coast;
 mod hazards;
 mod history;
 mod pairing;
