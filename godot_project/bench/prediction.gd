@@ -233,6 +233,7 @@ func _sweep(velocity: Vector2, ball: CharacterBody2D) -> PackedVector2Array:
 		while hit:
 			var share := hit.get_remainder().length() / (velocity.length() * STEP)
 			velocity -= hit.get_normal() * velocity.dot(hit.get_normal()) * (1.0 + BOUNCE)
+			ball.global_position += hit.get_normal() * 0.1
 			hit = ball.move_and_collide(velocity * STEP * share)
 		positions.append(ball.global_position)
 	ball.global_position = start

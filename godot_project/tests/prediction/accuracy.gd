@@ -1,6 +1,9 @@
 extends "res://tests/prediction/stage.gd"
 ## Seeded random shots of rigid bodies, against the real engine.
 
+## The share of ticks that must be called certain, where that is not 0.8.
+const LEAST_CERTAIN := {rack = 0.4, mixed = 0.5}
+
 
 func test_free_flight_through_areas_is_within_a_twentieth_of_a_pixel():
 	var errors := []
@@ -78,7 +81,14 @@ func test_pool_cuts_go_the_predicted_way():
 
 # @timeout 900
 func test_certain_ticks_are_within_a_pixel_in_any_scene():
-	var kinds := {clutter = _set_clutter, tiles = _set_tiles, pool = _set_pool, mixed = _set_mixed}
+	var kinds := {
+		clutter = _set_clutter,
+		tiles = _set_tiles,
+		pool = _set_pool,
+		odd = _set_odd,
+		rack = _set_rack,
+		mixed = _set_mixed
+	}
 	var count := maxi(100, OS.get_environment("PREDICTION_SHOTS").to_int())
 	var all_errors := []
 	for kind in kinds:
@@ -88,7 +98,13 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 			clear()
 			rng.seed = hash([kind, index])
 			var balls: Array = await kinds[kind].call()
-			var shot: Shot = await shoot(balls[0], random_velocity(), {}, balls.slice(1))
+			var velocity := random_velocity()
+			if kind == "rack":
+				velocity = (
+					balls[0].position.direction_to(balls[rng.randi_range(1, 10)].position)
+					* velocity.length()
+				)
+			var shot: Shot = await shoot(balls[0], velocity, {}, balls.slice(1))
 			errors.append(shot.certain_error())
 			certain += shot.path.certain_ticks
 			if errors[-1] > 1.0:
@@ -101,8 +117,7 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 		var share := certain / (count * (SHOT_TICKS + 1.0))
 		note("%s, px: %s; %.1f%% of ticks certain" % [kind, summary(errors), share * 100])
 		check(
-			share > (0.5 if kind == "mixed" else 0.8),
-			"%s: only %f of ticks certain" % [kind, share]
+			share > (LEAST_CERTAIN.get(kind, 0.8)), "%s: only %f of ticks certain" % [kind, share]
 		)
 		all_errors += errors
 	note("all scenes: %.2f%% of shots within 1 px" % (share_within(all_errors, 1.0) * 100))
@@ -249,3 +264,44 @@ func _set_mixed() -> Array:
 	tween.tween_property(platform, "position", platform.position + random_velocity(100, 300), 6.0)
 	await ticks(rng.randi_range(3, 150))
 	return bodies
+
+
+## Lopsided balls of any size and weight, some blind to the others, far from the origin.
+func _set_odd() -> Array:
+	room.position = random_velocity(0, 20_000)
+	add_walls(Vector2(1000, 600), {physics_material_override = _random_surface()})
+	var balls := []
+	for index in 4:
+		var radius := rng.randf_range(3, 50)
+		var ball := add_ball(
+			random_point(Rect2(60 + 240 * index, 60, 130, 480)),
+			{
+				mass = exp(rng.randf_range(-3, 4)),
+				gravity_scale = rng.randf_range(-0.5, 1.5),
+				physics_material_override = surface(rng.randf(), rng.randf()),
+				collision_layer = 1 + int(rng.randf() < 0.2),
+				center_of_mass_mode = int(rng.randf() < 0.3),
+				constant_torque = rng.randf_range(-50, 50),
+			},
+			radius
+		)
+		ball.get_child(0).position = random_velocity(0, radius / 3) * rng.randi_range(0, 1)
+		balls.append(ball)
+	await ticks(rng.randi_range(0, 100))
+	return balls
+
+
+## A cue ball beside a rack that is tight or a little loose.
+func _set_rack() -> Array:
+	add_walls(Vector2(1000, 600), {physics_material_override = surface(0.3, 0.35)})
+	var balls := [add_pool_ball(random_point(Rect2(480, 220, 60, 160)))]
+	var pitch: float = [32.0, 32.1, 33.0][rng.randi_range(0, 2)]
+	for column in 4:
+		for place in column + 1:
+			balls.append(
+				add_pool_ball(
+					Vector2(600, 300) + Vector2(column * sqrt(0.75), place - column / 2.0) * pitch
+				)
+			)
+	await ticks([1, 40][rng.randi_range(0, 1)])
+	return balls

@@ -2,6 +2,7 @@
 //! `cargo bench --bench core -- [FILTER]`.
 
 mod path;
+mod prediction;
 mod swarm;
 
 fn main() {

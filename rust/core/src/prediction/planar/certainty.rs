@@ -116,9 +116,9 @@ fn attempt(
             ways[at].push(run.states[mover].position);
         }
         run.coast(ticks, |_, position| {
- ways[0].push(position);
- true
- });
+            ways[0].push(position);
+            true
+        });
         if run.tick == ticks || !run.is_moving() {
             break;
         }
@@ -180,14 +180,17 @@ fn agreement(mut run: Run, tracks: &[(usize, Track<Vec2>)], limit: usize) -> Opt
     let shot = &tracks[0].1.positions;
     while run.tick + 1 < limit {
         run.step();
- let tick = run.tick;
+        let tick = run.tick;
         if run.outdated {
             return None;
         }
         let strays = |(mover, track): &(usize, Track<Vec2>)| {
-!agrees(run.states[*mover].position, track.positions[tick])
+            !agrees(run.states[*mover].position, track.positions[tick])
         };
-        if run.doubt() <= tick || tracks.iter().any(strays) || !run.coast(limit - 1, |tick, position| agrees(position, shot[tick])) {
+        if run.doubt() <= tick
+            || tracks.iter().any(strays)
+            || !run.coast(limit - 1, |tick, position| agrees(position, shot[tick]))
+        {
             return Some(run.tick);
         }
     }

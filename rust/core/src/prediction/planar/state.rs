@@ -34,7 +34,7 @@ pub(super) struct State {
     pub centre_of_mass: Vec2,
     /// The distance from its origin to its furthest point.
     pub reach: f32,
-    /// Whether it is one circle round its centre of mass, whose contacts are modelled exactly.
+    /// Whether it is one circle, whose contacts are modelled exactly.
     pub is_ball: bool,
     pub awake: bool,
     /// Awake, or asleep but joined to an awake body by a chain of near neighbours.
@@ -80,8 +80,7 @@ impl State {
             let only = parts
                 .next()
                 .filter(|part| !part.distorted && parts.next().is_none());
-            matches!(only.map(|part| &part.forms[..]),
-                Some([Form::Disc { centre, .. }]) if centre.distance_squared(centre_of_mass) < 1e-6)
+            only.is_some_and(|part| matches!(part.forms[..], [Form::Disc { .. }]))
         };
         Self {
             position: body.position,
@@ -169,8 +168,8 @@ impl State {
 
     /// The share of its speed that damp leaves it in a tick.
     pub fn speed_kept(&self) -> f32 {
- damp_factor(self.flight.damp, self.flight.step)
- }
+        damp_factor(self.flight.damp, self.flight.step)
+    }
 
     /// The first half of a tick: forces.
     #[inline]

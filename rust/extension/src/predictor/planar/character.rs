@@ -68,17 +68,27 @@ impl Sweeper {
                 .result(&*result)
                 .done();
             if !is_stopped {
-                return Sweep { travel: result.get_travel().glam(), hit: None };
+                return Sweep {
+                    travel: result.get_travel().glam(),
+                    hit: None,
+                };
             }
             let hit = Hit {
-                    position: result.get_collision_point().glam(),
-                    normal: result.get_collision_normal().glam(),
-                    remainder: result.get_remainder().glam(),
-                    collider: result.get_collider_id(),
+                position: result.get_collision_point().glam(),
+                normal: result.get_collision_normal().glam(),
+                remainder: result.get_remainder().glam(),
+                collider: result.get_collider_id(),
             };
             // A body that bounces is set just clear, which spares the next sweep from pushing it out.
-            let lift = if motion.dot(hit.normal) < -1.0 { 1.25 * MARGIN } else { 0.0 };
-            Sweep { travel: result.get_travel().glam() + hit.normal * lift, hit: Some(hit) }
+            let lift = if motion.dot(hit.normal) < -1.0 {
+                1.25 * MARGIN
+            } else {
+                0.0
+            };
+            Sweep {
+                travel: result.get_travel().glam() + hit.normal * lift,
+                hit: Some(hit),
+            }
         }
     }
 }

@@ -69,9 +69,17 @@ pub fn draw(
         if look.style == Style::Dots {
             let size = Vector2::splat(look.width * RIM_SCALE);
             // The first few would only cover the ball.
-            for (position, color) in
-                shown.skip_while(|dot| dot.0.distance(positions[0]) <= forecast.radius)
-            {
+            let mut dots = shown
+                .skip_while(|dot| dot.0.distance(positions[0]) <= forecast.radius)
+                .peekable();
+            while let Some((position, color)) = dots.next() {
+                // One just before a bounce or the end would make a blot with it.
+                if dots
+                    .peek()
+                    .is_some_and(|next| next.0.distance(position) < 0.4 * look.spacing)
+                {
+                    continue;
+                }
                 let square = Rect2::new(position.engine() - size * 0.5, size);
                 canvas
                     .draw_texture_rect_ex(dot, square, false)

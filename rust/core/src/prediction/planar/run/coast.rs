@@ -13,7 +13,8 @@ impl Run<'_> {
         let Some(room) = self.room() else { return true };
         let (sleep, state) = (self.world.sleep, &mut self.states[0]);
         // A tick that ends still starts the sleep timer, so leave it and the few before to `step`.
-        let slowest = (sleep.linear + 2.0 * state.acceleration() * self.world.step) / state.speed_kept();
+        let slowest =
+            (sleep.linear + 2.0 * state.acceleration() * self.world.step) / state.speed_kept();
         while self.tick < end
             && state.position.cmpgt(room.mins).all()
             && state.position.cmplt(room.maxs).all()
@@ -34,7 +35,12 @@ impl Run<'_> {
     fn room(&self) -> Option<Aabb> {
         let state = &self.states[0];
         let is_alone = self.movers.len() == 1 && self.hazards.is_empty();
-        if !is_alone || !state.restless || state.still_time > 0.0 || state.field_is_stale || state.ccd != Ccd::Off {
+        if !is_alone
+            || !state.restless
+            || state.still_time > 0.0
+            || state.field_is_stale
+            || state.ccd != Ccd::Off
+        {
             return None;
         }
         let (at, pad) = (state.position, state.padded_bounds().half_extents());
@@ -42,7 +48,10 @@ impl Run<'_> {
         for pair in &self.pairs {
             let bounds = self.world.parts[pair.parts[1]].bounds;
             // Slightly more than the reach, so that rounding can't hide a touch.
-            let (low, high) = (bounds.mins - state.reach - 0.1, bounds.maxs + state.reach + 0.1);
+            let (low, high) = (
+                bounds.mins - state.reach - 0.1,
+                bounds.maxs + state.reach + 0.1,
+            );
             let gaps = (low - at).max(at - high);
             let axis = usize::from(gaps.y > gaps.x);
             if pair.overlaps || gaps[axis] <= 0.0 {

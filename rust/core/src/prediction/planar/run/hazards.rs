@@ -1,5 +1,7 @@
 //! Watching for what the run does not model.
 
+use glam::Vec2;
+
 use super::{Aabb, BoundingVolume, Ccd, Run, State};
 
 /// A place that something unpredictable may spread from.
@@ -19,7 +21,9 @@ impl Run<'_> {
         let step = self.world.step;
         let is_fast = |state: &State| {
             state.ccd == Ccd::Ray
-                && (!state.is_ball || state.velocity.linear.length() * step > 0.55 * state.reach)
+                && (!state.is_ball
+                    || state.centre_of_mass != Vec2::ZERO
+                    || state.velocity.linear.length() * step > 0.55 * state.reach)
         };
         if pair.is_solid() && (is_fast(a) || is_fast(b)) {
             let stride = (a.velocity.linear - b.velocity.linear) * step;

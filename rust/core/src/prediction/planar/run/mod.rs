@@ -18,6 +18,10 @@ use crate::prediction::Contact;
 /// The solver stops early once a pass changes speeds by less than this, in px/s.
 const SETTLED: f32 = 1e-3;
 
+/// The engine limits how far pushing a lopsided body out of an overlap turns it, to a little more
+/// than this many radians. That is not modelled.
+const MAX_PUSH_TURN: f32 = 0.3;
+
 pub(super) struct Run<'a> {
     pub world: &'a mut World,
     scenery: &'a mut dyn Scenery,
@@ -254,7 +258,8 @@ impl<'a> Run<'a> {
             let mut is_exact =
                 !self.world.parts[parts[1]].distorted && !self.world.bodies[bodies[1]].erratic;
             for side in 0..if partner == Partner::Rigid { 2 } else { 1 } {
-                is_exact &= self.states[bodies[side]].is_ball;
+                let State { is_ball, push, .. } = self.states[bodies[side]];
+                is_exact &= is_ball && push.angular.abs() * self.world.step < MAX_PUSH_TURN;
                 if yields[side].inverse_mass == 0.0 {
                     continue;
                 }
