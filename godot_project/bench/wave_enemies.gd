@@ -59,7 +59,7 @@ func _compare(title: String, count: int, dressed: bool) -> Row:
 
 
 func _native() -> Area2D:
-	return ClassDB.instantiate(&"EnemyWave")
+	return EnemyWave.new()
 
 
 func _scripted() -> Area2D:

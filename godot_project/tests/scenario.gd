@@ -110,6 +110,18 @@ func checkout_path(path: String) -> String:
 	return OS.get_environment("SCENARIO_CHECKOUT").path_join(path)
 
 
+## The process's memory: "VmRSS" for now, "VmHWM" for its peak. Only Linux tells of the
+## extension's share; elsewhere this is the engine's alone.
+func memory_megabytes(field: String) -> float:
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
+	while status and not status.eof_reached():
+		var line := status.get_line()
+		if line.begins_with(field):
+			return line.to_int() / 1000.0
+	var is_peak := field == "VmHWM"
+	return (OS.get_static_memory_peak_usage() if is_peak else OS.get_static_memory_usage()) / 1e6
+
+
 func _fail(message: String) -> void:
 	_failures += 1
 	if _failures > 20:

@@ -7,7 +7,7 @@ mod enemies;
 mod flight;
 mod formation;
 mod offsets;
-mod prediction3d;
 mod prediction;
+mod prediction3d;
 mod steering;
 mod swarm;

@@ -2,6 +2,7 @@
 
 mod exported;
 mod harness;
+mod on_request;
 mod package;
 mod scenarios;
 mod snippets;
@@ -57,6 +58,7 @@ fn main() -> Result<ExitCode> {
     let mut trials = package::trials();
     trials.extend(scenarios::trials()?);
     trials.extend(snippets::trials()?);
+    trials.extend(on_request::trials()?);
     trials.extend(harness::trials());
     trials.extend(exported::trials(scratch.path())?);
 

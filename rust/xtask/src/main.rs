@@ -26,6 +26,13 @@ enum Task {
         #[arg(allow_hyphen_values = true, value_name = "FILTER")]
         harness_arguments: Vec<String>,
     },
+    /// Play each level for an hour of game time, watching memory
+    Soak {
+        /// Only the levels whose names start with this
+        level: Option<String>,
+    },
+    /// Add new classes, properties and constants to the saved scenes that the tests load
+    Pin,
     /// Put the editor's library in the addon's bin/
     Build {
         /// Build the exported game's library too
@@ -85,6 +92,11 @@ fn perform(task: Task) -> Result<()> {
             process::run(editor.arg("--editor"))?;
         }
         Task::Test { harness_arguments } => test(&harness_arguments)?,
+        Task::Soak { level } => {
+            let filter = format!("soak::{}", level.unwrap_or_default());
+            test(&[filter, "--ignored".into()])?;
+        }
+        Task::Pin => test(&["pin::new".into(), "--ignored".into()])?,
         Task::Build { release } => {
             Library::Editor.build()?;
             if release {

@@ -104,8 +104,10 @@ impl Log {
 
     /// Fails on any panic, and unless there are just `expected` errors and warnings.
     pub fn expect_problems(&self, expected: usize) -> Result<()> {
-        let panicked = self.0.contains("[panic") || self.0.contains("panicked");
-        ensure!(!panicked, "Rust code panicked\n{self}");
+        let is_panic = |line: &&str| line.contains("[panic") || line.contains("panicked");
+        if let Some(panic) = self.0.lines().find(is_panic) {
+            bail!("Rust code panicked: {panic}\n{self}");
+        }
         let found = self.problems().count();
         ensure!(
             found == expected,

@@ -54,6 +54,8 @@ impl Godot {
     pub fn command(&self, project: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        // With RUST_BACKTRACE set, gdext would walk the stack on every call into the extension.
+        command.env("RUST_LIB_BACKTRACE", "0");
         command.arg("--path").arg(project);
         command
     }
