@@ -19,7 +19,7 @@ func _physics_process(_delta: float) -> void:
 		_gun.emitting = false
 		return
 	hud.show_stat("Dawn in", str(ceili($Night.time_left)))
-	$Dawn.color.a = 0.3 * _night_gone() ** 3
+	$Dawn.color.a = 0.25 * _night_gone() ** 6
 	if $Player/Hurtbox.has_overlapping_bodies():
 		_player.hurt()
 	if Input.is_action_pressed(&"fire_at_pointer") and not autoplay:

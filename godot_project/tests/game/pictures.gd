@@ -11,12 +11,12 @@ var _images := 0
 func _initialize() -> void:
 	DirAccess.make_dir_recursive_absolute(FOLDER.path_join("frames"))
 	await _record("menu", func(_menu): return true, 0.5, 0)
-	await _record("shooter", func(level): return level.wave_number == 5, 24.0, 20)
-	await _record("golf", _has_aim("ShotPredictor", 3), 0.5, 30)
-	await _record("race", func(_level): return true, 17.4, 22)
+	await _record("shooter", func(level): return level.wave_number == 5, 24.3, 20)
+	await _record("golf", _has_aim("ShotPredictor", 2), 0.5, 30)
+	await _record("race", func(_level): return true, 8.7, 22)
 	await _record("pool", _has_aim("%TrueGuide", 1), 0.5, 26)
-	await _record("zombies", func(_level): return true, 60.0, 18)
-	await _record("golf3d", func(_level): return true, 3.0, 0)
+	await _record("zombies", func(_level): return true, 52.0, 18)
+	await _record("golf3d", func(_level): return true, 2.2, 0)
 	await _record("swarm", func(_level): return true, 8.0, 14)
 	quit()
 
@@ -31,6 +31,9 @@ func _record(screen_name: String, cue: Callable, delay: float, images: int) -> v
 	await _skip(1)
 	if not is_menu:
 		screen.hud.get_node("%Announcement").hide()
+	if screen_name == "swarm":
+		# Most frames are not drawn here, so their time would mislead.
+		screen.get_node("Readout").stop()
 	while not cue.call(screen):
 		await _skip(1)
 	await _skip(roundi(delay * 60.0))
