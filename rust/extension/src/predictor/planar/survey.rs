@@ -134,6 +134,10 @@ impl Instruments {
         ))
     }
 
+    fn census_and_reader(&mut self) -> Option<(&Census, &mut Reader)> {
+        Some((self.census.as_deref()?, &mut self.reader))
+    }
+
     /// What `square` touches once it is stretched and moved by `transform`.
     fn ask(
         &mut self,
@@ -203,12 +207,7 @@ impl Survey<'_> {
     /// been read whole) the moving bodies that could cross the shot's way within `duration`.
     pub fn read_unseen(&mut self, world: &mut World, speed: f32, duration: f32) {
         self.read_areas(world, |area| area.get_collision_layer() == 0);
-        let Instruments {
-            census: Some(census),
-            reader,
-            ..
-        } = self.instruments
-        else {
+        let Some((census, reader)) = self.instruments.census_and_reader() else {
             return;
         };
         if !self.is_complete {
@@ -240,12 +239,7 @@ impl Survey<'_> {
 
     /// Reads the area nodes that are `wanted`, wherever they are.
     pub fn read_areas(&mut self, world: &mut World, wanted: impl Fn(&Area2D) -> bool) {
-        let Instruments {
-            census: Some(census),
-            reader,
-            ..
-        } = self.instruments
-        else {
+        let Some((census, reader)) = self.instruments.census_and_reader() else {
             return;
         };
         let is_here = |area: &Area2D| {
