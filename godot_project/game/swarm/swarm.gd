@@ -71,9 +71,10 @@ func _top_up() -> void:
 
 func _on_count_changed(_index: float) -> void:
 	%CountLabel.text = "%d,000 fish" % roundi(_count() / 1000.0)
-	_fry.texture_scale = sqrt(2500.0 / _count())
-	flock.separation_radius = 16.0 * _fry.texture_scale
-	flock.neighbor_radius = 50.0 * _fry.texture_scale
+	var elbow_room: float = sqrt(2500.0 / _count())
+	_fry.texture_scale = maxf(elbow_room, 0.22)
+	flock.separation_radius = 16.0 * elbow_room
+	flock.neighbor_radius = 50.0 * elbow_room
 	if _fry.get_count() > _count():
 		_fry.clear()
 

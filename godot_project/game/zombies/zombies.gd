@@ -79,7 +79,8 @@ func _on_dawn() -> void:
 	if not is_playing():
 		return
 	score += 200 * _player.lives
-	win("You saw the dawn, and stopped %d zombies." % _kills)
+	hud.show_stat("Dawn in", "0")
+	win("Dawn at last. %d zombies stopped." % _kills)
 	for zombie: Zombie in $Horde.get_children():
 		Effects.burst(self, zombie.position, Palette.SUN)
 		zombie.queue_free()
