@@ -57,7 +57,7 @@ node_class! {
         forward_angle: f32 => forward_angle, within limits::ANGLE;
         /// How fast the hull swings round to face the way it is going, per second. It does not
         /// change the path.
-        #[export(range = (0.0, 1440.0, 0.1, or_greater, radians_as_degrees))]
+        #[export(range = (0.0, 1440.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
         turn_speed: f32 => turn_speed, within 0.0..=1e6;
         /// Whether the four input actions steer the boat.
         #[export_group(name = "Input")]

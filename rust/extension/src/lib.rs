@@ -2,6 +2,8 @@
 
 mod boat;
 mod body;
+#[cfg(feature = "editor")]
+mod editor;
 mod enemy;
 mod formation;
 mod motions;

@@ -5,7 +5,7 @@ mod state;
 
 use arcade_motion_core::formation::Shape;
 use godot::classes::INode2D;
-pub use roster::{MAX_MEMBERS, members_of};
+pub use roster::{MAX_MEMBERS, is_member, members_of};
 pub use state::Squadron;
 
 use crate::support::prelude::*;
@@ -40,7 +40,7 @@ node_class! {
         #[export(range = (-180.0, 180.0, 0.1, radians_as_degrees))]
         angle: f32 => formation.angle, within limits::ANGLE;
         /// How far the shape turns each second. The members stay upright.
-        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees))]
+        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
         spin: f32 => formation.spin, within limits::ANGLE;
         /// How long a member takes to glide to a new slot.
         #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]

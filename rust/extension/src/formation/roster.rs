@@ -36,6 +36,12 @@ pub(super) fn candidates(formation: &Node2D) -> Vec<Gd<Node2D>> {
         .collect()
 }
 
+/// Whether `node` is placed by a formation, unless it is of a class that only rides along.
+pub fn is_member(node: &Node2D) -> bool {
+    let parent = node.get_parent().filter(|_| !node.is_set_as_top_level());
+    parent.is_some_and(|parent| parent.try_cast::<Formation2D>().is_ok())
+}
+
 /// The living members of `formation`, in the order of its children.
 pub fn members_of(formation: &Node2D) -> Vec<Gd<Node2D>> {
     let mut members = candidates(formation);

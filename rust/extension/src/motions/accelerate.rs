@@ -21,7 +21,7 @@ motion_class! {
         #[export(range = (-2000.0, 2000.0, 0.1, or_greater, or_less, suffix = "px/s²"))]
         thrust: f32 => parameters.thrust, within limits::SIGNED;
         /// How far the direction of travel turns each second. Above zero is clockwise.
-        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees))]
+        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
         turn: f32 => parameters.turn, within limits::ANGLE;
         /// The most speed that it may reach. Zero is no limit.
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "px/s"))]

@@ -13,7 +13,7 @@ motion_class! {
     pub struct MotionHoming { leaf: Homing }
     properties {
         /// How far it can turn each second.
-        #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees))]
+        #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
         turn_rate: f32 => parameters.turn_rate, within 0.0..=1e6;
         /// How fast it flies. Zero keeps its launch speed, or sets off at 200 px/s from rest.
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "px/s"))]

@@ -73,6 +73,11 @@ macro_rules! motion_classes {
             vec![$($module::$class::class_id()),*]
         }
 
+        /// Unlike [`source_of`], it may be asked of a resource by that resource's own setter.
+        fn is_motion(resource: &Gd<Resource>) -> bool {
+            $(resource.clone().try_cast::<$module::$class>().is_ok())||*
+        }
+
         fn source_of(resource: &Gd<Resource>) -> Option<Box<dyn Source>> {
             $(if let Ok(motion) = resource.clone().try_cast::<$module::$class>() {
                 return Some(Box::new($module::$class::state_of(&motion)));

@@ -12,6 +12,9 @@ motion_class! {
     /// The easy way to draw the curve is on a [Path2D]: copy its curve and paste it here.
     pub struct MotionPath { parameters: CurvePath }
     properties {
+        /// The curve to follow.
+        #[export]
+        curve: Option<Gd<Curve2D>> => parameters.curve, then Self::watch_curve;
         /// How fast it moves along the curve.
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "px/s"))]
         speed: f32 => parameters.speed, within limits::SIZE;
@@ -23,26 +26,7 @@ motion_class! {
         #[export]
         absolute: bool => parameters.absolute;
     }
-    computed {
-        /// The curve to follow.
-        #[export_group(name = "")]
-        #[export]
-        #[var(get, set)]
-        curve: Option<Gd<Curve2D>>;
-    }
     api {
-        #[func]
-        fn get_curve(&self) -> Option<Gd<Curve2D>> {
-            self.state.borrow().parameters.curve.clone()
-        }
-
-        #[func]
-        fn set_curve(&mut self, value: Option<Gd<Curve2D>>) {
-            let old = std::mem::replace(&mut self.state.borrow_mut().parameters.curve, value);
-            self.watch_curve(old);
-            self.announce_edit();
-        }
-
         #[func]
         fn _on_curve_changed(&mut self) {
             self.announce_edit();
@@ -51,13 +35,14 @@ motion_class! {
 }
 
 impl MotionPath {
-    fn watch_curve(&self, old: Option<Gd<Curve2D>>) {
+    fn watch_curve(&mut self) {
+        let new = self.get_curve();
+        let old = std::mem::replace(&mut self.state.borrow_mut().parameters.watched, new.clone());
         // A method and not a closure, which would dangle once the library is reloaded.
         let on_changed = self.base().callable("_on_curve_changed");
         if let Some(mut old) = old {
             old.disconnect("changed", &on_changed);
         }
-        let new = self.get_curve();
         if let Some(mut new) = new.filter(|new| !new.is_connected("changed", &on_changed)) {
             new.connect("changed", &on_changed);
         }
@@ -66,6 +51,8 @@ impl MotionPath {
 
 pub struct CurvePath {
     curve: Option<Gd<Curve2D>>,
+    /// The curve whose `changed` is connected.
+    watched: Option<Gd<Curve2D>>,
     speed: f32,
     looping: bool,
     absolute: bool,
@@ -75,6 +62,7 @@ impl Default for CurvePath {
     fn default() -> Self {
         Self {
             curve: None,
+            watched: None,
             speed: 200.0,
             looping: false,
             absolute: false,

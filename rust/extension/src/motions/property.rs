@@ -8,7 +8,7 @@ use godot::meta::shape::{ClassHeritage, GodotShape};
 use godot::register::info::{ParamMetadata, PropertyHint, PropertyHintInfo, PropertyUsageFlags};
 use godot::register::property::SimpleVar;
 
-use super::{MUST_BE_A_MOTION, Reader, motion_classes, source_of};
+use super::{MUST_BE_A_MOTION, Reader, is_motion, motion_classes};
 use crate::support::prelude::*;
 use crate::support::stored::Stored;
 
@@ -111,7 +111,7 @@ impl Stored<MotionList> for MotionList {
     fn from_property(list: &Self) -> Result<Self, String> {
         let fits = |slot: Variant| {
             slot.try_to::<Option<Gd<Resource>>>()
-                .is_ok_and(|slot| slot.is_none_or(|motion| source_of(&motion).is_some()))
+                .is_ok_and(|slot| slot.is_none_or(|motion| is_motion(&motion)))
         };
         if !list.0.iter_shared().all(fits) {
             return Err(format!("an array in which each is {MUST_BE_A_MOTION}"));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use arcade_motion_core::motion::Program;
 
-use super::{MUST_BE_A_MOTION, MotionResource, Reader, source_of};
+use super::{MUST_BE_A_MOTION, MotionResource, Reader, is_motion};
 use crate::support::prelude::*;
 use crate::support::registry::Registry;
 use crate::support::stored::Stored;
@@ -104,7 +104,7 @@ impl Stored<MotionResource> for MotionRef {
     fn from_property(MotionResource(resource): &MotionResource) -> Result<Self, String> {
         if resource
             .as_ref()
-            .is_some_and(|resource| source_of(resource).is_none())
+            .is_some_and(|resource| !is_motion(resource))
         {
             return Err(MUST_BE_A_MOTION.into());
         }

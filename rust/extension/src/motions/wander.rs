@@ -15,7 +15,7 @@ motion_class! {
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "px/s"))]
         speed: f32 => parameters.speed, within limits::SIZE;
         /// The most that it turns in a second.
-        #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees))]
+        #[export(range = (0.0, 720.0, 0.1, or_greater, radians_as_degrees, suffix = "°/s"))]
         turn_rate: f32 => parameters.turn_rate, within 0.0..=1e6;
         /// How long each turn lasts. Short turns make it fidget.
         #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]

@@ -2,7 +2,7 @@
 
 mod driver;
 mod flocking;
-mod obstacles;
+pub mod obstacles;
 mod state;
 mod target;
 
@@ -12,6 +12,7 @@ use godot::register::info::PropertyUsageFlags;
 pub use state::Mover;
 use target::TargetMode;
 
+use crate::formation::is_member;
 use crate::motions::MotionResource;
 use crate::support::prelude::*;
 
@@ -225,6 +226,11 @@ impl INode2D for Mover2D {
         let needs_target = program.leaves().any(|leaf| leaf.needs_target());
         let mut found = warnings([
             (self.parent().is_none(), driver::NEEDS_PARENT),
+            (
+                self.parent().is_some_and(|parent| is_member(&parent)),
+                "The parent is in a Formation2D, which decides where it goes. Make this mover a \
+                 child of the formation.",
+            ),
             (
                 needs_target && !state.targeting.is_set(),
                 "The motion needs a target. Choose one under Target, or set it from a script.",

@@ -15,15 +15,15 @@ use crate::support::prelude::*;
 pub struct EmitterState {
     pub pattern: Pattern,
     swarm: NodeRef<Swarm2D>,
-    target: NodeRef<Node2D>,
+    pub target: NodeRef<Node2D>,
     sighting: Sighting,
     /// As of the last tick.
     target_velocity: Vec2,
     lead: bool,
     emitting: bool,
-    color: Color,
-    member_scale: f32,
-    frame: u32,
+    pub color: Color,
+    pub member_scale: f32,
+    pub frame: u32,
     cadence: Cadence,
     last_position: Option<Vec2>,
     /// A swarm that stays full is reported once, not at every volley.
@@ -57,7 +57,7 @@ node_class! {
         #[export(range = (0.001, 5.0, 0.001, or_greater, suffix = "s"))]
         interval: f32 => pattern.interval, within 1e-4..=1e6;
         /// How far the aim turns each second, which makes a spiral. Positive is clockwise.
-        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees))]
+        #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
         spin: f32 => pattern.spin, within limits::ANGLE;
         /// How far from this node members start.
         #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
@@ -153,7 +153,7 @@ impl SwarmEmitter2D {
 }
 
 impl EmitterState {
-    fn swarm(&self, node: &Gd<Node2D>) -> Option<Gd<Swarm2D>> {
+    pub fn swarm(&self, node: &Gd<Node2D>) -> Option<Gd<Swarm2D>> {
         self.swarm
             .get()
             .cloned()
@@ -169,7 +169,7 @@ impl EmitterState {
     }
 
     /// A volley that left `age` seconds ago.
-    fn shots(
+    pub fn shots(
         &self,
         transform: Affine2,
         turn: f32,

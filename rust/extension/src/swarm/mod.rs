@@ -1,6 +1,6 @@
 //! `Swarm2D` and `SwarmEmitter2D`.
 
-mod emitter;
+pub mod emitter;
 mod methods;
 mod picture;
 mod state;

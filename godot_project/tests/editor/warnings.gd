@@ -1,0 +1,51 @@
+@tool
+extends "res://tests/editor/desk.gd"
+## The configuration warnings in the Scene dock.
+
+
+## The text of the warning sign beside `node`, or "" if there is none.
+func _warning(node: Node) -> String:
+	await seconds(1.5)
+	var dock: Node = get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var editor: Node = dock.find_children("*", "SceneTreeEditor", true, false)[0]
+	var item: TreeItem = editor.find_children("*", "Tree", false, false)[0].get_root()
+	while item.get_text(0) != node.name:
+		item = item.get_next_in_tree()
+	for button in item.get_button_count(0):
+		var text := item.get_button_tooltip_text(0, button)
+		if "warning" in text:
+			return " ".join(text.replace("\n", " ").split(" ", false))
+	return ""
+
+
+## Sets a property as the inspector does.
+func _edit(object: Object, property: String, value) -> void:
+	var manager := EditorInterface.get_editor_undo_redo()
+	manager.create_action("Set", UndoRedo.MERGE_DISABLE, EditorInterface.get_edited_scene_root())
+	manager.add_do_property(object, property, value)
+	manager.commit_action()
+
+
+# @editor
+func test_a_warning_comes_and_goes_with_its_cause():
+	var root := Node2D.new()
+	var squad := add(root, "Formation2D", "Squad")
+	add(squad, "Mover2D", "Pilot", {"motion": MotionStack.new()})
+	var other := add(root, "Formation2D", "Other")
+	add(add(other, "Node2D", "Member"), "Mover2D", "Misplaced")
+	add(root, "SwarmEmitter2D", "Gun")
+	root = await open(root)
+	squad = root.get_node("Squad")
+	var pilot := squad.get_node("Pilot")
+
+	check("no members" in await _warning(squad), "an empty formation")
+	check("no swarm" in await _warning(root.get_node("Gun")), "a lone emitter")
+	var misplaced := root.get_node("Other/Member/Misplaced")
+	check("child of the formation" in await _warning(misplaced), "a mover on a member")
+	check_eq(await _warning(pilot), "")
+	_edit(pilot.motion, "motions", [MotionChase.new()])
+	check("needs a target" in await _warning(pilot), "a nested chase")
+	_edit(pilot.motion, "motions", [MotionPath.new()])
+	check("no curve" in await _warning(pilot), "a nested path")
+	_edit(squad, "member_scene", load(Catalogue.ADDON + "examples/fighter.tscn"))
+	check_eq(await _warning(squad), "")

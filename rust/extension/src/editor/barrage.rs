@@ -1,0 +1,192 @@
+//! An emitter's preview: a small swarm of core's own, with nothing to hit.
+
+use arcade_motion_core::collision::{Bounds, Colliders};
+use arcade_motion_core::motion::{Program, Target};
+use arcade_motion_core::swarm::{AtBounds, Cadence, Look, Members, Pattern, Swarm, World};
+use glam::Vec2;
+
+use super::likeness::Likeness;
+use super::plan::{Context, Same};
+use super::rehearsal::{RATE, Track};
+use crate::support::prelude::*;
+use crate::swarm::Swarm2D;
+use crate::swarm::emitter::SwarmEmitter2D;
+
+const MOST_MEMBERS: usize = 2000;
+const MOST_TRAILS: usize = 72;
+/// Every volley flies alike, so a short trail tells all, and long ones would cover the scene.
+const TRAIL_STEPS: usize = 2 * RATE as usize;
+
+/// What decides where an emitter's shots go.
+#[derive(PartialEq)]
+pub struct Gun {
+    emitter: Gd<SwarmEmitter2D>,
+    pattern: Pattern,
+    aim: Option<Vec2>,
+    program: Same<Program>,
+    target: Option<Vec2>,
+    lifetime: f64,
+    bounds: Option<(Bounds, AtBounds)>,
+}
+
+impl Gun {
+    /// `None` unless `node` is an emitter. One that has no swarm yet shows straight shots.
+    pub fn read(node: &Gd<Node2D>, context: &mut Context) -> Option<Self> {
+        let emitter = node.clone().try_cast::<SwarmEmitter2D>().ok()?;
+        let shared = SwarmEmitter2D::state_of(&emitter);
+        let state = shared.borrow();
+        let place =
+            |node: &NodeRef<Node2D>| node.in_tree().map(|node| node.get_global_position().glam());
+        let mut gun = Self {
+            emitter,
+            pattern: state.pattern,
+            aim: place(&state.target),
+            program: context.program(&Default::default()),
+            target: None,
+            lifetime: 0.0,
+            bounds: None,
+        };
+        if let Some(swarm) = state.swarm(node) {
+            let swarm = Swarm2D::state_of(&swarm);
+            let swarm = swarm.borrow();
+            let settings = swarm.swarm.settings;
+            gun.program = context.program(&swarm.motion);
+            gun.target = place(&swarm.targets.shared);
+            gun.lifetime = settings.lifetime;
+            gun.bounds = settings.bounds.map(|bounds| (bounds, settings.at_bounds));
+        }
+        Some(gun)
+    }
+
+    /// How one shot looks, flying right; and whether it turns the way that it flies.
+    pub fn shot_likeness(&self) -> (Likeness, bool) {
+        let shared = SwarmEmitter2D::state_of(&self.emitter);
+        let state = shared.borrow();
+        let Some(swarm) = state.swarm(&self.emitter.clone().upcast()) else {
+            return (Likeness::disc(4.0 * state.member_scale, state.color), false);
+        };
+        let swarm = Swarm2D::state_of(&swarm);
+        let swarm = swarm.borrow();
+        let (style, settings) = (&swarm.style, swarm.swarm.settings);
+        let Some(texture) = &style.texture else {
+            return (
+                Likeness::disc(settings.radius * state.member_scale, state.color),
+                false,
+            );
+        };
+        let turn = if settings.face_velocity {
+            -style.forward_angle
+        } else {
+            0.0
+        };
+        let scale = Vec2::splat(style.texture_scale * state.member_scale);
+        let transform = glam::Affine2::from_scale_angle_translation(scale, turn, Vec2::ZERO);
+        let sheet = [style.hframes, style.vframes, state.frame];
+        (
+            Likeness::frame(texture, sheet, transform, state.color),
+            settings.face_velocity,
+        )
+    }
+
+    /// The paths of the first volley. A path that wraps round the bounds is cut there.
+    pub fn trails(&self, track: &Track) -> Vec<Vec<Vec2>> {
+        let mut barrage = Barrage::new(self);
+        barrage.fire(self, track, 0.0, 0.0);
+        barrage.tick(self, 1e-6);
+        let members = &barrage.swarm.members;
+        let stride = members.len().div_ceil(MOST_TRAILS).max(1);
+        let mut open: Vec<_> = (0..members.len())
+            .step_by(stride)
+            .map(|index| (members.id(index), vec![members.positions()[index]]))
+            .collect();
+        let jump = self.bounds.map_or(f32::INFINITY, |(bounds, _)| {
+            (bounds.max - bounds.min).min_element() / 2.0
+        });
+        let mut trails = Vec::new();
+        for _ in 0..TRAIL_STEPS.min(track.poses.len() - 1) {
+            barrage.tick(self, 1.0 / RATE);
+            let members = &barrage.swarm.members;
+            for (id, trail) in &mut open {
+                let Some(index) = members.index(*id) else {
+                    continue;
+                };
+                let position = members.positions()[index];
+                if trail
+                    .last()
+                    .is_some_and(|last| last.distance(position) > jump)
+                {
+                    trails.push(std::mem::take(trail));
+                }
+                trail.push(position);
+            }
+        }
+        trails.extend(open.into_iter().map(|(_, trail)| trail));
+        trails
+    }
+}
+
+/// A gun's shots in flight.
+pub struct Barrage {
+    swarm: Swarm,
+    cadence: Cadence,
+    colliders: Colliders,
+    step: usize,
+}
+
+impl Barrage {
+    pub fn new(gun: &Gun) -> Self {
+        let mut swarm = Swarm::default();
+        swarm.settings.max_members = MOST_MEMBERS;
+        swarm.settings.lifetime = gun.lifetime;
+        swarm.settings.bounds = gun.bounds.map(|(bounds, _)| bounds);
+        swarm.settings.at_bounds = gun.bounds.map(|(_, rule)| rule).unwrap_or_default();
+        Self {
+            swarm,
+            cadence: Cadence::default(),
+            colliders: Colliders::default(),
+            step: 0,
+        }
+    }
+
+    /// The shots at `step`, for an emitter that moves along `track`.
+    pub fn at(&mut self, step: usize, gun: &Gun, track: &Track) -> &Members {
+        if step < self.step {
+            *self = Self::new(gun);
+        }
+        while self.step < step {
+            for volley in self.cadence.advance(&gun.pattern, true, 1.0 / RATE) {
+                if !self.fire(gun, track, volley.turn, volley.delay) {
+                    break;
+                }
+            }
+            self.tick(gun, 1.0 / RATE);
+            self.step += 1;
+        }
+        &self.swarm.members
+    }
+
+    /// Returns whether there was room for the volley.
+    fn fire(&mut self, gun: &Gun, track: &Track, turn: f32, delay: f64) -> bool {
+        let mut pose = track.pose(self.step);
+        let next = track.pose(self.step + 1).translation;
+        pose.translation = pose.translation.lerp(next, (delay * RATE) as f32);
+        let shots = SwarmEmitter2D::state_of(&gun.emitter)
+            .borrow()
+            .shots(pose, turn, 0.0);
+        let stride = (gun.pattern.count as usize)
+            .div_ceil(MOST_MEMBERS / 4)
+            .max(1);
+        self.swarm
+            .spawn_later(shots.step_by(stride), Look::default(), delay)
+            .is_ok()
+    }
+
+    fn tick(&mut self, gun: &Gun, dt: f64) {
+        let targets = [gun.target.map(Target::at)];
+        let world = World {
+            targets: &targets,
+            ..World::new(&gun.program, &mut self.colliders)
+        };
+        self.swarm.tick(dt, world);
+    }
+}

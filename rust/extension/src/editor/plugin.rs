@@ -1,0 +1,248 @@
+//! The editor plugin, which the engine loads with the library.
+
+use std::collections::HashSet;
+
+use godot::classes::{Control, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent};
+
+use super::drag::Handles;
+use super::ghosts::GhostLayer;
+use super::rehearsal::RATE;
+use super::settings::Settings;
+use super::stage::Stage;
+use super::{handles, paths};
+use crate::support::prelude::*;
+
+/// Seconds between looks at the scene, and between pictures of the ghosts.
+const INTERVAL: f64 = 1.0 / 30.0;
+
+/// Draws the previews and handles of Arcade Motion's nodes in the 2D editor.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct ArcadeMotionEditor {
+    stage: Stage,
+    handles: Handles,
+    settings: Settings,
+    /// From the first time that the 2D editor is drawn.
+    overlay: Option<(Gd<Control>, GhostLayer)>,
+    tree_changed: bool,
+    was_edited: bool,
+    clock: f64,
+    next_look: f64,
+    drawn_revision: u64,
+    base: Base<EditorPlugin>,
+}
+
+fn ui_scale() -> f32 {
+    EditorInterface::singleton().get_editor_scale()
+}
+
+fn selected_nodes() -> Vec<Gd<Node>> {
+    let selection = EditorInterface::singleton().get_selection();
+    selection.map_or(Vec::new(), |selection| {
+        selection.get_selected_nodes().iter_shared().collect()
+    })
+}
+
+#[godot_api]
+impl IEditorPlugin for ArcadeMotionEditor {
+    fn enter_tree(&mut self) {
+        Settings::register();
+        self.base_mut().set_force_draw_over_forwarding_enabled();
+        self.tree_changed = true;
+        // Methods and not closures, which would dangle once the library is reloaded.
+        let on_tree_changed = self.base().callable("_on_tree_changed");
+        self.base()
+            .get_tree()
+            .connect("tree_changed", &on_tree_changed);
+        if let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() {
+            for signal in ["version_changed", "history_changed"] {
+                history.connect(signal, &self.base().callable("_on_edited"));
+            }
+        }
+        self.base_mut().call_deferred("_resume", &[]);
+    }
+
+    // Nothing of this library may stay behind in the engine, as it may be about to be reloaded.
+    fn exit_tree(&mut self) {
+        (self.overlay, self.stage, self.handles) = Default::default();
+    }
+
+    fn process(&mut self, delta: f64) {
+        self.clock += delta;
+        let is_in_view = self
+            .overlay
+            .as_ref()
+            .is_some_and(|(overlay, _)| overlay.is_visible_in_tree());
+        if !is_in_view || self.clock < self.next_look {
+            return;
+        }
+        self.next_look = self.clock + INTERVAL * 0.9;
+        self.look();
+        if self.stage.revision == self.drawn_revision {
+            self.draw_ghosts(false);
+        } else {
+            self.base().update_overlays();
+        }
+    }
+
+    fn handles(&self, object: Gd<Object>) -> bool {
+        // Any Node2D may have a Mover2D child.
+        object.is_class("Node2D") || object.is_class("MultiNodeEdit")
+    }
+
+    fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
+        let Some(mut overlay) = overlay else { return };
+        self.overlay
+            .get_or_insert_with(|| (overlay.clone(), GhostLayer::under(&overlay)));
+        if self.tree_changed || self.stage.revision == self.drawn_revision {
+            self.look();
+        }
+        self.drawn_revision = self.stage.revision;
+        paths::draw(&mut overlay, &self.stage, ui_scale());
+        self.place_handles();
+        self.handles.draw(&mut overlay, ui_scale());
+        self.draw_ghosts(true);
+    }
+
+    fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {
+        let Some(event) = event else { return false };
+        let mut handles = std::mem::take(&mut self.handles);
+        handles
+            .all
+            .retain(|handle| handle.object.is_instance_valid());
+        // Setting a property, or committing that, may call the plugin back.
+        let guard = self.base_mut();
+        let (is_used, has_changed) = handles.take_input(event, ui_scale());
+        if has_changed {
+            guard.update_overlays();
+        }
+        drop(guard);
+        self.handles = handles;
+        is_used
+    }
+}
+
+#[godot_api]
+impl ArcadeMotionEditor {
+    #[func]
+    fn _on_tree_changed(&mut self) {
+        self.tree_changed = true;
+    }
+
+    #[func]
+    fn _on_edited(&mut self) {
+        self.was_edited = true;
+    }
+
+    /// After a reload, the editor must be told again that this plugin handles the selected node.
+    #[func(gd_self)]
+    fn _resume(this: Gd<Self>) {
+        this.upcast::<EditorPlugin>().update_overlays();
+        if let [node] = &selected_nodes()[..] {
+            EditorInterface::singleton().edit_node(node);
+        }
+    }
+
+    /// For tests: the global positions that are drawn for `node`, sixty a second.
+    #[func]
+    fn _get_path_of(&self, node: Gd<Node>) -> PackedVector2Array {
+        self.stage
+            .path_of(node.instance_id())
+            .into_iter()
+            .map(ToEngine::engine)
+            .collect()
+    }
+
+    /// For tests: the paths that are drawn for the first volley of `emitter`.
+    #[func]
+    fn _get_trails_of(&self, emitter: Gd<Node2D>) -> Array<PackedVector2Array> {
+        let actor = self
+            .stage
+            .actors
+            .iter()
+            .find(|actor| actor.node.instance_id_unchecked() == emitter.instance_id());
+        let trails = actor
+            .and_then(|actor| actor.preview.as_ref())
+            .into_iter()
+            .flat_map(|preview| &preview.trails);
+        trails
+            .map(|trail| {
+                trail
+                    .iter()
+                    .map(|point| point.engine())
+                    .collect::<PackedVector2Array>()
+            })
+            .collect()
+    }
+
+    /// For tests: where each handle is on the overlay, by its title; and the overlay, the count of
+    /// ghosts and the count of changes to previews.
+    #[func]
+    fn _get_view(&self) -> VarDictionary {
+        let mut view = VarDictionary::new();
+        for handle in &self.handles.all {
+            view.set(handle.title, handle.position.engine());
+        }
+        if let Some((overlay, ghosts)) = &self.overlay {
+            view.set("overlay", overlay);
+            view.set("ghosts", ghosts.count as i64);
+        }
+        view.set("revision", self.stage.revision as i64);
+        view
+    }
+}
+
+impl ArcadeMotionEditor {
+    /// Brings the previews up to date with the scene.
+    fn look(&mut self) {
+        let settings = Settings::read().unwrap_or_default();
+        self.stage.revision +=
+            u64::from(std::mem::replace(&mut self.settings, settings) != settings);
+        if std::mem::take(&mut self.tree_changed) {
+            self.stage
+                .survey(EditorInterface::singleton().get_edited_scene_root());
+        }
+        if std::mem::take(&mut self.was_edited) {
+            self.stage.note_edit();
+        }
+        let selection: HashSet<_> = selected_nodes().iter().map(Gd::instance_id).collect();
+        self.stage.refresh(settings, &selection);
+    }
+
+    fn place_handles(&mut self) {
+        let all = &mut self.handles.all;
+        all.clear();
+        for actor in self
+            .stage
+            .actors
+            .iter()
+            .filter(|actor| actor.is_selected && actor.is_shown)
+        {
+            handles::of_actor(actor, ui_scale(), all);
+        }
+        for node in selected_nodes()
+            .into_iter()
+            .filter_map(|node| node.try_cast::<Node2D>().ok())
+        {
+            if self.settings.shows_selected && node.is_visible_in_tree() {
+                handles::of_predictor(&node, ui_scale(), all);
+            }
+        }
+    }
+
+    /// Ghosts that stand still are drawn only with a changed view, so that the editor can idle.
+    fn draw_ghosts(&mut self, view_changed: bool) {
+        let Settings {
+            has_ghosts, steps, ..
+        } = self.settings;
+        let is_due = view_changed || has_ghosts && self.stage.is_lively();
+        if let Some((overlay, ghosts)) = self.overlay.as_mut().filter(|_| is_due) {
+            let step = if has_ghosts {
+                (self.clock * RATE) as usize % (steps + 1)
+            } else {
+                0
+            };
+            ghosts.draw(&mut self.stage, step, overlay.get_size().glam(), ui_scale());
+        }
+    }
+}
