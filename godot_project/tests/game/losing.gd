@@ -13,6 +13,14 @@ func test_golf_runs_out_of_strokes():
 	await _check_feeble_shots_lose(await open("golf"), 5)
 
 
+func test_golf3d_runs_out_of_strokes():
+	var level = await open("golf3d")
+	for shot in 5:
+		await until(level.is_ball_ready, 10.0, "shot %d may be taken" % shot)
+		await drag(Vector2(600, 300), Vector2(600, 330))
+	await _check_loses(level, 10.0)
+
+
 func test_pool_runs_out_of_shots():
 	await _check_feeble_shots_lose(await open("pool"), 8)
 

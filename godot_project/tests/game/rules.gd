@@ -25,6 +25,22 @@ func test_a_golf_ball_in_the_water_goes_back_to_where_it_lay():
 	check_eq([ball.position, ball.scale], [tee, Vector2.ONE])
 
 
+func test_raiders_fly_in_orbit_and_flee_and_waves_left_alone_pass_by():
+	var level = Screens.make(Screens.level_path("shooter"), false)
+	level.get_node("Player").max_lives = 100
+	add_child(level)
+	await until(func(): return level.wave_number == 2, 30.0, "the first wave passes")
+	get_tree().call_group("enemies", "die")
+	await until(func(): return level.wave_number == 4, 40.0, "the squadrons pass")
+	var raiders = level.get_node("Waves/Ambush/High")
+	check_eq(raiders.shape, Formation2D.SHAPE_V)
+	await until(func(): return raiders.shape == Formation2D.SHAPE_RING, 5.0, "they circle")
+	await seconds(4.0)
+	check_near(raiders.get_node("Mover2D").distance_to_target, 120.0, 2.0)
+	await until(func(): return raiders.shape == Formation2D.SHAPE_SNAKE, 3.0, "they flee")
+	await until(func(): return level.wave_number == 5, 30.0, "the ambush passes")
+
+
 func _shoot(level: Level, predictor: ShotPredictor, velocity: Vector2) -> void:
 	predictor.launch_velocity = velocity
 	predictor.launch()
