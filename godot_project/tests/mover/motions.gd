@@ -111,7 +111,7 @@ func test_wandering_is_seeded():
 
 func test_broken_motions_get_one_warning_each_and_the_rest_runs():
 	var motion := stack([null, MotionPath.new(), MotionWave.new()])
-	motion.motions.append(motion)
+	motion.motions = motion.motions + [motion]
 	var pair := [0, 1].map(func(_index): return moving(Node2D.new(), {motion = motion}))
 	await seconds(0.5)
 	motion.motions[2].amplitude = 50
