@@ -30,7 +30,7 @@ predictor_class! {
         body: Option<Gd<PhysicsBody2D>> => body, then Self::note_body;
         /// The velocity that is drawn and that [method launch] gives, in global pixels a second.
         /// Nothing is drawn while it is zero.
-        #[export]
+        #[export(range = (-3000.0, 3000.0, 0.1, or_greater, or_less, suffix = "px/s"))]
         launch_velocity: Vector2 => launch_velocity, within limits::SIGNED;
     }
     drag {
