@@ -87,7 +87,7 @@ func bench_moving_targets() -> void:
 			enemy.collision_mask = 0
 			Scenery.place_target(stage, enemy, random_place())
 		stage.get_child(0).damage = 0
-	row("10,000 bullets, 100 orbiting enemies", await time_frames(build)).note(_hit_rate())
+	_row_with_hits("10,000 bullets, 100 orbiting enemies", await time_frames(build))
 
 
 func bench_tile_map() -> void:
@@ -99,7 +99,7 @@ func bench_tile_map() -> void:
 			Scenery.add_tile_map(stage, 500)
 			_native(stage, scene)
 		var title := "10,000 bullets over %d by %d px of a map of 500 by 500 tiles"
-		row(title % [field.x, field.y], await time_frames(build)).note(_hit_rate())
+		_row_with_hits(title % [field.x, field.y], await time_frames(build))
 
 
 func bench_motions() -> void:
@@ -125,7 +125,7 @@ func bench_emitters() -> void:
 			emitter.spin = 2.0
 			emitter.position = random_place()
 			swarm.add_child(emitter)
-	row("100 emitters that keep 10,000 bullets flying", await time_frames(build)).note(_hit_rate())
+	_row_with_hits("100 emitters that keep 10,000 bullets flying", await time_frames(build))
 
 
 # @drawn
@@ -135,9 +135,7 @@ func bench_drawn() -> void:
 
 func _time(title: String, scene: Scene, with_twin := false) -> Row:
 	var ours := await time_frames(_native.bind(scene))
-	var added := row(title % with_commas(scene.count), ours)
-	if scene.collides:
-		added.note(_hit_rate())
+	var added := _row_with_hits(title % with_commas(scene.count), ours)
 	if with_twin:
 		# Rounding can tip a missile either way as it passes through its target.
 		var tolerance := 1.0 if scene.motion != "homing" else 200.0
@@ -183,8 +181,9 @@ func _motions() -> Dictionary[String, Resource]:
 	}
 
 
-func _hit_rate() -> String:
-	return "%d hits a frame" % (_hits / 150.0)
+func _row_with_hits(title: String, timing: Timing) -> Row:
+	var added := row(title, timing)
+	return added.note("%d hits a frame" % (_hits / 150.0)) if _hits > 0 else added
 
 
 func _count_hit(_id: int, _collider: Node2D, _position: Vector2, _normal: Vector2) -> void:

@@ -8,8 +8,8 @@ use wide::{f32x4, i32x4};
 use super::{Bounds, PartId, SKIN, Sweep};
 use crate::lanes::Vec2x4;
 
-/// Smaller cells than this, in pixels, reject nothing more.
-const SMALLEST_CELL: f32 = 4.0;
+/// Smaller cells than this, in pixels, cost more in cache than they save in tests.
+const SMALLEST_CELL: f32 = 8.0;
 /// Cell numbers stay exact in an `f32` up to here.
 const MOST_CELLS_ACROSS: f32 = 1e6;
 

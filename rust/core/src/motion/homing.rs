@@ -107,20 +107,27 @@ impl Homing {
                 *missiles = self.missiles(Vec2x4::load(velocities, first));
             }
 
-            // On the way, the travels hold each aim, or NaN if there is no target; then each goal.
-            for (index, aim) in travels.iter_mut().enumerate() {
-                let next = midway(positions[index], velocities[index], dt);
-                let speed = || missiles[index / LANES].speed.as_array()[index % LANES];
-                *aim = match target_of(start + index) {
-                    Some(target) if self.lead => target.aim(next, true, speed()),
-                    Some(target) => target.aim(next, false, 0.0),
-                    None => Vec2::NAN,
-                };
+            // On the way, the travels hold each target's place, or NaN for none; then each goal.
+            for (index, place) in travels.iter_mut().enumerate() {
+                *place = target_of(start + index).map_or(Vec2::NAN, |target| target.position);
             }
             for (first, missiles) in fours().zip(&missiles) {
-                self.goal(*missiles, Vec2x4::load(travels, first), dt)
-                    .0
-                    .store(travels, first);
+                let next = midway(
+                    Vec2x4::load(positions, first),
+                    Vec2x4::load(velocities, first),
+                    dt,
+                );
+                let mut aim = Vec2x4::load(travels, first) - next;
+                if self.lead {
+                    let (next, speed) = (next.to_array(), missiles.speed.to_array());
+                    aim = Vec2x4::new(std::array::from_fn(|lane| {
+                        let target = target_of(start + (first + lane).min(count - 1));
+                        target.map_or(Vec2::NAN, |target| {
+                            target.aim(next[lane], true, speed[lane])
+                        })
+                    }));
+                }
+                self.goal(*missiles, aim, dt).0.store(travels, first);
             }
 
             for (first, missiles) in fours().zip(&missiles) {
@@ -171,21 +178,22 @@ impl Missiles {
 
 /// The velocity reached by the end of the step should point at the target from here.
 #[inline(always)]
-fn midway(position: Vec2, velocity: Vec2, dt: f32) -> Vec2 {
+fn midway(position: Vec2x4, velocity: Vec2x4, dt: f32) -> Vec2x4 {
     position + velocity * (0.5 * dt)
 }
 
 impl Behaviour for Homing {
     #[inline]
     fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
-        let missiles = self.missiles(Vec2x4::splat(member.velocity));
+        let velocity = Vec2x4::splat(member.velocity);
+        let missiles = self.missiles(velocity);
         let Some(target) = member.target else {
             return self
                 .cruising(missiles)
                 .map(|cruising| Desire::new(cruising.first()));
         };
         let speed = missiles.speed.to_array()[0];
-        let next = midway(member.position, member.velocity, dt as f32);
+        let next = midway(Vec2x4::splat(member.position), velocity, dt as f32).first();
         let aim = target.aim(next, self.lead, speed);
         let (direction, distance) = self.goal(missiles, Vec2x4::splat(aim), dt as f32);
         Some(Desire {

@@ -78,7 +78,7 @@ impl Referee {
         stayed
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn follow(
         &mut self,
         flight: Flight,

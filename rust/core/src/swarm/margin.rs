@@ -41,8 +41,9 @@ impl Margin {
             let rank = self.samples.len() * 15 / 16;
             let (_, long, _) = self.samples.select_nth_unstable_by(rank, f32::total_cmp);
             let needed = (radius + long.sqrt() / 2.0).min(WIDEST);
-            let roomy = (1.25 * needed).max(radius + FIRST_GUESS).min(WIDEST);
-            if needed > self.pixels || 2.0 * roomy < self.pixels {
+            // With room for frames of uneven length.
+            let roomy = (radius + 0.25 + 0.625 * long.sqrt()).min(WIDEST);
+            if needed > self.pixels || 1.25 * roomy < self.pixels {
                 self.pixels = roomy;
             }
         }

@@ -171,6 +171,7 @@ impl Swarm {
         }
     }
 
+    #[inline(never)]
     fn steer(&mut self, members: Range<usize>, step: Step, world: &World, travels: &mut [Vec2]) {
         let words = self.members.memory_words;
         let batch = Batch {
@@ -222,6 +223,7 @@ impl Swarm {
     }
 
     /// Sweeps a block of members, and gives a bit for each that bounced.
+    #[inline(never)]
     fn collide(
         &mut self,
         first: usize,
@@ -282,6 +284,7 @@ impl Swarm {
         bounced
     }
 
+    #[inline(never)]
     fn advance(&mut self, batch: Range<usize>, step: Step, travels: &[Vec2]) {
         let members = &mut self.members;
         if let Some(totals) = &mut members.travels.values {

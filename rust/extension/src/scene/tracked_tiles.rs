@@ -2,8 +2,10 @@
 //!
 //! A layer doesn't announce edits and doesn't list its bodies. So it is read in blocks of cells,
 //! by physics queries, once members come near. An edit replaces every body of a physics quadrant,
-//! which one of them is enough to show. Where there were none, the query is repeated in turn.
+//! which one of them is enough to show. Where there were none, the query is repeated, a few blocks
+//! in each tick, whenever the engine has made anything new.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_motion_core::collision::{Bounds, Colliders, PartId, TaggedShape};
@@ -30,6 +32,20 @@ const LOOKS: u8 = 2;
 
 type Coords = (i32, i32);
 
+thread_local! {
+    /// The last RID number that this module took, and how many others have been taken.
+    static RIDS: Cell<(u64, u64)> = const { Cell::new((0, 0)) };
+}
+
+/// How many RIDs the engine has made. While this stays the same, no tile has gained a body.
+fn creations() -> u64 {
+    let (last, others) = RIDS.get();
+    let number = godot::global::rid_allocate_id() as u64;
+    let others = others.wrapping_add(number.wrapping_sub(last + 1));
+    RIDS.set((number, others));
+    others
+}
+
 /// When any of this changes, so may any block.
 #[derive(PartialEq)]
 struct Setup {
@@ -48,6 +64,8 @@ struct Block {
     /// A body from each of those that has any.
     witnesses: Vec<(Coords, Rid)>,
     looks_due: u8,
+    /// What [`creations`] gave when it was last searched.
+    searched_at: u64,
 }
 
 impl Block {
@@ -204,6 +222,7 @@ impl TrackedTiles {
                 quadrants: [first, first + BLOCK - 1].map(|cell| cell.div_euclid(quadrant_size)),
                 witnesses: Vec::new(),
                 looks_due: LOOKS,
+                searched_at: 0,
             }
         };
         blocks.into_iter().map(block).collect()
@@ -214,10 +233,11 @@ impl TrackedTiles {
         let mut space = None;
         let mut spent = 0;
         let (count, first) = (blocks.len(), self.next_to_search);
-        for index in (first..first + count).map(|index| index % count) {
+        let creations = creations();
+        for index in (first.min(count)..count).chain(0..first.min(count)) {
             let block = &mut blocks[index];
             if !block.bounds.overlaps(reach) {
-                block.looks_due = block.looks_due.max(block.has_gaps().into());
+                block.looks_due = block.looks_due.max((block.searched_at != creations).into());
                 continue;
             }
             let layer = &self.layer;
@@ -233,11 +253,13 @@ impl TrackedTiles {
             }
             let due = block.looks_due > 0;
             block.looks_due = block.looks_due.saturating_sub(1);
-            if block.has_gaps() && (due || spent < SEARCH_BUDGET) {
+            if block.has_gaps() && (due || block.searched_at != creations && spent < SEARCH_BUDGET)
+            {
                 let Some(space) = space.get_or_insert_with(|| self.open_space(survey.filter.space))
                 else {
                     break;
                 };
+                block.searched_at = creations;
                 let cost = self.search(block, space, changes);
                 if !due {
                     spent += cost;
@@ -255,6 +277,7 @@ impl TrackedTiles {
         let body = server.body_create();
         server.body_apply_impulse(body, Vector2::ZERO);
         server.free_rid(body);
+        RIDS.with(|rids| rids.update(|(last, others)| (last + 1, others)));
         server.space_get_direct_state(space)
     }
 
