@@ -92,6 +92,8 @@ func _check_changes():
 		["back in physics", func(): area.process_mode = PROCESS_MODE_INHERIT, 184],
 		["resized", func(): shape.shape.radius = 30, 170],
 		["scaled", func(): area.scale = Vector2(2, 1), 140],
+		["shape swapped", func(): shape.shape = circle(10), 180],
+		["shape swapped back", func(): shape.shape = circle(30), 140],
 		["shape node removed", func(): area.remove_child(shape), null],
 		["shape node added", func(): area.add_child(shape), 140],
 		["reparented", func(): area.reparent(holder), 140],
@@ -202,3 +204,15 @@ func test_a_large_scrolling_tile_map_agrees_with_the_engines_rays():
 	check_eq(hits.size(), expected.values().filter(func(point): return point != null).size())
 	for hit in hits:
 		check_near(hit.position, expected[hit.id], 0.01)
+
+
+func test_a_tile_built_where_there_were_none_stops_members_already_flying_there():
+	var layer := add_tiles([Vector2i(-40, -40), Vector2i(60, 40)])
+	var swarm := add_swarm()
+	for corner in [Vector2(-600, -500), Vector2(900, 500)]:
+		swarm.spawn(corner, Vector2.ZERO)
+	swarm.spawn(Vector2(0, 8), Vector2(60, 0))
+	await seconds(1)
+	layer.set_cell(Vector2i(5, 0), 0, Vector2i.ZERO)
+	await seconds(0.5)
+	check_eq(hits.map(func(hit): return hit.position.round()), [Vector2(80, 8)])

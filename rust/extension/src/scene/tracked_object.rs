@@ -32,8 +32,8 @@ pub(super) struct TrackedObject {
     owners: Vec<ShapeOwner>,
     /// As the server had them when `owners` was read.
     shape_rids: Vec<Rid>,
-    /// Each shape resource's id, and the news of its changes.
-    resources: Vec<(u64, Subscription)>,
+    /// To the changes of its shapes and their nodes, each with the id that it reports.
+    subscriptions: Vec<(u64, Subscription)>,
     /// `owners` has to be read again, and its nodes may be gone.
     pub outdated: bool,
     /// It is on the mask and in the space.
@@ -52,7 +52,7 @@ impl TrackedObject {
             node,
             owners: Vec::new(),
             shape_rids: Vec::new(),
-            resources: Vec::new(),
+            subscriptions: Vec::new(),
             outdated: true,
             counts: false,
             complete: false,
@@ -74,8 +74,8 @@ impl TrackedObject {
         })
     }
 
-    pub fn uses_any(&self, shapes: &BTreeSet<u64>) -> bool {
-        self.resources.iter().any(|(id, _)| shapes.contains(id))
+    pub fn is_or_uses_any(&self, ids: &BTreeSet<u64>) -> bool {
+        self.subscriptions.iter().any(|(id, _)| ids.contains(id)) || ids.contains(&key(&self.node))
     }
 
     pub fn forget_shapes(&mut self, colliders: &mut Colliders) {
@@ -97,7 +97,7 @@ impl TrackedObject {
         survey: &Survey,
         inspect: bool,
         colliders: &mut Colliders,
-        on_shape_changed: &Callable,
+        on_changed: &Callable,
     ) {
         if inspect || self.outdated || !self.complete {
             self.inspect(survey);
@@ -105,7 +105,7 @@ impl TrackedObject {
                 return self.forget_shapes(colliders);
             }
             if self.outdated {
-                self.read_owners(colliders, on_shape_changed);
+                self.read_owners(colliders, on_changed);
             }
             self.match_parts_to_owners(colliders);
         }
@@ -146,10 +146,10 @@ impl TrackedObject {
     }
 
     /// Parts that are already there are kept, so that their movement in this tick still counts.
-    fn read_owners(&mut self, colliders: &mut Colliders, on_shape_changed: &Callable) {
+    fn read_owners(&mut self, colliders: &mut Colliders, on_changed: &Callable) {
         let mut earlier = std::mem::take(&mut self.owners);
         self.outdated = false;
-        self.resources.clear();
+        self.subscriptions.clear();
         self.shape_rids.clear();
         let indices = 0..self.physics.shape_count();
         self.shape_rids
@@ -157,12 +157,20 @@ impl TrackedObject {
 
         for &id in self.node.get_shape_owners().as_slice() {
             let id = id as u32;
-            for shape in shapes_of(&self.node, id) {
-                let callable = on_shape_changed.bind(vslice![key(&shape) as i64]);
-                let signal = Signal::from_object_signal(&shape, "changed");
-                self.resources
-                    .push((key(&shape), Subscription::new(signal, callable)));
-            }
+            let node = self.shape_node(id);
+            // A shape node that is given another shape, or outline, asks to be drawn again.
+            let redrawn = node
+                .iter()
+                .map(|node| (key(&self.node), Signal::from_object_signal(node, "draw")));
+            let edited = shapes_of(&self.node, id)
+                .map(|shape| (key(&shape), Signal::from_object_signal(&shape, "changed")));
+            self.subscriptions
+                .extend(redrawn.chain(edited).map(|(id, signal)| {
+                    (
+                        id,
+                        Subscription::new(signal, on_changed.bind(vslice![id as i64])),
+                    )
+                }));
             if self.node.shape_owner_get_shape_count(id) == 0 {
                 continue;
             }
@@ -174,7 +182,7 @@ impl TrackedObject {
             }
             self.owners.push(ShapeOwner {
                 id,
-                node: self.shape_node(id),
+                node,
                 enabled: !self.node.is_shape_owner_disabled(id),
                 part,
                 transform: kept.map_or(Transform2D::IDENTITY, |owner| owner.transform),

@@ -21,8 +21,8 @@ use crate::enemy::Enemy;
 use crate::support::shared::Shared;
 
 /// How many objects are also checked in full in each tick, in turn. That finds the one change
-/// that the engine doesn't announce: a shape node being given another shape.
-const INSPECTIONS_A_TICK: usize = 16;
+/// that the engine doesn't announce: a hidden shape node being given another shape.
+const INSPECTIONS_A_TICK: usize = 8;
 
 /// Which colliders count.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,9 +74,8 @@ impl Drop for Subscription {
 struct News {
     added: BTreeSet<u64>,
     removed: Vec<u64>,
-    /// Objects that gained or lost a shape node.
-    rebuilt: BTreeSet<u64>,
-    resized_shapes: BTreeSet<u64>,
+    /// Objects whose shapes have to be read again, and shape resources that were edited.
+    changed: BTreeSet<u64>,
 }
 
 impl News {
@@ -86,7 +85,7 @@ impl News {
             if entered {
                 self.added.insert(id);
             } else if !self.added.remove(&id) {
-                self.rebuilt.remove(&id);
+                self.changed.remove(&id);
                 self.removed.push(id);
             }
         } else if is::<CollisionShape2D>(&node) || is::<CollisionPolygon2D>(&node) {
@@ -95,7 +94,7 @@ impl News {
                 .as_ref()
                 .map(key)
                 .filter(|id| !self.added.contains(id));
-            self.rebuilt.extend(known);
+            self.changed.extend(known);
         }
     }
 }
@@ -114,7 +113,7 @@ pub struct Watcher {
     pub objects: Objects,
     tile_layers: BTreeMap<u64, TrackedTiles>,
     news: Rc<RefCell<News>>,
-    on_shape_changed: Callable,
+    on_changed: Callable,
     _tree: [Subscription; 2],
 }
 
@@ -160,9 +159,9 @@ impl Watcher {
             colliders: Colliders::default(),
             objects: Objects::default(),
             tile_layers: BTreeMap::new(),
-            on_shape_changed: Callable::from_fn("shape_changed", move |arguments| {
-                let shape = arguments[0].to::<i64>() as u64;
-                shape_news.borrow_mut().resized_shapes.insert(shape);
+            on_changed: Callable::from_fn("changed", move |arguments| {
+                let id = arguments[0].to::<i64>() as u64;
+                shape_news.borrow_mut().changed.insert(id);
             }),
             _tree: [listen("node_added", true), listen("node_removed", false)],
             news,
@@ -199,14 +198,9 @@ impl Watcher {
                 self.tile_layers.entry(id).or_insert_with(track);
             }
         }
-        for id in news.rebuilt {
-            objects
-                .entry(id)
-                .and_modify(|object| object.outdated = true);
-        }
-        if !news.resized_shapes.is_empty() {
+        if !news.changed.is_empty() {
             for object in objects.values_mut() {
-                object.outdated |= object.uses_any(&news.resized_shapes);
+                object.outdated |= object.is_or_uses_any(&news.changed);
             }
         }
     }
@@ -233,12 +227,7 @@ impl Watcher {
         *next_to_inspect = if turn.end < by_id.len() { turn.end } else { 0 };
         for (number, object) in by_id.values_mut().enumerate() {
             let inspect = refiltered || !follows || turn.contains(&number);
-            object.update(
-                &survey,
-                inspect,
-                &mut self.colliders,
-                &self.on_shape_changed,
-            );
+            object.update(&survey, inspect, &mut self.colliders, &self.on_changed);
         }
         if !self.tile_layers.is_empty() {
             let reach = reach();
