@@ -35,7 +35,8 @@ class ScriptedStore:
 		return ids.slice(first)
 
 	func get_positions() -> PackedVector2Array:
-		return positions.duplicate()
+		# A duplicate is copied only at the next write, which the next frame would make.
+		return positions.slice(0)
 
 	func get_member_position(id: int) -> Vector2:
 		return positions[_indices[id]] if id in _indices else Vector2.ZERO

@@ -118,3 +118,14 @@ func test_bad_values_are_refused_and_the_old_ones_kept():
 	expect_error("remove_in_circle")
 	swarm.remove_in_circle(Vector2.ONE, NAN)
 	check_eq(swarm.get_member_velocity(id), Vector2.ONE)
+
+
+# @setting physics/2d/run_on_separate_thread=true
+func test_physics_may_have_a_thread_of_its_own():
+	var swarm := add_swarm()
+	add_tiles([Vector2i(10, 0)])
+	add_target(Vector2(100, 100))
+	swarm.spawn(Vector2(0, 8), Vector2(600, 0))
+	swarm.spawn(Vector2(0, 100), Vector2(600, 0))
+	await seconds(0.5)
+	check_eq(hits.size(), 2)

@@ -167,7 +167,9 @@ impl Colliders {
                 .build(self.margin, reach.sweeps / 4, |_, _, _| true);
         }
         for terrain in &mut self.terrains {
-            if std::mem::take(&mut terrain.stale) || resized {
+            // These are dear to build, so one that is a little too roomy is kept.
+let fits = (self.margin..=2.0 * self.margin).contains(&terrain.grid.margin);
+if std::mem::take(&mut terrain.stale) || !fits {
                 let budget = (16 * terrain.grid.items.len()).max(FINE_BUDGET);
                 terrain.grid.build(self.margin, budget, |_, _, _| true);
             }

@@ -44,8 +44,8 @@ pub(super) struct Glance {
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     pub items: Vec<Item>,
-    margin: f32,
-    /// Round all items and their margin.
+    pub margin: f32,
+/// Round all items and their margin.
     bounds: Bounds,
     cells_per_pixel: f32,
     /// Columns and rows, less one. Both counts are powers of two.

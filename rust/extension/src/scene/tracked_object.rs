@@ -7,7 +7,7 @@ use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionSha
 use godot::prelude::*;
 
 use super::shapes::{PhysicsObject, read_shape};
-use super::watcher::{Collider, Subscription, Survey, is, key};
+use super::watcher::{Collider, Filter, Subscription, Survey, is, key};
 use crate::enemy::{self, Enemy};
 use crate::support::convert::ToGlam;
 use crate::support::shared::Shared;
@@ -86,7 +86,7 @@ impl TrackedObject {
     }
 
     pub fn is_solid(&mut self, part: PartId, survey: &Survey) -> bool {
-        self.inspect(survey);
+        self.inspect(survey, false);
         let enabled = |owner: &ShapeOwner| owner.part == Some(part) && owner.enabled;
         self.counts && !self.outdated && self.owners.iter().any(enabled)
     }
@@ -100,7 +100,7 @@ impl TrackedObject {
         on_changed: &Callable,
     ) {
         if inspect || self.outdated || !self.complete {
-            self.inspect(survey);
+            self.inspect(survey, true);
             if !self.counts {
                 return self.forget_shapes(colliders);
             }
@@ -120,29 +120,27 @@ impl TrackedObject {
         }
     }
 
-    /// Reads all that decides whether it can be hit, at most once in a tick.
-    fn inspect(&mut self, survey: &Survey) {
+    /// Reads whether it counts, and which of its shapes are enabled, at most once in a tick.
+    fn inspect(&mut self, survey: &Survey, shapes_too: bool) {
         if self.inspected_at.replace(survey.tick) == Some(survey.tick) {
             return;
         }
-        self.counts = self.node.get_collision_layer() & survey.filter.mask != 0
-            && self
-                .area
-                .as_ref()
-                .is_none_or(|area| survey.filter.areas && area.is_monitorable())
-            && self.physics.space() == survey.filter.space;
-        self.outdated = self.outdated
-            || !self.counts
-            || self.physics.shape_count() as usize != self.shape_rids.len()
-            || (0..)
-                .zip(&self.shape_rids)
-                .any(|(index, rid)| self.physics.shape_rid(index) != *rid);
+        let Filter { space, mask, areas } = survey.filter;
+        self.counts = self.node.get_collision_layer() & mask != 0
+            && self.area.as_ref().is_none_or(|area| areas && area.is_monitorable())
+            && self.physics.space() == space;
+        self.outdated = self.outdated || !self.counts || shapes_too && self.has_other_shapes();
         if !self.outdated {
             for owner in &mut self.owners {
                 owner.enabled = !self.node.is_shape_owner_disabled(owner.id);
                 self.complete &= owner.enabled;
             }
         }
+    }
+
+    fn has_other_shapes(&self) -> bool {
+        self.physics.shape_count() as usize != self.shape_rids.len()
+            || (0..).zip(&self.shape_rids).any(|(index, rid)| self.physics.shape_rid(index) != *rid)
     }
 
     /// Parts that are already there are kept, so that their movement in this tick still counts.

@@ -70,6 +70,8 @@ pub struct Picture {
     multimesh: Rid,
     mesh: Gd<ArrayMesh>,
     quad: Option<Quad>,
+/// The node's settings that the engine doesn't hand down.
+tone: Option<(Color, i32, CanvasItemTextureFilter)>,
     dot: Option<Gd<Texture2D>>,
     sheet_material: Option<Gd<CanvasItemMaterial>>,
     layout: Layout,
@@ -98,6 +100,7 @@ impl Picture {
             multimesh,
             mesh: ArrayMesh::new_gd(),
             quad: None,
+tone: None,
             dot: None,
             sheet_material: None,
             layout: Layout::default(),
@@ -108,7 +111,7 @@ impl Picture {
     }
 
     /// Undoes the node's transform. The engine interpolates both, so that they still cancel if
-    /// this is also done when a physics tick begins.
+    /// this is also done when a physics tick begins. It also wakes an engine in low-processor mode.
     pub fn anchor(&mut self, node: &Gd<Node2D>, tick_begins: bool) {
         let transform = node.get_global_transform();
         if transform.determinant() != 0.0 {
@@ -130,12 +133,12 @@ impl Picture {
             return;
         }
         self.anchor(node, false);
-        self.server
-            .canvas_item_set_self_modulate(self.item, node.get_self_modulate());
-        self.server
-            .canvas_item_set_light_mask(self.item, node.get_light_mask());
-        self.server
-            .canvas_item_set_default_texture_filter(self.item, texture_filter(node));
+        let tone = (node.get_self_modulate(), node.get_light_mask(), texture_filter(node));
+if self.tone.replace(tone) != Some(tone) {
+self.server.canvas_item_set_self_modulate(self.item, tone.0);
+self.server.canvas_item_set_light_mask(self.item, tone.1);
+self.server.canvas_item_set_default_texture_filter(self.item, tone.2);
+}
         let shrinks_to_frame = self.choose_material(node, style);
         self.shape_mesh(swarm, style, shrinks_to_frame);
 

@@ -1,10 +1,13 @@
 //! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
 
+use std::cell::RefCell;
+
 use arcade_motion_core::collision::{Colliders, Reach, Scenery, Touch};
 use arcade_motion_core::motion::{Leaf, NoObstacles};
 use arcade_motion_core::swarm::{Hit, MemberId, Swarm, World};
-use godot::classes::{Engine, RenderingServer};
+use godot::classes::{Engine, ProjectSettings, RenderingServer};
 
+use super::Swarm2D;
 use super::picture::{Picture, Style};
 use super::targets::Targets;
 use crate::enemy;
@@ -54,12 +57,28 @@ impl Default for SwarmState {
     }
 }
 
+thread_local! {
+    /// The swarms that are in the tree.
+    static IN_TREE: RefCell<Vec<(InstanceId, Shared<SwarmState>)>> = RefCell::default();
+}
+
+/// Binding the object takes a system call, which costs ten times as much as spawning a member.
+pub fn state_of(swarm: &Gd<Swarm2D>) -> Shared<SwarmState> {
+    let id = swarm.instance_id_unchecked();
+    let listed = IN_TREE.with_borrow(|all| Some(all.iter().find(|entry| entry.0 == id)?.1.clone()));
+    listed.unwrap_or_else(|| Swarm2D::state_of(swarm))
+}
+
 impl Ticked for SwarmState {
     type Node = Node2D;
     const PHASE: Phase = Phase::Swarms;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        // Scripts run after the tick, and what they spawn or remove must show in the same frame.
+        IN_TREE.with_borrow_mut(|all| all.push((node.instance_id(), this.clone())));
+// Physics that has a thread of its own answers queries only in its ticks.
+let threaded = ProjectSettings::singleton().get_setting("physics/2d/run_on_separate_thread");
+this.schedule().set_moves_physics_body(threaded.booleanize());
+// Scripts run after the tick, and what they spawn or remove must show in the same frame.
         let (state, drawn) = (this.clone(), node.clone());
         let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
         let before_drawing =
@@ -68,7 +87,8 @@ impl Ticked for SwarmState {
             Some((Picture::new(node), Subscription::new(before_drawing, draw)));
     }
 
-    fn exiting(this: &Shared<Self>, _node: &mut Gd<Node2D>) {
+    fn exiting(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+IN_TREE.with_borrow_mut(|all| all.retain(|entry| entry.0 != node.instance_id_unchecked()));
         let mut state = this.borrow_mut();
         (state.picture, state.watchers) = (None, [None, None]);
         state.targets.look_away();
@@ -117,7 +137,7 @@ impl SwarmState {
         self.swarm.settings.interpolated = interpolated;
         self.interpolated_frame = interpolated.then(|| Engine::singleton().get_physics_frames());
         if let Some((picture, _)) = &mut self.picture {
-            picture.anchor(node, frame.is_physics);
+            picture.anchor(node, frame.is_physics && frame.is_interpolated);
         }
         let (program, change) = self.motion.refresh(Some(frame.number));
         if change == Change::Restart {
@@ -127,9 +147,7 @@ impl SwarmState {
             .targets
             .observe(&self.swarm.members, frame.delta as f32);
 
-        let space = node
-            .get_world_2d()
-            .map_or(Rid::Invalid, |world| world.get_space());
+        
         let lookout = program.leaves().fold(0.0_f32, |furthest, leaf| match leaf {
             Leaf::Avoid(avoid) => furthest.max(avoid.look_ahead + avoid.radius),
             _ => furthest,
@@ -143,7 +161,8 @@ impl SwarmState {
                 *watcher = None;
                 continue;
             }
-            let survey = Survey {
+            let space = node.get_world_2d().map_or(Rid::Invalid, |world| world.get_space());
+let survey = Survey {
                 filter: Filter { space, mask, areas },
                 // In a hitch everything moves further.
                 longest_sweep: self.teleport_distance * (frame.delta as f32 * 30.0).max(1.0),
@@ -193,13 +212,12 @@ impl SwarmState {
     }
 
     fn draw(&mut self, node: &Gd<Node2D>) {
-        let engine = Engine::singleton();
-        let lag = match self.interpolated_frame {
-            Some(frame) if frame == engine.get_physics_frames() => {
-                1.0 - engine.get_physics_interpolation_fraction() as f32
-            }
-            _ => 0.0,
-        };
+        let lag = self.interpolated_frame.map_or(0.0, |frame| {
+let engine = Engine::singleton();
+// One that is paused has nothing more to show.
+let is_moving = frame == engine.get_physics_frames();
+f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
+});
         if let Some((picture, _)) = &mut self.picture
             && node.is_visible_in_tree()
         {
