@@ -38,7 +38,10 @@ impl<'a> Explorer<'a> {
         velocity: Vec3,
     ) -> bool {
         let reach = reach * 1.5 + SPARE;
-        let holds = |&(middle, radius): &(Vec3, f32)| middle.distance(centre) + reach <= radius;
+        let holds = |&(middle, radius): &(Vec3, f32)| {
+            radius >= reach
+                && middle.distance_squared(centre) <= (radius - reach) * (radius - reach)
+        };
         if self.known.iter().rev().any(holds) {
             return false;
         }

@@ -77,6 +77,11 @@ pub(super) struct Solver {
 }
 
 impl Solver {
+    /// Whether it holds nothing from earlier ticks.
+    pub fn is_idle(&self) -> bool {
+        self.anchors.is_empty() && self.pushes.is_empty()
+    }
+
     /// Changes the velocities in `motions` and fills [`Solver::pushes`]. `before` has the motions
     /// before this tick's forces, which bounces are measured from. Returns whether the engine's
     /// answer is one that can be told.

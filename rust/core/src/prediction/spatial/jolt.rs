@@ -208,10 +208,7 @@ impl Solver {
     ) -> bool {
         std::mem::swap(&mut self.anchors, &mut self.previous);
         self.anchors.clear();
-        let pair = |ball: usize, other: Other| match other {
-            Other::Solid(index) => (ball, world.solids[index].body),
-            Other::Ball(index) => (ball, world.balls[index].id),
-        };
+        let pair = |ball, other| world.pair(ball, other);
         let mut is_certain = true;
         for group in meetings.chunk_by(|a, b| pair(a.ball, a.other) == pair(b.ball, b.other)) {
             let Meeting { ball, other, .. } = group[0];

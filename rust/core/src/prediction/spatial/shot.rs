@@ -141,6 +141,9 @@ impl Recorder {
         for (track, motion) in self.tracks.iter_mut().zip(&run.motions) {
             track.positions.push(motion.position);
         }
+        if run.meetings.is_empty() {
+            return;
+        }
         // A rolling ball may hop clear for a tick or two.
         self.touching.retain(|touch| touch.2 + 3 >= tick);
         for &Meeting { ball, other, touch } in &run.meetings {

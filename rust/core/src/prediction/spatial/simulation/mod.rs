@@ -1,26 +1,17 @@
 //! One tick of every ball.
 
+mod meetings;
+
 use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::contact::{Meeting, Other};
 use super::jolt::Stillness;
-use super::shape::Touch;
 use super::{Ball, Engine, Fidelity, Motion, World, godot_physics, jolt};
 use crate::prediction::{AreaEffect, Flight, damp_factor};
 
-/// Godot Physics wakes a sleeping ball once their padded boxes overlap. The padding that its broad
-/// phase adds is hidden state: likely the middle figure, and between the other two. In metres.
-const WAKE_PADDING: [f32; 3] = [0.06, 0.15, 0.3];
-
 /// A position that may be this far out is not certain, in metres.
 pub(super) const TOLERANCE: f32 = 6e-4;
-
-/// A ball that is this near to the start of a contact, in metres, may meet it a tick either way.
-const GRAZE: f32 = 1e-5;
-
-/// That matters only if it is closing faster than this, in m/s.
-const GRAZE_SPEED: f32 = 0.05;
 
 /// What is kept about a ball besides its motion.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +27,13 @@ struct Memory {
     is_drowsy: bool,
     /// Whether it has met something that is not modelled.
     is_doubtful: bool,
+}
+
+impl Memory {
+    #[inline]
+    fn is_clear(&self, position: Vec3) -> bool {
+        position.distance_squared(self.clear.0) < self.clear.1 * self.clear.1
+    }
 }
 
 /// How a run chooses wherever the engine's own choice can't be known.
@@ -55,7 +53,7 @@ pub(super) struct Simulation {
     pub motions: Vec<Motion>,
     /// What the last tick found in contact range.
     pub meetings: Vec<Meeting>,
-    /// The motions at the start of the last tick.
+    /// The motions at the start of the last tick that had any meetings.
     pub before: Vec<Motion>,
     pub guess: Guess,
     memories: Vec<Memory>,
@@ -94,6 +92,14 @@ impl Simulation {
 
     pub fn tick(&mut self, world: &World) {
         self.time += world.step;
+        if let ([motion], [memory]) = (&self.motions[..], &self.memories[..])
+            && self.meetings.is_empty()
+            && self.godot.is_idle()
+            && !motion.asleep
+            && memory.is_clear(motion.position)
+        {
+            return self.coast(world);
+        }
         self.before.clone_from(&self.motions);
         self.meetings.clear();
         self.links.clear();
@@ -119,6 +125,21 @@ impl Simulation {
         self.settle();
     }
 
+    /// A tick of a lone ball with nothing near, as most ticks are.
+    fn coast(&mut self, world: &World) {
+        self.accelerate(world, 0);
+        match &world.engine {
+            Engine::Godot(settings) => self.move_godot(settings, world, 0),
+            Engine::Jolt(settings) => {
+                let motion = &mut self.motions[0];
+                motion.advance(motion.velocity, motion.spin, world.step);
+                self.watch_jolt(settings, world, 0);
+            }
+        }
+        self.motions[0].asleep = self.memories[0].is_drowsy;
+    }
+
+    #[inline]
     fn accelerate(&mut self, world: &World, index: usize) {
         let (ball, motion) = (&world.balls[index], &mut self.motions[index]);
         let memory = &mut self.memories[index];
@@ -145,160 +166,42 @@ impl Simulation {
         }
     }
 
-    /// Finds the balls that touch, and links those that wake each other.
-    fn meet_balls(&mut self, world: &World) {
-        let count = self.motions.len();
-        if count == 1 {
-            return;
-        }
-        let is_awake = |index: &usize| !self.motions[*index].asleep;
-        let mut queue: SmallVec<[usize; 32]> = (0..count).filter(is_awake).collect();
-        let mut done = 0;
-        while let Some(&index) = queue.get(done) {
-            done += 1;
-            for other in 0..count {
-                let (first, second) = (index.min(other), index.max(other));
-                let (a, b) = (&world.balls[first], &world.balls[second]);
-                let (centre, core) = (self.motions[first].position, self.motions[second].position);
-                let box_gap =
-                    (centre - core).abs().max_element() - (a.outer_radius + b.outer_radius) * 1.12;
-                if box_gap > WAKE_PADDING[2].max(world.margin()) || queue[..done].contains(&other) {
-                    continue;
-                }
-                let touch = Touch::beyond(core, b.radius, centre);
-                self.memories[first].is_doubtful |= a.fidelity == Fidelity::FreeFlight
-                    && touch.distance < a.outer_radius + world.margin();
-                let is_met = touch.distance < a.radius + world.margin()
-                    && (a.is_pushed_by(b) || b.is_pushed_by(a));
-                let is_linked = match world.engine {
-                    Engine::Jolt(_) => is_met,
-                    Engine::Godot(_) => {
-                        let is_unsure = self.guess == Guess::Contrary && box_gap > WAKE_PADDING[0];
-                        (a.mask & b.layer | b.mask & a.layer) != 0
-                            && (box_gap < WAKE_PADDING[1]) != is_unsure
-                    }
-                };
-                if is_met {
-                    self.meetings.push(Meeting {
-                        ball: first,
-                        other: Other::Ball(second),
-                        touch,
-                    });
-                }
-                if is_linked {
-                    self.links.push((first, second));
-                    if !queue.contains(&other) {
-                        queue.push(other);
-                    }
-                }
-            }
-        }
-    }
-
-    fn meet_solids(&mut self, world: &World, index: usize) {
-        let (ball, motion) = (&world.balls[index], &self.motions[index]);
-        let (memory, centre) = (&mut self.memories[index], motion.position);
-        if centre.distance_squared(memory.clear.0) < memory.clear.1 * memory.clear.1 {
-            return;
-        }
-        let reach = ball.radius + world.margin();
-        // Continuous detection looks a tick ahead, once a tick's motion is long for the ball.
-        let stride = motion.velocity.length() * world.step;
-        let is_swept = ball.fidelity == Fidelity::SlowContacts;
-        let look_ahead = if is_swept && stride > 0.6 * ball.radius {
-            stride
-        } else {
-            ball.outer_radius - ball.radius
-        };
-        let range = reach + look_ahead + GRAZE;
-        let mut nearest = if is_swept { 0.0 } else { f32::MAX };
-        for (number, solid) in world.solids.iter().enumerate() {
-            if !ball.is_stopped_by(solid) {
-                continue;
-            }
-            let mut distance = solid.placed.bounds.gap(centre);
-            if let Some(speed) = solid.unmodelled.filter(|&speed| speed > 0.0) {
-                memory.is_doubtful |= distance < reach + speed * self.time;
-                nearest = 0.0;
-            }
-            if distance <= range {
-                distance = solid.placed.touches(centre, range, |touch| {
-                    let closing = -motion.velocity.dot(touch.normal);
-                    if ball.fidelity == Fidelity::FreeFlight {
-                        let swing = motion.spin.length() * ball.outer_radius;
-                        memory.is_doubtful |=
-                            touch.distance <= reach + look_ahead && closing + swing > 0.0;
-                    } else if is_swept && look_ahead > 0.0 && touch.distance > ball.radius {
-                        memory.is_doubtful |=
-                            touch.distance - closing * world.step < ball.radius - 1e-3;
-                    }
-                    let is_close = self.guess == Guess::Contrary
-                        && (touch.distance - reach).abs() < GRAZE
-                        && closing > GRAZE_SPEED;
-                    if (touch.distance <= reach) != is_close {
-                        self.meetings.push(Meeting {
-                            ball: index,
-                            other: Other::Solid(number),
-                            touch,
-                        });
-                    }
-                });
-            }
-            nearest = nearest.min(distance);
-        }
-        memory.clear = (centre, (nearest - range).clamp(0.0, 1e9) * 0.999);
-    }
-
-    /// Godot Physics starts from the ball that woke last, takes what it lies on, and goes on to
-    /// the ball that it touches. Any other order is hidden state, as is all of Jolt's.
-    fn order_meetings(&mut self, world: &World) {
-        let pair = self
-            .meetings
-            .iter()
-            .find_map(|meeting| match meeting.other {
-                Other::Ball(other) => Some((meeting.ball, other)),
-                Other::Solid(_) => None,
-            });
-        if let Some((a, b)) = pair.filter(|_| matches!(world.engine, Engine::Godot(_))) {
-            let [woke_a, woke_b] = [a, b].map(|index| self.memories[index].woken_at);
-            let first = if woke_a >= woke_b { a } else { b };
-            self.meetings.sort_by_key(|meeting| match meeting.other {
-                Other::Solid(_) if meeting.ball == first => 0,
-                Other::Ball(_) => 1,
-                Other::Solid(_) => 2,
-            });
-        }
-        match self.guess {
-            Guess::Contrary => self.meetings.reverse(),
-            Guess::Hasty if self.meetings.len() > 2 => self.meetings.rotate_left(1),
-            _ => {}
-        }
-    }
-
     fn step_godot(&mut self, settings: &godot_physics::GodotPhysics, world: &World) -> bool {
         let motions = (&self.before[..], &mut self.motions[..]);
         let is_certain = (self.godot).solve(settings, world, &self.meetings, motions, self.guess);
-        for (index, motion) in self.motions.iter_mut().enumerate() {
-            let (ball, memory) = (&world.balls[index], &mut self.memories[index]);
-            if !motion.asleep {
-                let mut push = self.godot.pushes.get(index).copied().unwrap_or_default();
-                ball.lock(motion);
-                ball.lock(&mut push);
-                let (velocity, spin) = (motion.velocity + push.velocity, motion.spin + push.spin);
-                motion.advance(velocity, spin, world.step);
-            }
-            let (speed_squared, spin) = (motion.velocity.length_squared(), motion.spin.length());
-            let is_still = settings.sleep.is_still(speed_squared, spin);
-            memory.is_drowsy = (motion.asleep && is_still)
-                || (ball.can_sleep
-                    && (settings.sleep).tick(
-                        &mut memory.still_time,
-                        speed_squared,
-                        spin,
-                        world.step,
-                    ));
+        for index in 0..self.motions.len() {
+            self.move_godot(settings, world, index);
         }
         is_certain
+    }
+
+    #[inline]
+    fn move_godot(&mut self, settings: &godot_physics::GodotPhysics, world: &World, index: usize) {
+        let (ball, motion) = (&world.balls[index], &mut self.motions[index]);
+        if !motion.asleep {
+            ball.lock(motion);
+            match self.godot.pushes.get(index).copied() {
+                Some(mut push) => {
+                    ball.lock(&mut push);
+                    motion.advance(
+                        motion.velocity + push.velocity,
+                        motion.spin + push.spin,
+                        world.step,
+                    );
+                }
+                // How a sphere is turned matters only to the contacts that are kept on it.
+                None => motion.position += motion.velocity * world.step,
+            }
+        }
+        let memory = &mut self.memories[index];
+        let (speed_squared, spin) = (motion.velocity.length_squared(), motion.spin.length());
+        let mut tick = || {
+            settings
+                .sleep
+                .tick(&mut memory.still_time, speed_squared, spin, world.step)
+        };
+        memory.is_drowsy = (motion.asleep && settings.sleep.is_still(speed_squared, spin))
+            || (ball.can_sleep && tick());
     }
 
     fn step_jolt(&mut self, settings: &jolt::Jolt, world: &World) -> bool {
@@ -321,15 +224,27 @@ impl Simulation {
             motion.advance(motion.velocity, motion.spin, world.step);
         }
         self.jolt.correct(settings, world, &mut self.motions);
-        for (index, motion) in self.motions.iter().enumerate() {
-            let (ball, memory) = (&world.balls[index], &mut self.memories[index]);
-            let creep = motion.velocity.length() * settings.sleep_time;
-            memory.is_doubtful |= memory.stillness.is_nearly_over(settings) && creep > TOLERANCE;
-            memory.is_drowsy = motion.asleep
-                || (ball.can_sleep
-                    && (memory.stillness).tick(settings, motion, ball.radius, world.step));
+        for index in 0..self.motions.len() {
+            self.watch_jolt(settings, world, index);
         }
         is_certain
+    }
+
+    #[inline]
+    fn watch_jolt(&mut self, settings: &jolt::Jolt, world: &World, index: usize) {
+        let (ball, motion, memory) = (
+            &world.balls[index],
+            &self.motions[index],
+            &mut self.memories[index],
+        );
+        let creep = motion.velocity.length() * settings.sleep_time;
+        memory.is_doubtful |= memory.stillness.is_nearly_over(settings) && creep > TOLERANCE;
+        let mut tick = || {
+            memory
+                .stillness
+                .tick(settings, motion, ball.radius, world.step)
+        };
+        memory.is_drowsy = motion.asleep || (ball.can_sleep && tick());
     }
 
     fn spread_doubt(&mut self, world: &World, is_solved: bool) {
@@ -374,6 +289,14 @@ impl World {
         let effects = self.effects_on(ball, ball.motion.position, ball.radius);
         let field = (self.field).inside(effects.iter().copied(), ball.motion.position);
         ball.flight(&field, self.step)
+    }
+
+    /// Tells one pair of bodies from another.
+    pub(super) fn pair(&self, ball: usize, other: Other) -> (usize, u64) {
+        match other {
+            Other::Solid(index) => (ball, self.solids[index].body),
+            Other::Ball(index) => (ball, self.balls[index].id),
+        }
     }
 
     /// How far from a surface a contact starts.
