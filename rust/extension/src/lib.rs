@@ -9,12 +9,9 @@ mod formation;
 mod motions;
 mod mover;
 mod predictor;
-#[allow(dead_code)]
 mod scene;
-#[allow(dead_code, unused_imports, unused_macros)]
 mod support;
 mod swarm;
-#[allow(dead_code)]
 mod ticker;
 
 use godot::prelude::*;

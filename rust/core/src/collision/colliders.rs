@@ -168,8 +168,8 @@ impl Colliders {
         }
         for terrain in &mut self.terrains {
             // These are dear to build, so one that is a little too roomy is kept.
-let fits = (self.margin..=2.0 * self.margin).contains(&terrain.grid.margin);
-if std::mem::take(&mut terrain.stale) || !fits {
+            let fits = (self.margin..=2.0 * self.margin).contains(&terrain.grid.margin);
+            if std::mem::take(&mut terrain.stale) || !fits {
                 let budget = (16 * terrain.grid.items.len()).max(FINE_BUDGET);
                 terrain.grid.build(self.margin, budget, |_, _, _| true);
             }

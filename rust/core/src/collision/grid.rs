@@ -45,7 +45,7 @@ pub(super) struct Glance {
 pub(super) struct Grid {
     pub items: Vec<Item>,
     pub margin: f32,
-/// Round all items and their margin.
+    /// Round all items and their margin.
     bounds: Bounds,
     cells_per_pixel: f32,
     /// Columns and rows, less one. Both counts are powers of two.

@@ -127,7 +127,10 @@ impl TrackedObject {
         }
         let Filter { space, mask, areas } = survey.filter;
         self.counts = self.node.get_collision_layer() & mask != 0
-            && self.area.as_ref().is_none_or(|area| areas && area.is_monitorable())
+            && self
+                .area
+                .as_ref()
+                .is_none_or(|area| areas && area.is_monitorable())
             && self.physics.space() == space;
         self.outdated = self.outdated || !self.counts || shapes_too && self.has_other_shapes();
         if !self.outdated {
@@ -140,7 +143,9 @@ impl TrackedObject {
 
     fn has_other_shapes(&self) -> bool {
         self.physics.shape_count() as usize != self.shape_rids.len()
-            || (0..).zip(&self.shape_rids).any(|(index, rid)| self.physics.shape_rid(index) != *rid)
+            || (0..)
+                .zip(&self.shape_rids)
+                .any(|(index, rid)| self.physics.shape_rid(index) != *rid)
     }
 
     /// Parts that are already there are kept, so that their movement in this tick still counts.

@@ -19,7 +19,7 @@ impl Swarm2D {
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
         let state = state_of(&this);
-let swarm = &mut state.borrow_mut().swarm;
+        let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
         admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.id(new.start).0)
     }
@@ -57,7 +57,7 @@ let swarm = &mut state.borrow_mut().swarm;
                 .collect()
         });
         let state = state_of(&this);
-let swarm = &mut state.borrow_mut().swarm;
+        let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&positions, &velocities, Look::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
         for (index, color) in new.clone().zip(colors) {
@@ -83,7 +83,7 @@ let swarm = &mut state.borrow_mut().swarm;
     #[func(gd_self)]
     fn get_ids(this: Gd<Self>) -> PackedInt64Array {
         let state = state_of(&this);
-let members = &state.borrow().swarm.members;
+        let members = &state.borrow().swarm.members;
         ids(members, 0..members.len())
     }
 
@@ -122,7 +122,7 @@ let members = &state.borrow().swarm.members;
             return PackedInt64Array::new();
         }
         let state = state_of(&this);
-let swarm = &state.borrow().swarm;
+        let swarm = &state.borrow().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         ids(&swarm.members, inside.into_iter())
     }
@@ -149,7 +149,7 @@ let swarm = &state.borrow().swarm;
             return 0;
         }
         let state = state_of(&this);
-let swarm = &mut state.borrow_mut().swarm;
+        let swarm = &mut state.borrow_mut().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         inside
             .iter()
@@ -167,7 +167,9 @@ let swarm = &mut state.borrow_mut().swarm;
     /// A member's global position, or zero if it is gone.
     #[func(gd_self)]
     fn get_member_position(this: Gd<Self>, id: i64) -> Vector2 {
-        with_member(&this, id, |members, index| members.positions()[index].engine())
+        with_member(&this, id, |members, index| {
+            members.positions()[index].engine()
+        })
     }
 
     /// Puts a member at a global position. It hits nothing on the way there.
@@ -187,7 +189,9 @@ let swarm = &mut state.borrow_mut().swarm;
     /// A member's velocity, or zero if it is gone. A wave's or an orbit's offset is not part of it.
     #[func(gd_self)]
     fn get_member_velocity(this: Gd<Self>, id: i64) -> Vector2 {
-        with_member(&this, id, |members, index| members.velocities()[index].engine())
+        with_member(&this, id, |members, index| {
+            members.velocities()[index].engine()
+        })
     }
 
     /// Redirects a member. Its motion carries on from the new velocity.
@@ -213,7 +217,9 @@ let swarm = &mut state.borrow_mut().swarm;
     /// Gives several members the same target of their own.
     #[func(gd_self)]
     fn set_members_target(this: Gd<Self>, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
-        state_of(&this).borrow_mut().set_targets(ids.as_slice(), node);
+        state_of(&this)
+            .borrow_mut()
+            .set_targets(ids.as_slice(), node);
     }
 
     /// The colour that a member's picture is multiplied with.
@@ -227,7 +233,8 @@ let swarm = &mut state.borrow_mut().swarm;
     #[func(gd_self)]
     fn set_member_color(this: Gd<Self>, id: i64, color: Color) {
         if accepts_color("Swarm2D.set_member_color: color", color) {
-            set_look(&this, 
+            set_look(
+                &this,
                 id,
                 Look {
                     color: channels(color),
@@ -247,7 +254,8 @@ let swarm = &mut state.borrow_mut().swarm;
     #[func(gd_self)]
     fn set_member_scale(this: Gd<Self>, id: i64, scale: f32) {
         if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
-            set_look(&this, 
+            set_look(
+                &this,
                 id,
                 Look {
                     scale,
@@ -267,7 +275,8 @@ let swarm = &mut state.borrow_mut().swarm;
     #[func(gd_self)]
     fn set_member_frame(this: Gd<Self>, id: i64, frame: i64) {
         if accepts("Swarm2D.set_member_frame: frame", &frame, FRAMES) {
-            set_look(&this, 
+            set_look(
+                &this,
                 id,
                 Look {
                     frame: frame as u16,
@@ -279,10 +288,17 @@ let swarm = &mut state.borrow_mut().swarm;
 }
 
 /// The default, for a dead id.
-fn with_member<T: Default>(this: &Gd<Swarm2D>, id: i64, act: impl FnOnce(&mut Members, usize) -> T) -> T {
+fn with_member<T: Default>(
+    this: &Gd<Swarm2D>,
+    id: i64,
+    act: impl FnOnce(&mut Members, usize) -> T,
+) -> T {
     let state = state_of(this);
     let members = &mut state.borrow_mut().swarm.members;
-    members.index(MemberId(id)).map(|index| act(members, index)).unwrap_or_default()
+    members
+        .index(MemberId(id))
+        .map(|index| act(members, index))
+        .unwrap_or_default()
 }
 
 fn look(this: &Gd<Swarm2D>, id: i64) -> Look {

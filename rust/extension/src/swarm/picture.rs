@@ -70,8 +70,8 @@ pub struct Picture {
     multimesh: Rid,
     mesh: Gd<ArrayMesh>,
     quad: Option<Quad>,
-/// The node's settings that the engine doesn't hand down.
-tone: Option<(Color, i32, CanvasItemTextureFilter)>,
+    /// The node's settings that the engine doesn't hand down.
+    tone: Option<(Color, i32, CanvasItemTextureFilter)>,
     dot: Option<Gd<Texture2D>>,
     sheet_material: Option<Gd<CanvasItemMaterial>>,
     layout: Layout,
@@ -100,7 +100,7 @@ impl Picture {
             multimesh,
             mesh: ArrayMesh::new_gd(),
             quad: None,
-tone: None,
+            tone: None,
             dot: None,
             sheet_material: None,
             layout: Layout::default(),
@@ -133,12 +133,17 @@ tone: None,
             return;
         }
         self.anchor(node, false);
-        let tone = (node.get_self_modulate(), node.get_light_mask(), texture_filter(node));
-if self.tone.replace(tone) != Some(tone) {
-self.server.canvas_item_set_self_modulate(self.item, tone.0);
-self.server.canvas_item_set_light_mask(self.item, tone.1);
-self.server.canvas_item_set_default_texture_filter(self.item, tone.2);
-}
+        let tone = (
+            node.get_self_modulate(),
+            node.get_light_mask(),
+            texture_filter(node),
+        );
+        if self.tone.replace(tone) != Some(tone) {
+            self.server.canvas_item_set_self_modulate(self.item, tone.0);
+            self.server.canvas_item_set_light_mask(self.item, tone.1);
+            self.server
+                .canvas_item_set_default_texture_filter(self.item, tone.2);
+        }
         let shrinks_to_frame = self.choose_material(node, style);
         self.shape_mesh(swarm, style, shrinks_to_frame);
 

@@ -75,10 +75,12 @@ impl Ticked for SwarmState {
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
         IN_TREE.with_borrow_mut(|all| all.push((node.instance_id(), this.clone())));
-// Physics that has a thread of its own answers queries only in its ticks.
-let threaded = ProjectSettings::singleton().get_setting("physics/2d/run_on_separate_thread");
-this.schedule().set_moves_physics_body(threaded.booleanize());
-// Scripts run after the tick, and what they spawn or remove must show in the same frame.
+        // Physics that has a thread of its own answers queries only in its ticks.
+        let threaded =
+            ProjectSettings::singleton().get_setting("physics/2d/run_on_separate_thread");
+        this.schedule()
+            .set_moves_physics_body(threaded.booleanize());
+        // Scripts run after the tick, and what they spawn or remove must show in the same frame.
         let (state, drawn) = (this.clone(), node.clone());
         let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
         let before_drawing =
@@ -88,7 +90,7 @@ this.schedule().set_moves_physics_body(threaded.booleanize());
     }
 
     fn exiting(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-IN_TREE.with_borrow_mut(|all| all.retain(|entry| entry.0 != node.instance_id_unchecked()));
+        IN_TREE.with_borrow_mut(|all| all.retain(|entry| entry.0 != node.instance_id_unchecked()));
         let mut state = this.borrow_mut();
         (state.picture, state.watchers) = (None, [None, None]);
         state.targets.look_away();
@@ -147,7 +149,6 @@ impl SwarmState {
             .targets
             .observe(&self.swarm.members, frame.delta as f32);
 
-        
         let lookout = program.leaves().fold(0.0_f32, |furthest, leaf| match leaf {
             Leaf::Avoid(avoid) => furthest.max(avoid.look_ahead + avoid.radius),
             _ => furthest,
@@ -161,8 +162,10 @@ impl SwarmState {
                 *watcher = None;
                 continue;
             }
-            let space = node.get_world_2d().map_or(Rid::Invalid, |world| world.get_space());
-let survey = Survey {
+            let space = node
+                .get_world_2d()
+                .map_or(Rid::Invalid, |world| world.get_space());
+            let survey = Survey {
                 filter: Filter { space, mask, areas },
                 // In a hitch everything moves further.
                 longest_sweep: self.teleport_distance * (frame.delta as f32 * 30.0).max(1.0),
@@ -213,11 +216,11 @@ let survey = Survey {
 
     fn draw(&mut self, node: &Gd<Node2D>) {
         let lag = self.interpolated_frame.map_or(0.0, |frame| {
-let engine = Engine::singleton();
-// One that is paused has nothing more to show.
-let is_moving = frame == engine.get_physics_frames();
-f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
-});
+            let engine = Engine::singleton();
+            // One that is paused has nothing more to show.
+            let is_moving = frame == engine.get_physics_frames();
+            f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
+        });
         if let Some((picture, _)) = &mut self.picture
             && node.is_visible_in_tree()
         {
