@@ -17,7 +17,8 @@
 //! let goal = Vec2::new(30.0, 40.0);
 //! let mut member = Member { target: Some(Target::at(goal)), ..Member::default() };
 //! for _ in 0..60 {
-//!     member.position += program.step(&mut member, &mut memory, 1.0 / 60.0, &NoObstacles).travel;
+//!     let step = program.step(&mut member, &mut memory, 1.0 / 60.0, &NoObstacles);
+//!     member.position += step.travel;
 //! }
 //! assert_eq!(member.position, goal);
 //! ```
