@@ -9,11 +9,11 @@ extends Node2D
 ##   var twin := await time_frames(_build_in_gdscript)
 ##   row("1,000 enemies", ours).twin(twin, 0.1).target(2.0)
 ##
-## harness/row.gd lists what a row can say. A logged error fails the benchmark. `# @drawn`,
+## harness/table.gd lists what a row can say. A logged error fails the benchmark. `# @drawn`,
 ## `# @setting`, `# @fps` and `# @timeout` work as they do in tests/scenario.gd.
 
 const Clock = preload("res://bench/harness/clock.gd")
-const Row = preload("res://bench/harness/row.gd")
+const Table = preload("res://bench/harness/table.gd")
 const Timing = preload("res://bench/harness/timing.gd")
 
 const FIELD := Vector2(1920, 1080)
@@ -23,7 +23,7 @@ const SECONDS_FOR_ROUNDS := 1.5
 
 ## Seeded afresh before each `build`, so that a workload and its twin get the same scene.
 var rng := RandomNumberGenerator.new()
-var rows: Array[Row] = []
+var rows: Array[Table.Row] = []
 
 
 ## Times whole frames of the scene that `build(stage: Node2D)` puts under `stage`. `build` may
@@ -45,8 +45,8 @@ func time_once(build: Callable) -> Timing:
 
 
 ## Adds a line to the table.
-func row(title: String, timing: Timing) -> Row:
-	rows.append(Row.new(title, timing))
+func row(title: String, timing: Timing) -> Table.Row:
+	rows.append(Table.Row.new(title, timing))
 	return rows.back()
 
 
@@ -67,6 +67,17 @@ func with_commas(count: int) -> String:
 ## For `build` to return: the global positions of the stage's children.
 func positions_of(stage: Node2D) -> Callable:
 	return func() -> Array: return stage.get_children().map(_global_position)
+
+
+## For time_once: the work of `populate(stage)`, a frame, and freeing what it added.
+func spawning(stage: Node2D, populate: Callable) -> Callable:
+	return func() -> int:
+		populate.call(stage)
+		await frames(1)
+		var children := stage.get_children()
+		for child in children:
+			child.free()
+		return children.size()
 
 
 func _global_position(node: Node2D) -> Vector2:

@@ -9,7 +9,7 @@ func bench_arrive() -> void:
 
 
 func bench_motions() -> void:
-	for title: String in Scripted.TWINS:
+	for title: String in Scripted.twins():
 		for count: int in [10, 10_000]:
 			await _compare(title, count)
 
@@ -35,20 +35,12 @@ func bench_nearest_of_group() -> void:
 
 
 func bench_spawn_and_free() -> void:
-	var spawning := func(stage: Node2D, is_native: bool) -> Callable:
-		return func() -> int:
-			_build(stage, "chase", 10_000, is_native)
-			await frames(1)
-			var count := stage.get_child_count()
-			for index in count:
-				stage.get_child(-1).free()
-			return count
-	var ours := await time_once(spawning.bind(true))
-	var twin := await time_once(spawning.bind(false))
+	var ours := await time_once(spawning.bind(_build.bind("chase", 10_000, true)))
+	var twin := await time_once(spawning.bind(_build.bind("chase", 10_000, false)))
 	row("Spawning 10,000 nodes with movers, a frame, and freeing them", ours).twin(twin)
 
 
-func _compare(title: String, count: int) -> Row:
+func _compare(title: String, count: int) -> Table.Row:
 	var frame_count := 120 if count < 10_000 else 30
 	var ours := await time_frames(_build.bind(title, count, true), frame_count, 10)
 	var twin := await time_frames(_build.bind(title, count, false), frame_count, 10)
@@ -78,11 +70,12 @@ func _build(stage: Node2D, title: String, count: int, is_native: bool) -> Callab
 	target.velocity = Vector2(-60, 0)
 	stage.add_child(target)
 	var motion := _motion(title)
+	var twins := Scripted.twins()
 	if not is_native:
 		# The loop runs before scripts, so there the target moves last too.
 		target.process_priority = 1
 	for index in count:
-		var node: Node2D = Node2D.new() if is_native else Scripted.TWINS[title].new()
+		var node: Node2D = Node2D.new() if is_native else twins[title].new()
 		node.position = random_place()
 		var steered: Node2D = node
 		if is_native:
@@ -91,5 +84,7 @@ func _build(stage: Node2D, title: String, count: int, is_native: bool) -> Callab
 			node.add_child(steered)
 		steered.velocity = Vector2.from_angle(rng.randf() * TAU) * 120.0
 		steered.target = target
+		if node is Scripted.AlongPath:
+			node.curve = motion.curve
 		stage.add_child(node)
 	return positions_of(stage)

@@ -133,7 +133,7 @@ func bench_drawn() -> void:
 	await _time("%s bullets, 100 targets, drawn", Scene.new(10_000))
 
 
-func _time(title: String, scene: Scene, with_twin := false) -> Row:
+func _time(title: String, scene: Scene, with_twin := false) -> Table.Row:
 	var ours := await time_frames(_native.bind(scene))
 	var added := _row_with_hits(title % with_commas(scene.count), ours)
 	if with_twin:
@@ -181,7 +181,7 @@ func _motions() -> Dictionary[String, Resource]:
 	}
 
 
-func _row_with_hits(title: String, timing: Timing) -> Row:
+func _row_with_hits(title: String, timing: Timing) -> Table.Row:
 	var added := row(title, timing)
 	return added.note("%d hits a frame" % (_hits / 150.0)) if _hits > 0 else added
 

@@ -42,8 +42,8 @@ func bench_bare() -> void:
 
 
 func bench_spawn_and_free() -> void:
-	var ours := await time_once(_spawning.bind(_native))
-	var twin := await time_once(_spawning.bind(_scripted))
+	var ours := await time_once(spawning.bind(_build.bind(_native, 10_000, false)))
+	var twin := await time_once(spawning.bind(_build.bind(_scripted, 10_000, false)))
 	row("Spawning 10,000 wave enemies, a frame, and freeing them", ours).twin(twin)
 
 
@@ -52,7 +52,7 @@ func bench_drawn() -> void:
 	await _compare("%s wave enemies, drawn", 1000, true)
 
 
-func _compare(title: String, count: int, dressed: bool) -> Row:
+func _compare(title: String, count: int, dressed: bool) -> Table.Row:
 	var ours := await time_frames(_build.bind(_native, count, dressed))
 	var twin := await time_frames(_build.bind(_scripted, count, dressed))
 	return row(title % with_commas(count), ours).twin(twin, 0.01)
@@ -64,16 +64,6 @@ func _native() -> Area2D:
 
 func _scripted() -> Area2D:
 	return ScriptedEnemy.new()
-
-
-func _spawning(stage: Node2D, create: Callable) -> Callable:
-	return func() -> int:
-		_build(stage, create, 10_000, false)
-		await frames(1)
-		var count := stage.get_child_count()
-		for index in count:
-			stage.get_child(-1).free()
-		return count
 
 
 func _build(stage: Node2D, create: Callable, count: int, dressed: bool) -> Callable:

@@ -1,18 +1,6 @@
 ## What a user would write in place of a Mover2D: one script on the moving node, for one motion.
 
 const GRAVITY := Vector2(0, 100)
-const TWINS: Dictionary[String, GDScript] = {
-	"straight": Straight,
-	"wave": Wave,
-	"orbit": Orbit,
-	"path": AlongPath,
-	"accelerate": Accelerate,
-	"chase": Chase,
-	"homing": Homing,
-	"arrive": Arrive,
-	"flee": Flee,
-	"stack": Chase,
-}
 
 
 class Straight:
@@ -51,7 +39,7 @@ class Orbit:
 class AlongPath:
 	extends Straight
 
-	static var curve: Curve2D
+	var curve: Curve2D
 
 	var _time := 0.0
 	@onready var _start := position
@@ -112,5 +100,20 @@ static func make_curve() -> Curve2D:
 	for index in 8:
 		var point := Vector2(150 * index, 100 * (index % 2))
 		curve.add_point(point, Vector2.LEFT * 50, Vector2.RIGHT * 50)
-	AlongPath.curve = curve
 	return curve
+
+
+# A constant that held the inner classes would leak them.
+static func twins() -> Dictionary[String, GDScript]:
+	return {
+		"straight": Straight,
+		"wave": Wave,
+		"orbit": Orbit,
+		"path": AlongPath,
+		"accelerate": Accelerate,
+		"chase": Chase,
+		"homing": Homing,
+		"arrive": Arrive,
+		"flee": Flee,
+		"stack": Chase,
+	}

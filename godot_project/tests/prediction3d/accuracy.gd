@@ -152,7 +152,9 @@ func test_free_flight_through_areas():
 	for shot in SHOTS:
 		var areas := []
 		for index in 3:
-			var shape: Shape3D = box(Vector3.ONE * between(4, 9)) if index else sphere(between(2, 5))
+			var shape: Shape3D = (
+				box(Vector3.ONE * between(4, 9)) if index else sphere(between(2, 5))
+			)
 			var area: Area3D = add(Area3D.new(), shape, scatter(4), scatter(PI))
 			area.collision_layer = index % 2
 			area.priority = (index + shot) % 3
@@ -195,7 +197,9 @@ func test_solved_shots_pass_through_a_still_or_moving_point():
 		await ticks(1)
 		var point := heading(2, 8) + Vector3.UP * between(-2, 3)
 		var drift := scatter(1) if shot % 4 < 2 else Vector3.ZERO
-		var shots = predictor.solve_moving(point, drift, 18) if drift else predictor.solve(point, 18)
+		var shots = (
+			predictor.solve_moving(point, drift, 18) if drift else predictor.solve(point, 18)
+		)
 		check_eq(shots.size(), 2, "a low shot and a lob")
 		check(shots[0].y < shots[1].y)
 		check_near(shots[shot % 2].length(), 18.0)

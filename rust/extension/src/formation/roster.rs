@@ -129,14 +129,22 @@ impl Roster {
     }
 }
 
+/// The formation that spawned the scene which `node` was saved in.
+fn spawner_of(node: &Gd<Node>) -> Option<Gd<Formation2D>> {
+    let mut owners = std::iter::successors(Some(node.clone()), |node| node.get_owner());
+    let member = owners.find(|owner| owner.has_meta(SPAWNED))?;
+    member.get_parent()?.try_cast().ok()
+}
+
 /// The error is the rule that the scene broke.
 fn instantiate(
     scene: &Gd<PackedScene>,
     formation: &Gd<Node2D>,
 ) -> Result<Gd<Node2D>, &'static str> {
-    let ancestors = std::iter::successors(formation.get_parent(), |node| node.get_parent());
-    let mut formations = ancestors.filter_map(|node| node.try_cast::<Formation2D>().ok());
-    if formations
+    let mut spawners = std::iter::successors(spawner_of(&formation.clone().upcast()), |outer| {
+        spawner_of(&outer.clone().upcast())
+    });
+    if spawners
         .any(|outer| Formation2D::state_of(&outer).borrow().roster.scene.as_ref() == Some(scene))
     {
         return Err("a scene that does not spawn itself");
