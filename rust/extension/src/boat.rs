@@ -10,7 +10,7 @@ use godot::classes::{
     CharacterBody2D, ICharacterBody2D, Input, InputMap, KinematicCollision2D, ProjectSettings,
 };
 
-use crate::body;
+use crate::body::{self, ParentSpace};
 use crate::support::prelude::*;
 
 pub struct BoatState {
@@ -26,6 +26,7 @@ pub struct BoatState {
     down: StringName,
     dead_zone: f32,
     reported_missing_action: bool,
+    space: ParentSpace,
 }
 
 node_class! {
@@ -106,6 +107,7 @@ impl ICharacterBody2D for SteeredBoat {
             down: "ui_down".into(),
             dead_zone: 0.2,
             reported_missing_action: false,
+            space: ParentSpace::default(),
         };
         Self::ticked(base, state)
     }
@@ -173,8 +175,9 @@ impl Ticked for BoatState {
     type Node = CharacterBody2D;
     const PHASE: Phase = Phase::Bodies;
 
-    fn entered(this: &Shared<Self>, _node: &mut Gd<CharacterBody2D>) {
+    fn entered(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>) {
         this.schedule().set_moves_physics_body(true);
+        this.borrow_mut().space = ParentSpace::of(node);
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>, frame: &Frame) {
@@ -199,11 +202,12 @@ impl Ticked for BoatState {
         node.set_velocity(boat.velocity.engine());
         this.borrow_mut().boat = boat;
         // Pressed against a shore, what is left of the velocity is too small to point anywhere.
-        if boat.velocity.length_squared() > 1.0 {
-            let heading = body::to_parent_space(node, boat.velocity);
+        let place = this.borrow().space.locate(node);
+        if let Some((_, space)) = place.filter(|_| boat.velocity.length_squared() > 1.0) {
+            let heading = space.matrix2.inverse_or_zero() * boat.velocity;
             let facing = body::rotation_facing(node, forward_angle, heading);
             let rotation = turn_towards(node.get_rotation(), facing, max_turn);
-            node.set_rotation(rotation);
+            direct::set_rotation(node, rotation);
         }
         for collision in collisions {
             if this.schedule().is_in_tree() {

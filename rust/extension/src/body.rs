@@ -41,30 +41,39 @@ impl ParentSpace {
         Self(parent.and_then(|parent| parent.try_cast().ok()))
     }
 
-    /// From that space to global space.
+    /// The position of `node` in that space, and the way from there to global space.
     #[inline]
-    pub fn transform(&self, node: &Node2D) -> Affine2 {
-        match &self.0 {
-            Some(parent) if !node.is_set_as_top_level() => parent.get_global_transform().glam(),
-            _ => Affine2::IDENTITY,
-        }
+    pub fn locate<T>(&self, node: &Gd<T>) -> Option<(Vec2, Affine2)>
+    where
+        T: Inherits<Node2D> + Inherits<CanvasItem>,
+    {
+        let (position, is_top_level) = direct::placing(node)?;
+        Some((position, self.transform(is_top_level)))
+    }
+
+    #[inline]
+    pub fn transform(&self, is_top_level: bool) -> Affine2 {
+        let parent = self.0.as_ref().filter(|_| !is_top_level);
+        parent
+            .and_then(direct::global_transform)
+            .unwrap_or_default()
     }
 }
 
 /// The turn and scale from the space that `node`'s position is in to global space.
 pub fn parent_basis(node: &Node2D) -> Mat2 {
-    ParentSpace::of(node).transform(node).matrix2
-}
-
-/// A global `vector` in the space that `node`'s position is in. Zero under a parent scaled to
-/// nothing.
-pub fn to_parent_space(node: &Node2D, vector: Vec2) -> Vec2 {
-    parent_basis(node).inverse_or_zero() * vector
+    ParentSpace::of(node)
+        .transform(node.is_set_as_top_level())
+        .matrix2
 }
 
 /// The rotation at which `node`'s art, drawn pointing at `forward_angle`, points along `heading`
 /// (in its parent's space), even if the node is mirrored.
-pub fn rotation_facing(node: &Node2D, forward_angle: f32, heading: Vec2) -> f32 {
-    let art = Vec2::from_angle(forward_angle) * node.get_scale().glam().signum();
+pub fn rotation_facing<T: Inherits<Node2D>>(
+    node: &Gd<T>,
+    forward_angle: f32,
+    heading: Vec2,
+) -> f32 {
+    let art = Vec2::from_angle(forward_angle) * direct::scale(node).unwrap_or_default().signum();
     heading.to_angle() - art.to_angle()
 }

@@ -178,7 +178,7 @@ impl Context {
         let boat = node.clone().try_cast().ok();
         Plan {
             steps: self.steps,
-            space: ParentSpace::of(node).transform(node),
+            space: ParentSpace::of(node).transform(node.is_set_as_top_level()),
             local: node.get_transform().glam(),
             // A member's own track is made by its formation.
             carrier: self.track_from(if is_member { Some(item) } else { parent }),

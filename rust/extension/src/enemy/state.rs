@@ -56,7 +56,7 @@ impl Enemy {
 
     /// Where it flies to by itself, if nothing else is driving.
     #[inline]
-    fn fly(&mut self, node: &Node2D, dt: f64) -> Option<Vector2> {
+    fn fly(&mut self, node: &Gd<Area2D>, dt: f64) -> Option<Vec2> {
         if self.is_driven() {
             self.was_driven = true;
             return None;
@@ -64,7 +64,7 @@ impl Enemy {
         if std::mem::take(&mut self.was_driven) {
             self.flight.resume();
         }
-        Some(self.flight.step(node.get_position().glam(), dt).engine())
+        Some(self.flight.step(direct::position(node)?, dt))
     }
 }
 
@@ -159,7 +159,7 @@ impl Ticked for Enemy {
         }
         let place = this.borrow_mut().fly(node, 0.0);
         if let Some(place) = place {
-            node.set_position(place);
+            direct::set_position(node, place);
             node.reset_physics_interpolation();
         }
     }
@@ -183,7 +183,7 @@ impl Ticked for Enemy {
             flash.end();
         }
         if let Some(place) = place.flatten() {
-            node.set_position(place);
+            direct::set_position(node, place);
         }
         if health.is_gone() {
             node.queue_free();

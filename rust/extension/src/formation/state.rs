@@ -152,15 +152,10 @@ impl Squadron {
             let Some(seat) = squadron.formation.members().get(index) else {
                 return;
             };
-            if !seat.handle.node.is_instance_valid()
-                || seat.handle.node.get_position().glam() == seat.position
-            {
-                continue;
-            }
-            let (mut member, position) = (seat.handle.node.clone(), seat.position);
+            let (member, position) = (direct::Id::of(&seat.handle.node), seat.position);
             // Moving a member can run its script.
             drop(squadron);
-            member.set_position(position.engine());
+            direct::move_to(member, position);
         }
     }
 }

@@ -75,7 +75,7 @@ macro_rules! motion_classes {
 
         /// Unlike [`source_of`], it may be asked of a resource by that resource's own setter.
         fn is_motion(resource: &Gd<Resource>) -> bool {
-            $(resource.clone().try_cast::<$module::$class>().is_ok())||*
+            matches!(resource.get_class().to_string().as_str(), $(stringify!($class))|*)
         }
 
         fn source_of(resource: &Gd<Resource>) -> Option<Box<dyn Source>> {

@@ -43,7 +43,9 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(parent: Gd<Node2D>) -> Self {
-        let kind = if let Some(enemy) = enemy::state_of(&parent.clone().upcast()) {
+        let kind = if !parent.is_class("CollisionObject2D") {
+            Kind::Plain
+        } else if let Some(enemy) = enemy::state_of(&parent.clone().upcast()) {
             enemy.borrow_mut().movers += 1;
             Kind::Enemy(enemy)
         } else if let Ok(boat) = parent.clone().try_cast() {
@@ -64,8 +66,7 @@ impl Driver {
     /// `None` once the parent is a dying enemy, which falls by itself.
     #[inline]
     pub fn stance(&mut self, dt: f32) -> Option<Stance> {
-        let local = self.parent.get_position().glam();
-        let space = self.space.transform(&self.parent);
+        let (local, space) = self.space.locate(&self.parent)?;
         let position = space.transform_point2(local);
         let (position, pace) = match &mut self.kind {
             Kind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
@@ -121,13 +122,12 @@ impl Driver {
                 }
                 if step.travel != Vec2::ZERO {
                     let travel = (stance.to_local * step.travel).as_dvec2();
-                    self.parent
-                        .set_position(self.carry.add(stance.local, travel).engine());
+                    direct::set_position(&self.parent, self.carry.add(stance.local, travel));
                 }
             }
         }
         if let Some(rotation) = rotation {
-            self.parent.set_rotation(rotation);
+            direct::set_rotation(&self.parent, rotation);
         }
     }
 }

@@ -167,12 +167,12 @@ impl Mover2D {
     pub fn find_target(&self) -> Option<(Vec2, Option<Gd<Node2D>>)> {
         let parent = self.parent().filter(|parent| parent.is_inside_tree())?;
         let from = parent.get_global_position().glam();
-        let (position, node) = self
+        let (position, id) = self
             .state
             .borrow_mut()
             .targeting
             .locate(&parent, from, None)?;
-        Some((position - from, node))
+        Some((position - from, id.map(Gd::from_instance_id)))
     }
 
     fn recheck(&mut self) {

@@ -22,7 +22,7 @@ stored_enum!(TargetMode { Node = 0, Position = 1, Group = 2 });
 /// Where a group's nodes are, read once in a pass for all the movers that are after them.
 #[derive(Default)]
 struct Candidates {
-    nodes: Vec<(Vec2, Gd<Node2D>)>,
+    nodes: Vec<(Vec2, InstanceId)>,
     read_in_pass: Option<u64>,
 }
 
@@ -42,7 +42,25 @@ impl Candidates {
         let placed = living.filter_map(|node| node.try_cast::<Node2D>().ok());
         self.nodes.clear();
         self.nodes
-            .extend(placed.map(|node| (node.get_global_position().glam(), node)));
+            .extend(placed.map(|node| (node.get_global_position().glam(), node.instance_id())));
+    }
+
+    fn nearest(&mut self, from: Vec2, seeker: InstanceId) -> Option<(Vec2, InstanceId)> {
+        loop {
+            let (mut nearest, mut least) = (None, f32::INFINITY);
+            for (index, &(position, id)) in self.nodes.iter().enumerate() {
+                let distance = position.distance_squared(from);
+                if distance < least && id != seeker {
+                    (nearest, least) = (Some(index), distance);
+                }
+            }
+            let found = self.nodes[nearest?];
+            // A handler earlier in this pass may have freed it.
+            if found.1.lookup_validity() {
+                return Some(found);
+            }
+            self.nodes.remove(nearest?);
+        }
     }
 }
 
@@ -86,29 +104,21 @@ impl Targeting {
         seeker: &Gd<Node2D>,
         from: Vec2,
         pass: Option<u64>,
-    ) -> Option<(Vec2, Option<Gd<Node2D>>)> {
+    ) -> Option<(Vec2, Option<InstanceId>)> {
         let found = match self.mode {
             TargetMode::Position => (self.point, None),
-            TargetMode::Node => {
-                let node = self.node.in_tree()?;
-                (node.get_global_position().glam(), Some(node.clone()))
-            }
+            TargetMode::Node => self
+                .node
+                .sight()
+                .map(|(position, id)| (position, Some(id)))?,
             TargetMode::Group => {
                 let share = || GROUPS.with(|groups| groups.share(self.group.to_string()));
                 let mut candidates = self.candidates.get_or_insert_with(share).borrow_mut();
                 if std::mem::replace(&mut candidates.read_in_pass, pass) != pass || pass.is_none() {
                     candidates.read(&seeker.get_tree(), &self.group);
                 }
-                let mut nearest = None;
-                let mut least = f32::INFINITY;
-                for (position, node) in &candidates.nodes {
-                    let distance = position.distance_squared(from);
-                    // A handler earlier in this pass may have freed it.
-                    if distance < least && node.is_instance_valid() && node != seeker {
-                        (least, nearest) = (distance, Some((position, node)));
-                    }
-                }
-                nearest.map(|(&position, node)| (position, Some(node.clone())))?
+                let (position, id) = candidates.nearest(from, seeker.instance_id_unchecked())?;
+                (position, Some(id))
             }
         };
         found.0.is_finite().then_some(found)
@@ -124,16 +134,13 @@ impl Targeting {
         dt: f32,
     ) -> (Option<Target>, bool) {
         let found = self.locate(seeker, from, pass);
-        let id = found
-            .as_ref()
-            .and_then(|(_, node)| node.as_ref())
-            .map(Gd::instance_id_unchecked);
+        let id = found.and_then(|(_, id)| id);
         let before = std::mem::replace(&mut self.followed, id);
-        let Some((position, node)) = found else {
+        let Some((position, _)) = found else {
             return (None, before.is_some());
         };
         // A point that is set somewhere else has not travelled there.
-        if before != id || node.is_none() {
+        if before != id || id.is_none() {
             self.tracker = TargetTracker::default();
         }
         (Some(self.tracker.observe(position, dt)), false)

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use arcade_motion_core::collision::{Colliders, PartId, TaggedShape};
+use glam::Affine2;
 use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D};
 use godot::prelude::*;
 
@@ -10,6 +11,7 @@ use super::shapes::{PhysicsObject, read_shape};
 use super::watcher::{Collider, Filter, Subscription, Survey, is, key};
 use crate::enemy::{self, Enemy};
 use crate::support::convert::ToGlam;
+use crate::support::direct;
 use crate::support::shared::Shared;
 
 /// The shapes of one CollisionShape2D or CollisionPolygon2D, or of an owner made by a script.
@@ -20,7 +22,7 @@ struct ShapeOwner {
     enabled: bool,
     /// While it can be hit.
     part: Option<PartId>,
-    transform: Transform2D,
+    transform: Affine2,
 }
 
 pub(super) struct TrackedObject {
@@ -114,7 +116,7 @@ impl TrackedObject {
                 let transform = owner.global_transform(&self.node);
                 if transform != owner.transform {
                     owner.transform = transform;
-                    colliders.move_to(part, transform.glam(), survey.longest_sweep);
+                    colliders.move_to(part, transform, survey.longest_sweep);
                 }
             }
         }
@@ -188,7 +190,7 @@ impl TrackedObject {
                 node,
                 enabled: !self.node.is_shape_owner_disabled(id),
                 part,
-                transform: kept.map_or(Transform2D::IDENTITY, |owner| owner.transform),
+                transform: kept.map_or(Affine2::IDENTITY, |owner| owner.transform),
             });
         }
         for part in earlier.into_iter().filter_map(|owner| owner.part) {
@@ -224,8 +226,7 @@ impl TrackedObject {
             } else if owner.part.is_none() {
                 owner.transform = owner.global_transform(&self.node);
                 let shapes = read_shapes(&self.node, owner.id);
-                owner.part =
-                    Some(colliders.insert(key(&self.node), shapes, owner.transform.glam()));
+                owner.part = Some(colliders.insert(key(&self.node), shapes, owner.transform));
             }
         }
     }
@@ -233,10 +234,12 @@ impl TrackedObject {
 
 impl ShapeOwner {
     #[inline]
-    fn global_transform(&self, object: &Gd<CollisionObject2D>) -> Transform2D {
+    fn global_transform(&self, object: &Gd<CollisionObject2D>) -> Affine2 {
         match &self.node {
-            Some(node) => node.get_global_transform(),
-            None => object.get_global_transform() * object.shape_owner_get_transform(self.id),
+            Some(node) => direct::global_transform(node).unwrap_or(self.transform),
+            None => {
+                (object.get_global_transform() * object.shape_owner_get_transform(self.id)).glam()
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod class;
 pub mod convert;
+pub mod direct;
 pub mod limits;
 pub mod node_ref;
 pub mod registry;
@@ -16,6 +17,7 @@ pub mod prelude {
     pub(crate) use super::class::{class, node_class};
     pub use super::class::{relist_properties, show_only_if, warnings};
     pub use super::convert::{ToEngine, ToGlam};
+    pub use super::direct;
     pub use super::limits::{self, accepts, refuse};
     pub use super::node_ref::NodeRef;
     pub use super::shared::Shared;

@@ -1,7 +1,9 @@
 //! A reference to a node that may be freed at any time.
 
+use glam::Vec2;
 use godot::prelude::*;
 
+use super::direct;
 use super::stored::Stored;
 
 /// Reads as empty once its node is freed, where a plain `Option<Gd<T>>` would panic.
@@ -26,6 +28,15 @@ impl<T: GodotClass> NodeRef<T> {
     {
         self.get()
             .filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+    }
+}
+
+impl NodeRef<Node2D> {
+    /// Where the node is and which it is, if it still exists and is in the tree.
+    #[inline]
+    pub fn sight(&self) -> Option<(Vec2, InstanceId)> {
+        let node = self.0.as_ref()?;
+        Some((direct::global_position(node)?, node.instance_id_unchecked()))
     }
 }
 

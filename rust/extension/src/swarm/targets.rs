@@ -20,12 +20,11 @@ pub struct Sighting {
 
 impl Sighting {
     pub fn observe(&mut self, node: &NodeRef<Node2D>, delta: f32) -> Option<Target> {
-        let node = node.in_tree();
-        let id = node.map(Gd::instance_id_unchecked);
+        let (position, id) = node.sight().unzip();
         if std::mem::replace(&mut self.seen, id) != id {
             self.tracker = TargetTracker::default();
         }
-        let position = node?.get_global_position().glam();
+        let position = position?;
         position
             .is_finite()
             .then(|| self.tracker.observe(position, delta))

@@ -14,6 +14,7 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 pub use schedule::Schedule;
 
+use crate::support::direct;
 use crate::support::shared::Shared;
 
 /// The order within a pass: what drives goes before what is driven.
@@ -88,7 +89,7 @@ impl<State: Ticked> AnyEntry for Entry<State> {
         }
         if schedule.runs_in(frame)
             && (schedule.is_active() || State::ticks_while_inactive(&self.state))
-            && self.node.upcast_ref::<Node>().can_process()
+            && direct::can_process(&self.node)
         {
             State::tick(&self.state, &mut self.node, frame);
         }
@@ -173,6 +174,9 @@ fn settle() {
 }
 
 fn run(tree: &Gd<SceneTree>, is_physics: bool) {
+    if TICKER.with_borrow(|ticker| ticker.phases.iter().all(Vec::is_empty)) {
+        return;
+    }
     let Some(root) = tree.get_root() else { return };
     settle();
     let delta = if is_physics {
