@@ -18,8 +18,8 @@ const Timing = preload("res://bench/harness/timing.gd")
 
 const FIELD := Vector2(1920, 1080)
 ## Other programs only ever add time, so the best of several rounds counts. Slow work gets fewer.
-const MAX_ROUNDS := 5
-const SECONDS_FOR_ROUNDS := 1.5
+const MAX_ROUNDS := 15
+const MILLISECONDS_FOR_ROUNDS := 2000
 
 ## Seeded afresh before each `build`, so that a workload and its twin get the same scene.
 var rng := RandomNumberGenerator.new()
@@ -30,6 +30,16 @@ var rows: Array[Table.Row] = []
 ## await, and may return a Callable, which gives the result after the last frame.
 func time_frames(build: Callable, frame_count := 120, warm_up := 30) -> Timing:
 	return await _best_round(build, _run_frames.bind(frame_count, warm_up))
+
+
+## As time_frames for a workload and its twin, by turns so that both meet the same disturbances.
+## `build` also takes whether to use the addon. Their results must agree within `tolerance`.
+func compare_frames(
+	title: String, build: Callable, tolerance: float, frame_count := 120, warm_up := 30
+) -> Table.Row:
+	var run := _run_frames.bind(frame_count, warm_up)
+	var timings := await _best_rounds([build.bind(true), build.bind(false)], run)
+	return row(title, timings[0]).twin(timings[1], tolerance)
 
 
 ## Times one call of the Callable that `build(stage: Node2D)` returns, by repeating it within a
@@ -85,18 +95,24 @@ func _global_position(node: Node2D) -> Vector2:
 
 
 func _best_round(build: Callable, run: Callable) -> Timing:
-	var best: Timing
-	var start := Clock.now()
+	return (await _best_rounds([build], run))[0]
+
+
+func _best_rounds(builds: Array[Callable], run: Callable) -> Array[Timing]:
+	var best: Array[Timing] = []
+	best.resize(builds.size())
+	var end := Time.get_ticks_msec() + MILLISECONDS_FOR_ROUNDS * builds.size()
 	for attempt in MAX_ROUNDS:
-		await frames(1)
-		rng.seed = 1
-		var stage := Node2D.new()
-		add_child(stage)
-		var timing: Timing = await run.call(await build.call(stage))
-		stage.free()
-		if best == null or timing.seconds < best.seconds:
-			best = timing
-		if Clock.now() - start > SECONDS_FOR_ROUNDS:
+		for index in builds.size():
+			await frames(1)
+			rng.seed = 1
+			var stage := Node2D.new()
+			add_child(stage)
+			var timing: Timing = await run.call(await builds[index].call(stage))
+			stage.free()
+			if best[index] == null or timing.seconds < best[index].seconds:
+				best[index] = timing
+		if Time.get_ticks_msec() > end:
 			break
 	return best
 

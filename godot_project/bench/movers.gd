@@ -42,9 +42,10 @@ func bench_spawn_and_free() -> void:
 
 func _compare(title: String, count: int) -> Table.Row:
 	var frame_count := 120 if count < 10_000 else 30
-	var ours := await time_frames(_build.bind(title, count, true), frame_count, 10)
-	var twin := await time_frames(_build.bind(title, count, false), frame_count, 10)
-	return row("%s movers, %s" % [with_commas(count), title], ours).twin(twin, 1.0)
+	var build := func(stage: Node2D, is_native: bool) -> Callable:
+		return _build(stage, title, count, is_native)
+	var heading := "%s movers, %s" % [with_commas(count), title]
+	return await compare_frames(heading, build, 1.0, frame_count, 10)
 
 
 func _motion(title: String) -> Resource:

@@ -48,7 +48,7 @@ class ScriptedRing:
 
 
 func bench_orbiters() -> void:
-	var build := func(stage: Node2D, count: int, is_native: bool) -> Callable:
+	var build := func(stage: Node2D, is_native: bool, count: int) -> Callable:
 		for index in count:
 			var enemy: Area2D = EnemyOrbital.new() if is_native else ScriptedOrbiter.new()
 			enemy.position = random_place()
@@ -58,7 +58,7 @@ func bench_orbiters() -> void:
 
 
 func bench_boats() -> void:
-	var build := func(stage: Node2D, count: int, is_native: bool) -> Callable:
+	var build := func(stage: Node2D, is_native: bool, count: int) -> Callable:
 		for index in count:
 			var boat: CharacterBody2D = SteeredBoat.new() if is_native else ScriptedBoat.new()
 			boat.player_controlled = false
@@ -74,7 +74,7 @@ func bench_boats() -> void:
 
 
 func bench_formation() -> void:
-	var build := func(stage: Node2D, count: int, is_native: bool) -> Callable:
+	var build := func(stage: Node2D, is_native: bool, count: int) -> Callable:
 		var ring: Node2D = Formation2D.new() if is_native else ScriptedRing.new()
 		if is_native:
 			ring.shape = Formation2D.SHAPE_RING
@@ -100,6 +100,5 @@ func bench_formation_change() -> void:
 
 func _compare(title: String, build: Callable) -> void:
 	for count: int in [10, 10_000]:
-		var ours := await time_frames(build.bind(count, true), 30, 10)
-		var twin := await time_frames(build.bind(count, false), 30, 10)
-		row(title % with_commas(count), ours).twin(twin, 0.1)
+		var frame_count := 120 if count < 10_000 else 30
+		await compare_frames(title % with_commas(count), build.bind(count), 0.1, frame_count, 10)

@@ -53,9 +53,9 @@ func bench_drawn() -> void:
 
 
 func _compare(title: String, count: int, dressed: bool) -> Table.Row:
-	var ours := await time_frames(_build.bind(_native, count, dressed))
-	var twin := await time_frames(_build.bind(_scripted, count, dressed))
-	return row(title % with_commas(count), ours).twin(twin, 0.01)
+	var build := func(stage: Node2D, is_native: bool) -> Callable:
+		return _build(stage, _native if is_native else _scripted, count, dressed)
+	return await compare_frames(title % with_commas(count), build, 0.01)
 
 
 func _native() -> Area2D:

@@ -4,28 +4,36 @@ extends RefCounted
 const THREADS := "/proc/self/task"
 
 var _reading_cost := INF
-var _start := now()
+var _start := _read()
 
 
 func _init() -> void:
 	for attempt in 5:
-		var before := _start
-		_start = now()
-		_reading_cost = minf(_reading_cost, _start - before)
+		_reading_cost = minf(_reading_cost, _since_start())
+		_start = _read()
 
 
 func elapsed() -> float:
-	return now() - _start - _reading_cost
+	return _since_start() - _reading_cost
 
 
-static func now() -> float:
+# Thread by thread, so that one which ends takes no time away.
+func _since_start() -> float:
+	var now := _read()
+	var microseconds := 0.0
+	for thread in now:
+		microseconds += now[thread] - _start.get(thread, 0.0)
+	return microseconds * 1e-6
+
+
+static func _read() -> Dictionary[String, float]:
 	if OS.get_name() != "Linux":
-		return Time.get_ticks_usec() * 1e-6
+		return {"all": Time.get_ticks_usec()}
 	# The kernel brings a running thread's total up to date only when it is switched out.
 	OS.delay_usec(1)
-	var nanoseconds := 0
+	var microseconds: Dictionary[String, float] = {}
 	for thread in DirAccess.get_directories_at(THREADS):
 		var file := FileAccess.open("%s/%s/schedstat" % [THREADS, thread], FileAccess.READ)
 		if file:
-			nanoseconds += file.get_line().get_slice(" ", 0).to_int()
-	return nanoseconds * 1e-9
+			microseconds[thread] = file.get_line().get_slice(" ", 0).to_int() * 1e-3
+	return microseconds
