@@ -9,11 +9,11 @@ extends Node2D
 ##   var twin := await time_frames(_build_in_gdscript)
 ##   row("1,000 enemies", ours).twin(twin, 0.1).target(2.0)
 ##
-## harness/table.gd lists what a row can say. A logged error fails the benchmark. `# @drawn`,
+## harness/row.gd lists what a row can say. A logged error fails the benchmark. `# @drawn`,
 ## `# @setting`, `# @fps` and `# @timeout` work as they do in tests/scenario.gd.
 
 const Clock = preload("res://bench/harness/clock.gd")
-const Table = preload("res://bench/harness/table.gd")
+const Row = preload("res://bench/harness/row.gd")
 const Timing = preload("res://bench/harness/timing.gd")
 
 const FIELD := Vector2(1920, 1080)
@@ -23,7 +23,7 @@ const MILLISECONDS_FOR_ROUNDS := 2000
 
 ## Seeded afresh before each `build`, so that a workload and its twin get the same scene.
 var rng := RandomNumberGenerator.new()
-var rows: Array[Table.Row] = []
+var rows: Array[Row] = []
 
 
 ## Times whole frames of the scene that `build(stage: Node2D)` puts under `stage`. `build` may
@@ -36,7 +36,7 @@ func time_frames(build: Callable, frame_count := 120, warm_up := 30) -> Timing:
 ## `build` also takes whether to use the addon. Their results must agree within `tolerance`.
 func compare_frames(
 	title: String, build: Callable, tolerance: float, frame_count := 120, warm_up := 30
-) -> Table.Row:
+) -> Row:
 	var run := _run_frames.bind(frame_count, warm_up)
 	var timings := await _best_rounds([build.bind(true), build.bind(false)], run)
 	return row(title, timings[0]).twin(timings[1], tolerance)
@@ -55,8 +55,8 @@ func time_once(build: Callable) -> Timing:
 
 
 ## Adds a line to the table.
-func row(title: String, timing: Timing) -> Table.Row:
-	rows.append(Table.Row.new(title, timing))
+func row(title: String, timing: Timing) -> Row:
+	rows.append(Row.new(title, timing))
 	return rows.back()
 
 

@@ -1,7 +1,9 @@
 extends "res://bench/bench.gd"
 ## Mover2D with each motion, beside a script on the node itself that does the same.
 
-const Scripted = preload("res://bench/movers/scripted.gd")
+const Motions = preload("res://bench/harness/motions.gd")
+const Scenery = preload("res://bench/harness/scenery.gd")
+const Twins = preload("res://bench/twins/movers.gd")
 
 
 func bench_arrive() -> void:
@@ -9,83 +11,100 @@ func bench_arrive() -> void:
 
 
 func bench_motions() -> void:
-	for title: String in Scripted.twins():
+	for title in Motions.NAMES:
 		for count: int in [10, 10_000]:
 			await _compare(title, count)
 
 
-func bench_without_twins() -> void:
-	for title: String in ["wander", "avoid", "flock", "sequence"]:
-		for count: int in [10, 10_000]:
-			var ours := await time_frames(_build.bind(title, count, true), 30, 10)
-			row("%s movers, %s" % [with_commas(count), title], ours)
+# A flock is chaotic, so the twin can agree for only a few frames.
+func bench_flock() -> void:
+	for count: int in [10, 10_000]:
+		var title := "%s movers, flock, first frames" % with_commas(count)
+		await compare_frames(title, _build_flock.bind(count), 5.0, 4, 2)
 
 
 func bench_nearest_of_group() -> void:
-	var build := func(stage: Node2D) -> void:
-		_build(stage, "chase", 1000, true)
-		for node: Node in stage.get_children().slice(1):
-			node.get_child(0).target_group = &"prey"
+	var build := func(stage: Node2D, is_native: bool) -> Callable:
+		var chase := MotionChase.new()
+		for index in 1000:
+			var hunter: Node2D = _with_mover(chase) if is_native else Twins.Hunter.new()
+			if is_native:
+				hunter.get_child(0).target_group = &"prey"
+			hunter.position = random_place()
+			stage.add_child(hunter)
 		for index in 100:
 			var prey := Node2D.new()
 			prey.position = random_place()
 			prey.add_to_group(&"prey")
 			stage.add_child(prey)
-	row("1,000 movers chasing the nearest of 100", await time_frames(build))
+		return positions_of(stage)
+	await compare_frames("1,000 movers chasing the nearest of 100", build, 1.0, 30, 10)
 
 
 func bench_spawn_and_free() -> void:
-	var ours := await time_once(spawning.bind(_build.bind("chase", 10_000, true)))
-	var twin := await time_once(spawning.bind(_build.bind("chase", 10_000, false)))
+	var ours := await time_once(spawning.bind(_build.bind(true, "chase", 10_000)))
+	var twin := await time_once(spawning.bind(_build.bind(false, "chase", 10_000)))
 	row("Spawning 10,000 nodes with movers, a frame, and freeing them", ours).twin(twin)
 
 
-func _compare(title: String, count: int) -> Table.Row:
-	var frame_count := 120 if count < 10_000 else 30
-	var build := func(stage: Node2D, is_native: bool) -> Callable:
-		return _build(stage, title, count, is_native)
+func _compare(title: String, count: int) -> Row:
 	var heading := "%s movers, %s" % [with_commas(count), title]
-	return await compare_frames(heading, build, 1.0, frame_count, 10)
+	var tolerance := 0.01 if title == "avoid" else 1.0
+	var frame_count := 120 if count < 10_000 else 30
+	return await compare_frames(heading, _build.bind(title, count), tolerance, frame_count, 10)
 
 
-func _motion(title: String) -> Resource:
-	if title == "straight":
-		return null
-	var motion: Resource = ClassDB.instantiate("Motion" + title.capitalize())
-	match title:
-		"accelerate":
-			motion.gravity = Scripted.GRAVITY
-		"path":
-			motion.curve = Scripted.make_curve()
-		"stack":
-			motion.motions = [MotionChase.new(), MotionAccelerate.new()]
-		"sequence":
-			motion.motions = [MotionChase.new(), MotionOrbit.new()]
-	return motion
+func _with_mover(motion: Resource) -> Node2D:
+	var node := Node2D.new()
+	var mover := Mover2D.new()
+	mover.motion = motion
+	node.add_child(mover)
+	return node
 
 
-func _build(stage: Node2D, title: String, count: int, is_native: bool) -> Callable:
+func _build(stage: Node2D, is_native: bool, title: String, count: int) -> Callable:
 	# Far enough off that none reaches it, where rounding would tip a missile either way.
-	var target: Node2D = Scripted.Straight.new()
+	var target: Node2D = Twins.Straight.new()
 	target.position = FIELD * 1.5
 	target.velocity = Vector2(-60, 0)
+	# The loop runs before scripts, so for the twins the target moves last too.
+	target.process_priority = 1
 	stage.add_child(target)
-	var motion := _motion(title)
-	var twins := Scripted.twins()
-	if not is_native:
-		# The loop runs before scripts, so there the target moves last too.
-		target.process_priority = 1
+	var motion := Motions.make(title)
+	var twin: GDScript = (Twins as GDScript).get_script_constant_map()[title.capitalize()]
+	var velocities := PackedVector2Array()
 	for index in count:
-		var node: Node2D = Node2D.new() if is_native else twins[title].new()
+		var node: Node2D = _with_mover(motion) if is_native else twin.new()
 		node.position = random_place()
-		var steered: Node2D = node
-		if is_native:
-			steered = Mover2D.new()
-			steered.motion = motion
-			node.add_child(steered)
+		if title == "avoid":
+			node.position = Scenery.clear_of_posts(node.position, FIELD)
+		var steered: Node2D = node.get_child(0) if is_native else node
 		steered.velocity = Vector2.from_angle(rng.randf() * TAU) * 120.0
 		steered.target = target
-		if node is Scripted.AlongPath:
+		velocities.append(steered.velocity)
+		if node is Twins.Path:
 			node.curve = motion.curve
 		stage.add_child(node)
-	return positions_of(stage)
+	if title != "avoid":
+		return positions_of(stage)
+	Scenery.add_posts(stage, FIELD)
+	var places := positions_of(stage)
+	var starts: Array = places.call().slice(1, count + 1)
+	return func() -> float: return Motions.share_turned(places.call().slice(1), starts, velocities)
+
+
+func _build_flock(stage: Node2D, is_native: bool, count: int) -> Callable:
+	var motion := MotionFlock.new()
+	var flock: Node2D = Node2D.new() if is_native else Twins.Flock.new()
+	for index in count:
+		var node := _with_mover(motion) if is_native else Node2D.new()
+		node.position = random_place() / FIELD * 30.0 * sqrt(count)
+		var velocity := Vector2.from_angle(rng.randf() * TAU) * 120.0
+		if is_native:
+			node.get_child(0).velocity = velocity
+		else:
+			flock.positions.append(node.position)
+			flock.velocities.append(velocity)
+		flock.add_child(node)
+	stage.add_child(flock)
+	return positions_of(flock)

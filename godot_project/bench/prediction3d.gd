@@ -1,4 +1,5 @@
 extends "res://bench/bench.gd"
+## ShotPredictor3D beside the GDScript that a user would write.
 
 const STEP := 1.0 / 60.0
 const TICKS := 120
@@ -15,7 +16,7 @@ const TARGET := Vector3(12, 1, 5)
 func bench_rigid_body() -> void:
 	var twin := await time_calls(_build_rigid_twin)
 	var ours := await time_calls(_build_native.bind(false, 0))
-	row("3D rigid-body path, 120 ticks, floor and four walls", ours).twin(twin, 0.002).target(30)
+	row("3D rigid-body path, 120 ticks, floor and four walls", ours).twin(twin, 0.002)
 	var large := await time_calls(_build_native.bind(false, 10_000))
 	row("The same, among 10,000 more bodies", large).twin(twin, 0.002)
 

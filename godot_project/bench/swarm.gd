@@ -3,8 +3,9 @@ extends "res://bench/bench.gd"
 ##
 ## A headless engine never draws, so every frame here asks for the upload that drawing would.
 
-const Scenery = preload("res://bench/swarm/scenery.gd")
-const ScriptedSwarm = preload("res://bench/swarm/scripted_swarm.gd")
+const Motions = preload("res://bench/harness/motions.gd")
+const Scenery = preload("res://bench/harness/scenery.gd")
+const ScriptedSwarm = preload("res://bench/twins/swarm.gd")
 
 const PEER := "BlastBullets2D"
 
@@ -57,9 +58,8 @@ func bench_flock_scaling() -> void:
 		await _time("%s in a flock that starts on one point", crowd)
 	# A flock is chaotic, so the twin can agree for only a few frames.
 	for count: int in [10, 10_000]:
-		var ours := await time_frames(_native.bind(_flock(count)), 4, 2)
-		var twin := await time_frames(_scripted.bind(_flock(count)), 4, 2)
-		row("%s in a flock, first frames" % with_commas(count), ours).twin(twin, 5.0)
+		var title := "%s in a flock, first frames" % with_commas(count)
+		await compare_frames(title, _build.bind(_flock(count)), 5.0, 4, 2)
 
 
 func bench_scaling() -> void:
@@ -80,14 +80,13 @@ func bench_moving_targets() -> void:
 	var build := func(stage: Node2D) -> void:
 		var scene := Scene.new(10_000)
 		scene.targets = Vector2i.ZERO
-		_native(stage, scene)
+		_native(stage, scene).damage = 0
 		for index in 100:
 			var enemy := EnemyOrbital.new()
 			enemy.hp = 1_000_000
 			enemy.collision_mask = 0
 			Scenery.place_target(stage, enemy, random_place())
-		stage.get_child(0).damage = 0
-	_row_with_hits("10,000 bullets, 100 orbiting enemies", await time_frames(build))
+	_note_hits(row("10,000 bullets, 100 orbiting enemies", await time_frames(build)))
 
 
 func bench_tile_map() -> void:
@@ -99,25 +98,23 @@ func bench_tile_map() -> void:
 			Scenery.add_tile_map(stage, 500)
 			_native(stage, scene)
 		var title := "10,000 bullets over %d by %d px of a map of 500 by 500 tiles"
-		_row_with_hits(title % [field.x, field.y], await time_frames(build))
+		_note_hits(row(title % [field.x, field.y], await time_frames(build)))
 
 
 func bench_motions() -> void:
-	for motion: String in _motions():
+	for motion in Motions.NAMES:
 		for count: int in [10, 10_000]:
 			var scene := Scene.new(count, motion)
 			scene.collides = false
-			var has_twin := (
-				motion in ["wave", "orbit", "accelerate", "chase", "homing", "arrive", "flee"]
-			)
-			await _time("%s members, " + motion, scene, has_twin)
+			if motion == "avoid":
+				scene.targets = Vector2i.ZERO
+			await _time("%s members, " + motion, scene, true)
 
 
 func bench_emitters() -> void:
 	var build := func(stage: Node2D) -> void:
 		var scene := Scene.new(0)
-		_native(stage, scene)
-		var swarm: Swarm2D = stage.get_child(-1)
+		var swarm := _native(stage, scene)
 		swarm.lifetime = 0.4
 		for index in 100:
 			var emitter := SwarmEmitter2D.new()
@@ -125,7 +122,7 @@ func bench_emitters() -> void:
 			emitter.spin = 2.0
 			emitter.position = random_place()
 			swarm.add_child(emitter)
-	_row_with_hits("100 emitters that keep 10,000 bullets flying", await time_frames(build))
+	_note_hits(row("100 emitters that keep 10,000 bullets flying", await time_frames(build)))
 
 
 # @drawn
@@ -133,14 +130,13 @@ func bench_drawn() -> void:
 	await _time("%s bullets, 100 targets, drawn", Scene.new(10_000))
 
 
-func _time(title: String, scene: Scene, with_twin := false) -> Table.Row:
-	var ours := await time_frames(_native.bind(scene))
-	var added := _row_with_hits(title % with_commas(scene.count), ours)
-	if with_twin:
-		# Rounding can tip a missile either way as it passes through its target.
-		var tolerance := 1.0 if scene.motion != "homing" else 200.0
-		added.twin(await time_frames(_scripted.bind(scene)), tolerance)
-	return added
+func _time(title: String, scene: Scene, with_twin := false) -> Row:
+	var heading := title % with_commas(scene.count)
+	if not with_twin:
+		return _note_hits(row(heading, await time_frames(_build.bind(true, scene))))
+	# Rounding can tip a missile either way as it passes through its target.
+	var tolerance: float = {"homing": 200.0, "avoid": 0.01}.get(scene.motion, 1.0)
+	return await compare_frames(heading, _build.bind(scene), tolerance)
 
 
 func _flock(count: int) -> Scene:
@@ -151,39 +147,8 @@ func _flock(count: int) -> Scene:
 	return scene
 
 
-func _motions() -> Dictionary[String, Resource]:
-	var accelerate := MotionAccelerate.new()
-	accelerate.gravity = Vector2(0, 100)
-	var path := MotionPath.new()
-	path.curve = Curve2D.new()
-	for index in 8:
-		path.curve.add_point(
-			Vector2(150 * index, 100 * (index % 2)), Vector2.LEFT * 50, Vector2.RIGHT * 50
-		)
-	var stack := MotionStack.new()
-	stack.motions = [MotionChase.new(), MotionWave.new()]
-	var sequence := MotionSequence.new()
-	sequence.motions = [MotionChase.new(), MotionOrbit.new()]
-	return {
-		"wave": MotionWave.new(),
-		"orbit": MotionOrbit.new(),
-		"path": path,
-		"accelerate": accelerate,
-		"chase": MotionChase.new(),
-		"homing": MotionHoming.new(),
-		"arrive": MotionArrive.new(),
-		"flee": MotionFlee.new(),
-		"wander": MotionWander.new(),
-		"avoid": MotionAvoid.new(),
-		"flock": MotionFlock.new(),
-		"stack of chase and wave": stack,
-		"sequence of chase and orbit": sequence,
-	}
-
-
-func _row_with_hits(title: String, timing: Timing) -> Table.Row:
-	var added := row(title, timing)
-	return added.note("%d hits a frame" % (_hits / 150.0)) if _hits > 0 else added
+func _note_hits(line: Row) -> Row:
+	return line.note("%d hits a frame" % (_hits / 150.0)) if _hits > 0 else line
 
 
 func _count_hit(_id: int, _collider: Node2D, _position: Vector2, _normal: Vector2) -> void:
@@ -196,35 +161,44 @@ func _lay_out(stage: Node2D, scene: Scene) -> ScriptedSwarm:
 	plan.targets = Scenery.add_targets(stage, scene.field, scene.targets)
 	for index in scene.count:
 		plan.positions.append(random_place() / FIELD * scene.field)
+		if scene.motion == "avoid":
+			plan.positions[-1] = Scenery.clear_of_posts(plan.positions[-1], scene.field)
 		plan.velocities.append(Vector2.from_angle(rng.randf() * TAU) * 120.0)
 		plan.aims.append(floori(index / 100.0) % maxi(1, plan.targets.size()))
 	_hits = 0
 	return plan
 
 
-func _native(stage: Node2D, scene: Scene) -> Callable:
+func _build(stage: Node2D, is_native: bool, scene: Scene) -> Callable:
+	var swarm: Node2D = _native(stage, scene) if is_native else _scripted(stage, scene)
+	if scene.motion != "avoid":
+		return swarm.get_positions
+	Scenery.add_posts(stage, scene.field)
+	var starts: PackedVector2Array = swarm.get_positions().duplicate()
+	var velocities: PackedVector2Array = swarm.get_velocities().duplicate()
+	return func() -> float: return Motions.share_turned(swarm.get_positions(), starts, velocities)
+
+
+func _native(stage: Node2D, scene: Scene) -> Swarm2D:
 	var plan := _lay_out(stage, scene)
 	var swarm := Swarm2D.new()
 	swarm.on_hit = Swarm2D.HIT_PIERCE
 	swarm.collision_mask = int(scene.collides)
-	swarm.motion = _motions().get(scene.motion)
+	swarm.motion = Motions.make(scene.motion)
 	swarm.hit.connect(_count_hit)
 	var ids := swarm.spawn_many(plan.positions, plan.velocities)
 	if swarm.motion and plan.targets:
 		for first in range(0, scene.count, 100):
 			swarm.set_members_target(ids.slice(first, first + 100), plan.targets[plan.aims[first]])
-	if scene.motion == "avoid":
-		for target in plan.targets:
-			Scenery.place_target(stage, StaticBody2D.new(), target.position)
 	plan.free()
 	stage.add_child(swarm)
-	return swarm.get_positions
+	return swarm
 
 
-func _scripted(stage: Node2D, scene: Scene) -> Callable:
+func _scripted(stage: Node2D, scene: Scene) -> ScriptedSwarm:
 	var swarm := _lay_out(stage, scene)
 	swarm.collides = scene.collides
 	swarm.motion = Callable(swarm, scene.motion)
 	swarm.hit.connect(_count_hit)
 	stage.add_child(swarm)
-	return func() -> PackedVector2Array: return swarm.positions
+	return swarm

@@ -83,7 +83,7 @@ func bench_queries() -> void:
 	)
 
 
-func _row(title: String, count: int, timings: Array[Timing]) -> Table.Row:
+func _row(title: String, count: int, timings: Array[Timing]) -> Row:
 	return row(title % with_commas(count), timings[0]).twin(timings[1])
 
 

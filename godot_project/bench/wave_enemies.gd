@@ -11,6 +11,7 @@ class ScriptedEnemy:
 	var speed := 200.0
 	var wave_amplitude := 100.0
 	var wave_frequency := 3.0
+	var hp := 3
 
 	var _time := 0.0
 	@onready var _start := position
@@ -18,6 +19,9 @@ class ScriptedEnemy:
 	func _process(delta: float) -> void:
 		_time += delta
 		position = _start + Vector2(-speed * _time, wave_amplitude * sin(wave_frequency * _time))
+
+	func take_hit(_projectile: Area2D) -> void:
+		hp -= 1
 
 
 ## 1,000 scripted enemies with a shape and a sprite. It carries a peer's time to this machine.
@@ -43,7 +47,7 @@ func bench_bare() -> void:
 
 func bench_spawn_and_free() -> void:
 	var ours := await time_once(spawning.bind(_build.bind(_native, 10_000, false)))
-	var twin := await time_once(spawning.bind(_build.bind(_scripted, 10_000, false)))
+	var twin := await time_once(spawning.bind(_build.bind(_wired, 10_000, false)))
 	row("Spawning 10,000 wave enemies, a frame, and freeing them", ours).twin(twin)
 
 
@@ -52,7 +56,7 @@ func bench_drawn() -> void:
 	await _compare("%s wave enemies, drawn", 1000, true)
 
 
-func _compare(title: String, count: int, dressed: bool) -> Table.Row:
+func _compare(title: String, count: int, dressed: bool) -> Row:
 	var build := func(stage: Node2D, is_native: bool) -> Callable:
 		return _build(stage, _native if is_native else _scripted, count, dressed)
 	return await compare_frames(title % with_commas(count), build, 0.01)
@@ -64,6 +68,13 @@ func _native() -> Area2D:
 
 func _scripted() -> Area2D:
 	return ScriptedEnemy.new()
+
+
+# The tutorial's enemy listens for projectiles, as ours does. That costs nothing in a frame.
+func _wired() -> Area2D:
+	var enemy := ScriptedEnemy.new()
+	enemy.area_entered.connect(enemy.take_hit)
+	return enemy
 
 
 func _build(stage: Node2D, create: Callable, count: int, dressed: bool) -> Callable:

@@ -30,7 +30,7 @@ static func _read() -> Dictionary[String, float]:
 	if OS.get_name() != "Linux":
 		return {"all": Time.get_ticks_usec()}
 	# The kernel brings a running thread's total up to date only when it is switched out.
-	OS.delay_usec(1)
+	OS.delay_usec(200)
 	var microseconds: Dictionary[String, float] = {}
 	for thread in DirAccess.get_directories_at(THREADS):
 		var file := FileAccess.open("%s/%s/schedstat" % [THREADS, thread], FileAccess.READ)

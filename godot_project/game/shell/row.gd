@@ -1,4 +1,3 @@
-class_name Row
 extends Panel
 ## A panel that sets its items side by side, and grows to hold them.
 ##

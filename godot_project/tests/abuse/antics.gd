@@ -84,7 +84,9 @@ func move_to_another_parent():
 func copy():
 	var node := _any()
 	if node and _branch(node).size() < 20:
-		_any_parent().add_child(node.duplicate())
+		# The engine cannot copy from its file an instance whose children have been moved about.
+		var flags := DUPLICATE_SIGNALS | DUPLICATE_GROUPS | DUPLICATE_SCRIPTS
+		_any_parent().add_child(node.duplicate(flags))
 
 
 func pack_and_reload():

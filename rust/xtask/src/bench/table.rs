@@ -1,4 +1,4 @@
-//! The benchmarks' rows (see harness/table.gd) as Markdown.
+//! The benchmarks' rows (see harness/row.gd) as Markdown.
 
 use serde_json::Value;
 

@@ -4,6 +4,10 @@ extends MultiMeshInstance2D
 
 signal hit(id: int, collider: Node2D, position: Vector2, normal: Vector2)
 
+const Lookout = preload("res://bench/twins/lookout.gd")
+const Motions = preload("res://bench/harness/motions.gd")
+const Roam = preload("res://bench/twins/roam.gd")
+
 const CELL := 64.0
 const REACH := 20.0
 
@@ -22,6 +26,9 @@ var _inside := PackedInt32Array()
 var _buffer := PackedFloat32Array()
 var _grid: Dictionary[Vector2i, Array] = {}
 var _time := 0.0
+var _curve := Motions.make_curve()
+var _roams: Array[Roam] = []
+var _across := PackedVector2Array()
 
 
 func _ready() -> void:
@@ -56,6 +63,14 @@ func _process(delta: float) -> void:
 	multimesh.buffer = _buffer
 
 
+func get_positions() -> PackedVector2Array:
+	return positions
+
+
+func get_velocities() -> PackedVector2Array:
+	return velocities
+
+
 func straight(delta: float) -> void:
 	for i in positions.size():
 		_travels[i] = velocities[i] * delta
@@ -76,7 +91,7 @@ func orbit(delta: float) -> void:
 
 func accelerate(delta: float) -> void:
 	for i in positions.size():
-		_glide(i, velocities[i] + Vector2(0, 100) * delta, delta)
+		_glide(i, velocities[i] + Motions.GRAVITY * delta, delta)
 
 
 func chase(delta: float) -> void:
@@ -109,6 +124,43 @@ func flee(delta: float) -> void:
 	for i in positions.size():
 		var wanted := _places[aims[i]].direction_to(positions[i]) * 200.0
 		_glide(i, velocities[i].move_toward(wanted, 1000.0 * delta), delta)
+
+
+func path(delta: float) -> void:
+	var step := _curve.sample_baked(200.0 * (_time + delta)) - _curve.sample_baked(200.0 * _time)
+	for i in positions.size():
+		_travels[i] = velocities[i] * delta + step
+
+
+func wander(delta: float) -> void:
+	for i in range(_roams.size(), positions.size()):
+		_roams.append(Roam.new(i, positions[i], velocities[i]))
+	for i in positions.size():
+		_travels[i] = _roams[i].advance(delta) * delta
+
+
+func avoid(delta: float) -> void:
+	var lookout := Lookout.new(get_world_2d())
+	for i in positions.size():
+		velocities[i] = lookout.deflect(positions[i], velocities[i])
+		_travels[i] = velocities[i] * delta
+
+
+func stack(delta: float) -> void:
+	for i in range(_across.size(), positions.size()):
+		_across.append(positions[i].direction_to(_places[aims[i]]).orthogonal() * 100.0)
+	var before := sin(3.0 * _time)
+	var swing := sin(3.0 * (_time + delta)) - before
+	for i in positions.size():
+		var offset := _places[aims[i]] - positions[i] + _across[i] * before
+		_travels[i] = offset.limit_length(100.0 * delta) + _across[i] * swing
+
+
+func sequence(delta: float) -> void:
+	if _time < Motions.FLIGHT_TIME - 0.5 * delta:
+		flee(delta)
+	else:
+		accelerate(delta)
 
 
 func flock(delta: float) -> void:

@@ -1,5 +1,5 @@
 extends RefCounted
-## What the swarm's benchmarks shoot at.
+## What the benchmarks shoot at, and steer round.
 
 const TARGET_RADIUS := 16.0
 
@@ -12,6 +12,19 @@ static func add_targets(stage: Node2D, field: Vector2, grid: Vector2i) -> Array[
 			targets.append(Area2D.new())
 			place_target(stage, targets[-1], Vector2(x + 0.5, y + 0.5) * field / Vector2(grid))
 	return targets
+
+
+## A hundred solid circles in a grid over `field`.
+static func add_posts(stage: Node2D, field: Vector2) -> void:
+	for index in 100:
+		var cell := Vector2(index % 10 + 0.5, floorf(index / 10.0) + 0.5)
+		place_target(stage, StaticBody2D.new(), cell * field / 10.0)
+
+
+## `place`, moved aside if something there would start out touching one of those posts.
+static func clear_of_posts(place: Vector2, field: Vector2) -> Vector2:
+	var post := ((place / field * 10.0).floor() + Vector2(0.5, 0.5)) * field / 10.0
+	return place + Vector2(80, 0) if place.distance_to(post) < 40.0 else place
 
 
 static func place_target(stage: Node2D, target: CollisionObject2D, place: Vector2) -> void:
