@@ -1,6 +1,6 @@
 //! Playing a plan ahead, step for step as the game will.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use arcade_motion_core::boat::{Boat, Pilot};
@@ -104,12 +104,8 @@ impl<'a> Run<'a> {
             target,
             seed: self.course.seed,
         };
-        let surroundings = Surroundings {
-            moved: node,
-            target: quarry.and_then(|quarry| quarry.node),
-            probes: &self.probes,
-            space: OnceCell::new(),
-        };
+        let surroundings =
+            Surroundings::new(node, quarry.and_then(|quarry| quarry.node), &self.probes);
         let step = self
             .course
             .program

@@ -1,6 +1,6 @@
 //! What a mover's `MotionAvoid` steers round, asked of the physics engine.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use arcade_motion_core::motion::Obstacles;
 use glam::Vec2;
@@ -11,6 +11,9 @@ use godot::classes::{
 
 use crate::support::prelude::*;
 
+/// A probe's centre, radius and mask.
+type Start = (Vec2, f32, u32);
+
 /// Query objects, kept from tick to tick.
 pub struct Probes {
     circle: Gd<CircleShape2D>,
@@ -18,6 +21,8 @@ pub struct Probes {
     ray: Gd<PhysicsRayQueryParameters2D>,
     /// The target that the queries now leave out. They always leave out the moved body.
     excluded: Option<Option<InstanceId>>,
+    /// The radius and mask that the sweep now has.
+    gauge: Option<(f32, u32)>,
 }
 
 impl Probes {
@@ -30,6 +35,7 @@ impl Probes {
             sweep,
             ray: PhysicsRayQueryParameters2D::new_gd(),
             excluded: None,
+            gauge: None,
         }
     }
 
@@ -43,14 +49,71 @@ impl Probes {
         self.sweep.set_exclude(&rids);
         self.ray.set_exclude(&rids);
     }
+
+    fn place(&mut self, at: Vec2, radius: f32, mask: u32) {
+        if self.gauge.replace((radius, mask)) != Some((radius, mask)) {
+            self.circle.set_radius(radius);
+            self.sweep.set_collision_mask(mask);
+            self.ray.set_collision_mask(mask);
+        }
+        self.sweep
+            .set_transform(Transform2D::IDENTITY.translated(at.engine()));
+    }
+
+    /// Whether the circle overlaps anything on its way, or at its start.
+    fn touches(&mut self, space: &mut PhysicsDirectSpaceState2D, travel: Vec2) -> bool {
+        self.sweep.set_motion(travel.engine());
+        !space
+            .intersect_shape_ex(&self.sweep)
+            .max_results(1)
+            .done()
+            .is_empty()
+    }
+
+    /// `cast_motion` ignores any shape that it starts in, so the centre line is tried too.
+    fn goes_deeper(
+        &mut self,
+        space: &mut PhysicsDirectSpaceState2D,
+        (from, radius, _): Start,
+        travel: Vec2,
+    ) -> bool {
+        self.ray.set_from(from.engine());
+        self.ray
+            .set_to((from + travel + travel.normalize_or_zero() * radius).engine());
+        self.sweep.set_motion(travel.engine());
+        !space.intersect_ray(&self.ray).is_empty()
+            || space
+                .cast_motion(&self.sweep)
+                .get(0)
+                .is_some_and(|safe| safe < 1.0)
+    }
 }
 
 /// The world round one mover during one step. It costs nothing until it is asked.
 pub struct Surroundings<'a> {
-    pub moved: &'a Gd<Node2D>,
-    pub target: Option<InstanceId>,
-    pub probes: &'a RefCell<Option<Probes>>,
-    pub space: OnceCell<Option<Gd<PhysicsDirectSpaceState2D>>>,
+    moved: &'a Gd<Node2D>,
+    target: Option<InstanceId>,
+    probes: &'a RefCell<Option<Probes>>,
+    space: OnceCell<Option<Gd<PhysicsDirectSpaceState2D>>>,
+    /// The last start that was tried for an overlap, and the answer.
+    start: Cell<Option<(Start, bool)>>,
+}
+
+impl<'a> Surroundings<'a> {
+    #[inline]
+    pub fn new(
+        moved: &'a Gd<Node2D>,
+        target: Option<InstanceId>,
+        probes: &'a RefCell<Option<Probes>>,
+    ) -> Self {
+        Self {
+            moved,
+            target,
+            probes,
+            space: OnceCell::new(),
+            start: Cell::new(None),
+        }
+    }
 }
 
 impl Obstacles for Surroundings<'_> {
@@ -65,24 +128,15 @@ impl Obstacles for Surroundings<'_> {
         let probes = probes.get_or_insert_with(Probes::new);
         probes.exclude(self.moved, self.target);
 
-        // A sweep ignores any shape that it starts in, so the centre line is tried too.
-        probes.ray.set_collision_mask(mask);
-        probes.ray.set_from(from.engine());
-        probes
-            .ray
-            .set_to((from + travel + travel.normalize_or_zero() * radius).engine());
-        if !space.intersect_ray(&probes.ray).is_empty() {
-            return true;
+        probes.place(from, radius, mask);
+        if !probes.touches(&mut space, travel) {
+            return false;
         }
-        probes.circle.set_radius(radius);
-        probes.sweep.set_collision_mask(mask);
-        probes
-            .sweep
-            .set_transform(Transform2D::IDENTITY.translated(from.engine()));
-        probes.sweep.set_motion(travel.engine());
-        space
-            .cast_motion(&probes.sweep)
-            .get(0)
-            .is_some_and(|safe| safe < 1.0)
+        let start = (from, radius, mask);
+        let known = self.start.get().filter(|known| known.0 == start);
+        let starts_inside =
+            known.map_or_else(|| probes.touches(&mut space, Vec2::ZERO), |known| known.1);
+        self.start.set(Some((start, starts_inside)));
+        !starts_inside || probes.goes_deeper(&mut space, start, travel)
     }
 }

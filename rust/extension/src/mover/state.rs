@@ -1,6 +1,6 @@
 //! One mover's tick: read the scene, step the motion, move the parent, send the signals.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
 use arcade_motion_core::motion::{Member, Step};
 use glam::Vec2;
@@ -79,12 +79,7 @@ impl Mover {
             target,
             seed: self.seed,
         };
-        let surroundings = Surroundings {
-            moved: parent,
-            target: self.targeting.followed,
-            probes: &self.probes,
-            space: OnceCell::new(),
-        };
+        let surroundings = Surroundings::new(parent, self.targeting.followed, &self.probes);
         let step = program.step(
             &mut member,
             &mut self.memory,

@@ -9,6 +9,7 @@ mod schedule;
 
 use std::cell::RefCell;
 
+use godot::classes::Window;
 use godot::init::is_editor_hint;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
@@ -160,9 +161,12 @@ fn enter<State: Ticked>(state: Shared<State>, mut node: Gd<State::Node>) {
 }
 
 fn connect(mut tree: Gd<SceneTree>) {
+    let Some(root) = tree.get_root() else { return };
     for (signal, is_physics) in [("process_frame", false), ("physics_frame", true)] {
-        let running = tree.clone();
-        let on_frame = Callable::from_fn("arcade_motion_loop", move |_| run(&running, is_physics));
+        let (running, root) = (tree.clone(), root.clone());
+        let on_frame = Callable::from_fn("arcade_motion_loop", move |_| {
+            run(&running, &root, is_physics)
+        });
         tree.connect(signal, &on_frame);
     }
 }
@@ -173,11 +177,10 @@ fn settle() {
     }
 }
 
-fn run(tree: &Gd<SceneTree>, is_physics: bool) {
+fn run(tree: &SceneTree, root: &Window, is_physics: bool) {
     if TICKER.with_borrow(|ticker| ticker.phases.iter().all(Vec::is_empty)) {
         return;
     }
-    let Some(root) = tree.get_root() else { return };
     settle();
     let delta = if is_physics {
         root.get_physics_process_delta_time()
@@ -198,6 +201,9 @@ fn run(tree: &Gd<SceneTree>, is_physics: bool) {
         // Taken out while it runs, because handlers add nodes. Those start on the next pass.
         let mut entries =
             TICKER.with_borrow_mut(|ticker| std::mem::take(&mut ticker.phases[phase]));
+        if entries.is_empty() {
+            continue;
+        }
         entries.retain_mut(|entry| entry.run(&frame));
         TICKER.with_borrow_mut(|ticker| {
             entries.append(&mut ticker.phases[phase]);
