@@ -9,6 +9,7 @@ use godot::classes::object::ConnectFlags;
 use super::flash::Flash;
 use crate::body;
 use crate::formation::Formation2D;
+use crate::support::direct::Handle;
 use crate::support::prelude::*;
 
 pub struct Enemy {
@@ -55,8 +56,8 @@ impl Enemy {
     }
 
     /// Where it flies to by itself, if nothing else is driving.
-    #[inline]
-    fn fly(&mut self, node: &Gd<Area2D>, dt: f64) -> Option<Vec2> {
+    #[inline(always)]
+    fn fly(&mut self, node: impl Handle<Area2D>, dt: f64) -> Option<Vec2> {
         if self.is_driven() {
             self.was_driven = true;
             return None;
@@ -157,9 +158,9 @@ impl Ticked for Enemy {
         if !this.schedule().is_active() {
             return;
         }
-        let place = this.borrow_mut().fly(node, 0.0);
+        let place = this.borrow_mut().fly(&*node, 0.0);
         if let Some(place) = place {
-            direct::set_position(node, place);
+            direct::set_position(&*node, place);
             node.reset_physics_interpolation();
         }
     }
@@ -169,21 +170,23 @@ impl Ticked for Enemy {
         enemy.flash.is_some() || enemy.health.hp == 0 || enemy.health.is_dying()
     }
 
+    #[inline]
     fn tick(this: &Shared<Self>, node: &mut Gd<Area2D>, frame: &Frame) {
+        let handle = this.schedule().presence.of(node);
         let mut enemy = this.borrow_mut();
         enemy.health.advance(frame.delta);
         let health = enemy.health;
         let place = this
             .schedule()
             .is_active()
-            .then(|| enemy.fly(node, frame.delta));
+            .then(|| enemy.fly(handle, frame.delta));
         let ended_flash = enemy.flash.take_if(|_| !health.is_flashing());
         drop(enemy);
         if let Some(flash) = ended_flash {
             flash.end();
         }
         if let Some(place) = place.flatten() {
-            direct::set_position(node, place);
+            direct::set_position(handle, place);
         }
         if health.is_gone() {
             node.queue_free();

@@ -155,7 +155,7 @@ impl Squadron {
             let (member, position) = (direct::Id::of(&seat.handle.node), seat.position);
             // Moving a member can run its script.
             drop(squadron);
-            direct::move_to(member, position);
+            direct::move_to(&member, position);
         }
     }
 }

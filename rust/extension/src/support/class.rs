@@ -189,6 +189,12 @@ macro_rules! node_class {
                 Self::with_state(base, state)
             }
         }
+
+        impl Drop for $class {
+            fn drop(&mut self) {
+                self.state.schedule().presence.end();
+            }
+        }
     };
 }
 pub(crate) use node_class;

@@ -1,9 +1,10 @@
 //! The few engine calls that are made for every node in every tick.
 //!
 //! godot-rust checks twice in each call that the object is alive, each time under a global lock,
-//! which costs more than the motion does. These check once, and then call the engine's method
+//! which costs more than the motion does. These check at most once, and then call the engine's method
 //! themselves. A freed node gives `None` or false. Use godot-rust's own methods everywhere else.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::{from_mut, from_ref, null, null_mut};
@@ -58,25 +59,78 @@ fn find(class: &str, name: &str, hash: i64) -> sys::GDExtensionMethodBindPtr {
     method
 }
 
-/// An object that has just been found alive. It never leaves this module, and is used up by the
-/// first call that can run a script.
-struct Live<T>(sys::GDExtensionObjectPtr, PhantomData<T>);
+/// An object that has just been found alive. Only this module can use one, and the first call that
+/// can run a script uses it up.
+pub struct Live<T>(sys::GDExtensionObjectPtr, PhantomData<T>);
+
+/// A way to an object that may have been freed.
+pub trait Handle<T>: Copy {
+    fn live(self) -> Option<Live<T>>;
+}
+
+impl<T: GodotClass> Handle<T> for &Gd<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        Id::of(self).live()
+    }
+}
+
+/// An object's id. Copying a `Gd` would cost one of those checks.
+pub struct Id<T>(InstanceId, PhantomData<T>);
+
+impl<T: GodotClass> Id<T> {
+    #[inline]
+    pub fn of(object: &Gd<T>) -> Self {
+        Self(object.instance_id_unchecked(), PhantomData)
+    }
+}
+
+impl<T> Handle<T> for &Id<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        // SAFETY: the engine takes any id.
+        let pointer = unsafe { interface_fn!(object_get_instance_from_id)(self.0.to_i64() as u64) };
+        (!pointer.is_null()).then_some(Live(pointer, PhantomData))
+    }
+}
+
+/// Says that one of our own nodes is in the tree, and so alive, with no need to ask the engine.
+#[derive(Default)]
+pub struct Presence(Cell<Option<InstanceId>>);
+
+impl Presence {
+    /// # Safety
+    /// [`Presence::end`] must be called before the node is gone.
+    pub unsafe fn begin(&self, node: InstanceId) {
+        self.0.set(Some(node));
+    }
+
+    pub fn end(&self) {
+        self.0.set(None);
+    }
+
+    #[inline]
+    pub fn holds(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// A handle that reaches `node` only while this vouches for it.
+    #[inline]
+    pub fn of<'a, T: GodotClass>(&'a self, node: &'a Gd<T>) -> (&'a Self, &'a Gd<T>) {
+        (self, node)
+    }
+}
+
+impl<T: GodotClass> Handle<T> for (&Presence, &Gd<T>) {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        let (presence, node) = self;
+        let is_there = presence.0.get() == Some(node.instance_id_unchecked());
+        is_there.then(|| Live(node.obj_sys(), PhantomData))
+    }
+}
 
 impl<T: GodotClass> Live<T> {
-    #[inline]
-    fn of(object: &Gd<T>) -> Option<Self> {
-        Self::with_id(object.instance_id_unchecked())
-    }
-
-    /// `id` must be that of a `T`.
-    #[inline]
-    fn with_id(id: InstanceId) -> Option<Self> {
-        let id = id.to_i64() as u64;
-        // SAFETY: the engine takes any id.
-        let pointer = unsafe { interface_fn!(object_get_instance_from_id)(id) };
-        (!pointer.is_null()).then_some(Self(pointer, PhantomData))
-    }
-
     #[inline]
     fn get<Class: GodotClass, Value: Default>(&self, getter: &Method<Class, Value>) -> Value
     where
@@ -103,13 +157,14 @@ impl<T: GodotClass> Live<T> {
 
 /// For a node in the tree.
 #[inline]
-pub fn can_process<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    Live::of(node).is_some_and(|node| node.get(&METHODS.can_process))
+pub fn can_process<T: Inherits<Node>>(node: impl Handle<T>) -> bool {
+    node.live()
+        .is_some_and(|node| node.get(&METHODS.can_process))
 }
 
 #[inline]
-pub fn position<T: Inherits<Node2D>>(node: &Gd<T>) -> Option<Vec2> {
-    Some(Live::of(node)?.get(&METHODS.get_position).glam())
+pub fn position<T: Inherits<Node2D>>(node: impl Handle<T>) -> Option<Vec2> {
+    Some(node.live()?.get(&METHODS.get_position).glam())
 }
 
 /// Its position, and whether it is top level.
@@ -118,51 +173,42 @@ pub fn placing<T>(node: &Gd<T>) -> Option<(Vec2, bool)>
 where
     T: Inherits<Node2D> + Inherits<CanvasItem>,
 {
-    let node = Live::of(node)?;
+    let node = node.live()?;
     let position = node.get(&METHODS.get_position).glam();
     Some((position, node.get(&METHODS.is_set_as_top_level)))
 }
 
 #[inline]
 pub fn scale<T: Inherits<Node2D>>(node: &Gd<T>) -> Option<Vec2> {
-    Some(Live::of(node)?.get(&METHODS.get_scale).glam())
+    Some(node.live()?.get(&METHODS.get_scale).glam())
 }
 
 /// `None` also for a node that is not in the tree.
 #[inline]
 pub fn global_position(node: &Gd<Node2D>) -> Option<Vec2> {
-    let node = Live::of(node).filter(|node| node.get(&METHODS.is_inside_tree))?;
+    let node = node
+        .live()
+        .filter(|node| node.get(&METHODS.is_inside_tree))?;
     Some(node.get(&METHODS.get_global_position).glam())
 }
 
 #[inline]
 pub fn global_transform<T: Inherits<CanvasItem>>(item: &Gd<T>) -> Option<Affine2> {
-    Some(Live::of(item)?.get(&METHODS.get_global_transform).glam())
+    Some(item.live()?.get(&METHODS.get_global_transform).glam())
 }
 
 /// This can run a script.
 #[inline]
-pub fn set_position<T: Inherits<Node2D>>(node: &Gd<T>, position: Vec2) {
-    if let Some(node) = Live::of(node) {
+pub fn set_position<T: Inherits<Node2D>>(node: impl Handle<T>, position: Vec2) {
+    if let Some(node) = node.live() {
         node.set(&METHODS.set_position, position.engine());
-    }
-}
-
-/// A Node2D's id. Copying a `Gd` would cost one of those checks.
-#[derive(Clone, Copy)]
-pub struct Id(InstanceId);
-
-impl Id {
-    #[inline]
-    pub fn of(node: &Gd<Node2D>) -> Self {
-        Self(node.instance_id_unchecked())
     }
 }
 
 /// Sets its position unless it is there already. This can run a script.
 #[inline]
-pub fn move_to(node: Id, position: Vec2) {
-    if let Some(node) = Live::<Node2D>::with_id(node.0)
+pub fn move_to(node: &Id<Node2D>, position: Vec2) {
+    if let Some(node) = node.live()
         && node.get(&METHODS.get_position).glam() != position
     {
         node.set(&METHODS.set_position, position.engine());
@@ -172,7 +218,7 @@ pub fn move_to(node: Id, position: Vec2) {
 /// This can run a script.
 #[inline]
 pub fn set_rotation<T: Inherits<Node2D>>(node: &Gd<T>, radians: f32) {
-    if let Some(node) = Live::of(node) {
+    if let Some(node) = node.live() {
         node.set(&METHODS.set_rotation, f64::from(radians));
     }
 }

@@ -90,7 +90,7 @@ impl<State: Ticked> AnyEntry for Entry<State> {
         }
         if schedule.runs_in(frame)
             && (schedule.is_active() || State::ticks_while_inactive(&self.state))
-            && direct::can_process(&self.node)
+            && direct::can_process(schedule.presence.of(&self.node))
         {
             State::tick(&self.state, &mut self.node, frame);
         }
@@ -131,11 +131,12 @@ where
 
 fn enter<State: Ticked>(state: Shared<State>, mut node: Gd<State::Node>) {
     let schedule = state.schedule();
-    schedule.in_tree.set(true);
+    // SAFETY: `node_class!` ends it as the node is freed, even if its signals are blocked.
+    unsafe { schedule.presence.begin(node.instance_id()) };
     if !schedule.exit_connected.replace(true) {
         let (state, mut leaving) = (state.clone(), node.clone());
         let on_exiting = Callable::from_fn("arcade_motion_exiting", move |_| {
-            state.schedule().in_tree.set(false);
+            state.schedule().presence.end();
             State::exiting(&state, &mut leaving);
         });
         node.upcast_mut::<Node>()

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::Frame;
+use crate::support::direct::Presence;
 use crate::support::limits::refuse;
 use crate::support::stored::{Stored, stored_enum};
 
@@ -20,7 +21,7 @@ pub struct Schedule {
     inactive: Cell<bool>,
     callback: Cell<Callback>,
     moves_physics_body: Cell<bool>,
-    pub(super) in_tree: Cell<bool>,
+    pub presence: Presence,
     /// The loop has an entry for this node, which may outlast a short stay out of the tree.
     pub(super) listed: Cell<bool>,
     pub(super) exit_connected: Cell<bool>,
@@ -54,7 +55,7 @@ impl Schedule {
     /// False once the node has left the tree or been freed, as a signal handler may have done.
     #[inline]
     pub fn is_in_tree(&self) -> bool {
-        self.in_tree.get()
+        self.presence.holds()
     }
 
     #[inline]
