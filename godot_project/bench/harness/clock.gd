@@ -2,24 +2,16 @@ extends RefCounted
 ## A stopwatch of the CPU time of all living threads on Linux, and of wall time elsewhere.
 
 const THREADS := "/proc/self/task"
-## Reading the threads takes too long to time less than this, so wall time is used there too.
-const SHORTEST_MICROSECONDS := 2000
+## One reading of the threads counts as part of the work, so anything shorter gets wall time too.
+const SHORTEST_MICROSECONDS := 5000
 
-var _reading_cost := INF
 var _start := _read()
-var _wall_start: int
-
-
-func _init() -> void:
-	for attempt in 5:
-		_reading_cost = minf(_reading_cost, _since_start())
-		_start = _read()
-	_wall_start = Time.get_ticks_usec()
+var _wall_start := Time.get_ticks_usec()
 
 
 func elapsed() -> float:
 	var wall := Time.get_ticks_usec() - _wall_start
-	return wall * 1e-6 if wall < SHORTEST_MICROSECONDS else _since_start() - _reading_cost
+	return wall * 1e-6 if wall < SHORTEST_MICROSECONDS else _since_start()
 
 
 # Thread by thread, so that one which ends takes no time away.

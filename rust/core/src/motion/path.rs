@@ -14,6 +14,10 @@ use super::tether::Tether;
 pub struct Polyline {
     /// Each point with its distance from the start. There are at least two, none repeated.
     points: Arc<[(Vec2, f32)]>,
+    /// The line is cut into as many equal stretches as it has points. This counts, for each, the
+    /// inner points in earlier ones, so that a lookup has only a few to search.
+    firsts: Arc<[u32]>,
+    stretches_per_pixel: f32,
 }
 
 impl Polyline {
@@ -30,8 +34,18 @@ impl Polyline {
                 measured.push((point, distance));
             }
         }
-        (measured.len() > 1).then(|| Self {
+        let [_, inner @ .., (_, length)] = &measured[..] else {
+            return None;
+        };
+        let stretches_per_pixel = (measured.len() as f32 / length).min(f32::MAX);
+        let first_in = |stretch| {
+            inner.partition_point(|&(_, along)| ((along * stretches_per_pixel) as usize) < stretch)
+        };
+        let firsts = (0..measured.len()).map(first_in).chain([inner.len()]);
+        Some(Self {
+            firsts: firsts.map(|first| first as u32).collect(),
             points: measured.into(),
+            stretches_per_pixel,
         })
     }
 
@@ -43,8 +57,10 @@ impl Polyline {
     /// The point at `distance` from the start, and the direction there.
     #[inline]
     pub fn at(&self, distance: f32) -> (Vec2, Vec2) {
-        let inner = &self.points[1..self.points.len() - 1];
-        let index = inner.partition_point(|&(_, along)| along <= distance);
+        let stretch = ((distance * self.stretches_per_pixel) as usize).min(self.points.len() - 1);
+        let [first, end] = [stretch, stretch + 1].map(|stretch| self.firsts[stretch] as usize);
+        let near = &self.points[1..][first..end];
+        let index = first + near.partition_point(|&(_, along)| along <= distance);
         let ((from, start), (to, end)) = (self.points[index], self.points[index + 1]);
         let direction = (to - from) / (end - start);
         (from + direction * (distance - start), direction)

@@ -100,10 +100,11 @@ impl Program {
         let mut done = 0.0;
         for slices_left in (1..=MAX_SLICES).rev() {
             let left = dt - done;
-            let mut slice = left
-                / (left / LONGEST_SLICE)
-                    .ceil()
-                    .clamp(1.0, f64::from(slices_left));
+            let mut slice = if left <= LONGEST_SLICE {
+                left
+            } else {
+                left / (left / LONGEST_SLICE).ceil().min(f64::from(slices_left))
+            };
             let share = |time: f64| if dt > 0.0 { (time / dt) as f32 } else { 1.0 };
             let target = |slice| {
                 member

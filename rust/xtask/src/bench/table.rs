@@ -11,7 +11,7 @@ pub fn markdown(rows: &[Value]) -> String {
         text += &format!("| {} |\n", cells(row).join(" | "));
     }
     let clock = if cfg!(target_os = "linux") {
-        "CPU time of all threads"
+        "CPU time of all threads, or wall time for a round of under 5 ms"
     } else {
         "wall time"
     };
