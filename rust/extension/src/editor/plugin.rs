@@ -26,6 +26,8 @@ struct ArcadeMotionEditor {
     overlay: Option<(Gd<Control>, GhostLayer)>,
     tree_changed: bool,
     was_edited: bool,
+    /// The root of the edited scene, and the seconds since that came up.
+    scene: Option<InstanceId>,
     clock: f64,
     next_look: f64,
     drawn_revision: u64,
@@ -199,8 +201,13 @@ impl ArcadeMotionEditor {
         self.stage.revision +=
             u64::from(std::mem::replace(&mut self.settings, settings) != settings);
         if std::mem::take(&mut self.tree_changed) {
-            self.stage
-                .survey(EditorInterface::singleton().get_edited_scene_root());
+            let root = EditorInterface::singleton().get_edited_scene_root();
+            let scene = root.as_ref().map(Gd::instance_id);
+            // So that a scene's ghosts set out from its nodes, and not from midway.
+            if std::mem::replace(&mut self.scene, scene) != scene {
+                (self.clock, self.next_look) = (0.0, 0.0);
+            }
+            self.stage.survey(root);
         }
         if std::mem::take(&mut self.was_edited) {
             self.stage.note_edit();
