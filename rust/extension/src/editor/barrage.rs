@@ -35,8 +35,7 @@ impl Gun {
         let emitter = node.clone().try_cast::<SwarmEmitter2D>().ok()?;
         let shared = SwarmEmitter2D::state_of(&emitter);
         let state = shared.borrow();
-        let place =
-            |node: &NodeRef<Node2D>| node.in_tree().map(|node| node.get_global_position().glam());
+        let place = |node: &NodeRef<Node2D>| node.sight().map(|(position, _)| position);
         let mut gun = Self {
             emitter,
             pattern: state.pattern,

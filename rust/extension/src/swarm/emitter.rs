@@ -177,10 +177,7 @@ impl EmitterState {
         age: f32,
     ) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
         let origin = transform.translation;
-        let target = self
-            .target
-            .in_tree()
-            .map(|target| target.get_global_position().glam());
+        let target = self.target.sight().map(|(position, _)| position);
         let toward = target.map(|target| target - self.target_velocity * age - origin);
         let toward = match toward.filter(|toward| toward.try_normalize().is_some()) {
             Some(toward) if self.lead => {
