@@ -3,12 +3,21 @@ extends "res://tests/editor/desk.gd"
 ## F1 help and icons, as the editor shows them.
 
 
+# Godot 4.6 lays a help page out on a thread that shares an unlocked set with the main one, which
+# can crash the editor if pages open within frames of each other.
+func _lay_out_on_main_thread(node: Node) -> void:
+	if node is RichTextLabel:
+		node.threaded = false
+
+
 func _page(type: String) -> String:
 	var scripts := EditorInterface.get_script_editor()
 	scripts.goto_help("class_name:" + type)
 	await frames(2)
 	for page in scripts.find_children(type, "EditorHelp", true, false):
-		return page.find_children("*", "RichTextLabel", false, false)[0].get_parsed_text()
+		var text: RichTextLabel = page.find_children("*", "RichTextLabel", false, false)[0]
+		check(not text.threaded, type + "'s page is laid out on a thread")
+		return text.get_parsed_text()
 	return ""
 
 
@@ -29,6 +38,7 @@ func _members(type: String) -> Array:
 # @editor
 func test_nothing_lacks_help():
 	check(Catalogue.classes().size() >= 24, "the classes are found")
+	get_tree().node_added.connect(_lay_out_on_main_thread)
 	for type in Catalogue.classes():
 		var page := await _page(type)
 		check(page.contains(type), type + " has no page")
