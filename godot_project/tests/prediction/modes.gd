@@ -49,6 +49,42 @@ func test_the_guide_has_the_closed_form_contact_and_both_departures():
 	check_near(rad_to_deg(ghost.angle_to_point(path.positions[-1])), -60.0)
 
 
+func test_the_guide_sees_each_change_to_a_ball_that_it_has_met_before():
+	var changes := {
+		"nothing": [func(_ball, _cue): pass, 268],
+		"moved on": [func(ball, _cue): ball.position.x += 100, 368],
+		"moved aside": [func(ball, _cue): ball.position.y += 100, 468],
+		"grown": [func(ball, _cue): ball.get_child(0).shape.radius = 36, 248],
+		"freed": [func(ball, _cue): ball.free(), 468],
+		"removed": [func(ball, _cue): ball.process_mode = PROCESS_MODE_DISABLED, 468],
+		"shapeless": [func(ball, _cue): ball.get_child(0).free(), 468],
+		"disabled": [func(ball, _cue): ball.get_child(0).disabled = true, 468],
+		"other layer": [func(ball, _cue): ball.collision_layer = 2, 468],
+		"other mask": [func(_ball, cue): cue.collision_mask = 2, 468],
+		"its exception": [func(ball, cue): ball.add_collision_exception_with(cue), 468],
+		"cue's exception": [func(ball, cue): cue.add_collision_exception_with(ball), 468],
+		"new ball": [func(_ball, _cue): add_pool_ball(Vector2(299, 0)), 267],
+		"new wall": [func(_ball, _cue): add_wall(Vector2(200, 0), Vector2(20, 20)), 174],
+	}
+	for title in changes:
+		clear()
+		add_pool_ball(Vector2(500, 0), {collision_layer = 3})
+		var ball := add_pool_ball(Vector2(300, 0))
+		var cue := add_pool_ball(Vector2.ZERO)
+		var guide := _guide(cue)
+		check_eq(guide.predict(Vector2(600, 0)).contacts[0].collider, ball, title)
+		changes[title][0].call(ball, cue)
+		var ghost: Vector2 = guide.predict(Vector2(600, 0)).contacts[0].body_position
+		check_near(ghost, Vector2(changes[title][1], 0), 0.01, title)
+
+
+func test_the_guide_meets_the_same_one_of_two_level_balls_each_time():
+	var balls := [add_pool_ball(Vector2(300, 17)), add_pool_ball(Vector2(300, -17))]
+	var guide := _guide(add_pool_ball(Vector2.ZERO))
+	for attempt in 3:
+		check_eq(guide.predict(Vector2(600, 0)).contacts[0].collider, balls[0])
+
+
 func test_the_guide_is_mirrored_at_cushions():
 	add_walls()
 	var path := _guide(add_pool_ball(Vector2(500, 300))).predict(Vector2(600, 600))

@@ -183,15 +183,32 @@ func test_a_launch_between_ticks_follows_its_prediction():
 
 
 func test_a_change_in_the_scene_is_never_answered_from_memory():
-	var wall := add_wall(Vector2(300, 0), Vector2(40, 400))
+	for posts in [0, 100]:
+		clear()
+		for index in posts:
+			add_wall(Vector2(index * 50, 900), Vector2(20, 20))
+		var wall := add_wall(Vector2(300, 0), Vector2(40, 400))
+		var predictor := add_predictor(add_pool_ball(Vector2.ZERO))
+		var faces := []
+		for change in [
+			func(): pass,
+			func(): pass,
+			func(): wall.position.x += 50,
+			func(): wall.get_child(0).shape.size.x = 60,
+			func(): add_wall(Vector2(220, 0), Vector2(40, 400)),
+			func(): room.get_child(-1).free(),
+		]:
+			change.call()
+			faces.append(roundi(predictor.predict(Vector2(613, 0)).contacts[0].position.x))
+		check_eq(faces, [280, 280, 330, 320, 200, 320], "among %d posts" % posts)
+
+
+func test_an_empty_scene_that_turns_large_is_read_again():
 	var predictor := add_predictor(add_pool_ball(Vector2.ZERO))
-	var faces := []
-	for change in [
-		func(): pass, func(): wall.position.x += 50, func(): wall.get_child(0).shape.size.x = 60
-	]:
-		change.call()
-		faces.append(roundi(predictor.predict(Vector2(613, 0)).contacts[0].position.x))
-	check_eq(faces, [280, 330, 320])
+	check(predictor.predict(Vector2(613, 0)).contacts.is_empty())
+	for index in 100:
+		add_wall(Vector2(300, index * 50), Vector2(40, 40))
+	check_eq(predictor.predict(Vector2(613, 0)).contacts.size(), 1)
 
 
 func _bouncer_in_a_room() -> RigidBody2D:

@@ -207,7 +207,7 @@ impl Ticked for BoatState {
             let heading = space.matrix2.inverse_or_zero() * boat.velocity;
             let facing = body::rotation_facing(node, forward_angle, heading);
             let rotation = turn_towards(node.get_rotation(), facing, max_turn);
-            direct::set_rotation(node, rotation);
+            direct::set_rotation(&*node, rotation.into());
         }
         for collision in collisions {
             if this.schedule().is_in_tree() {

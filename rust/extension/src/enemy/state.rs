@@ -160,7 +160,7 @@ impl Ticked for Enemy {
         }
         let place = this.borrow_mut().fly(&*node, 0.0);
         if let Some(place) = place {
-            direct::set_position(&*node, place);
+            direct::set_position(&*node, place.engine());
             node.reset_physics_interpolation();
         }
     }
@@ -186,7 +186,7 @@ impl Ticked for Enemy {
             flash.end();
         }
         if let Some(place) = place.flatten() {
-            direct::set_position(handle, place);
+            direct::set_position(handle, place.engine());
         }
         if health.is_gone() {
             node.queue_free();

@@ -122,12 +122,15 @@ impl Driver {
                 }
                 if step.travel != Vec2::ZERO {
                     let travel = (stance.to_local * step.travel).as_dvec2();
-                    direct::set_position(&self.parent, self.carry.add(stance.local, travel));
+                    direct::set_position(
+                        &self.parent,
+                        self.carry.add(stance.local, travel).engine(),
+                    );
                 }
             }
         }
         if let Some(rotation) = rotation {
-            direct::set_rotation(&self.parent, rotation);
+            direct::set_rotation(&self.parent, rotation.into());
         }
     }
 }

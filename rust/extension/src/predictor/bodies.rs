@@ -1,7 +1,8 @@
 //! What is read in the same way from 2D and 3D bodies.
 
-use godot::classes::Engine;
 use godot::prelude::*;
+
+use crate::support::direct::engine;
 
 /// Core's id for an object.
 pub fn id_of(id: InstanceId) -> u64 {
@@ -29,23 +30,16 @@ impl Names {
 }
 
 /// The ids of the bodies that a body passes through, from its `get_collision_exceptions`.
-pub fn read_exceptions(get: impl FnOnce() -> AnyArray) -> Vec<u64> {
-    ids_in(without_errors(get))
-}
-
-/// For reading exceptions: the engine keeps one whose body has been freed, and logs an error for it.
-pub fn without_errors<T>(read: impl FnOnce() -> T) -> T {
-    let mut engine = Engine::singleton();
-    let was_logging = engine.is_printing_error_messages();
-    engine.set_print_error_messages(false);
-    let result = read();
-    engine.set_print_error_messages(was_logging);
-    result
-}
-
-/// Core's ids for the objects in an array that may have gaps.
-pub fn ids_in(objects: AnyArray) -> Vec<u64> {
-    let ids = (0..objects.len()).filter_map(|index| objects.at(index).object_id());
+pub fn read_exceptions(get: impl FnOnce() -> Option<AnyArray>) -> Vec<u64> {
+    // The engine keeps an exception whose body has been freed, and logs an error for it.
+    let was_logging = engine::is_printing_error_messages();
+    engine::set_print_error_messages(false);
+    let bodies = get();
+    engine::set_print_error_messages(was_logging);
+    let Some(bodies) = bodies else {
+        return Vec::new();
+    };
+    let ids = (0..bodies.len()).filter_map(|index| bodies.at(index).object_id());
     ids.map(id_of).collect()
 }
 

@@ -2,14 +2,17 @@
 
 /// The names that a predictor's file needs.
 pub mod prelude {
+    pub use std::rc::Rc;
+
     pub use godot::init::is_editor_hint;
 
     pub(in crate::predictor) use super::predictor_class;
+    pub use crate::predictor::ball::{Ball, Kind};
     pub use crate::predictor::bodies::{id_of, object_of};
-    pub use crate::predictor::dimension::{Ball, Dimension};
-    pub use crate::predictor::path::pack;
+    pub use crate::predictor::dimension::Dimension;
     pub(in crate::predictor) use crate::predictor::path::path_class;
-    pub use crate::predictor::shared::{DURATION, Unusable, contact_entry};
+    pub use crate::predictor::path::{ContactKeys, pack};
+    pub use crate::predictor::shared::{DURATION, Unusable};
     pub use crate::predictor::state::PredictorState;
     pub use crate::support::prelude::*;
 }
@@ -167,21 +170,24 @@ macro_rules! predictor_class {
         impl $class {
             /// Where the body would go if it were launched now with `velocity`. This changes nothing, in
             /// the world or on screen. Without a usable body it warns and gives an empty path.
-            #[func]
-            fn predict(&self, velocity: $vector) -> Gd<$path> {
-                let spacing = self.state.borrow().look.spacing;
-                let predict = |ball: Ball<$dimension>| {
-                    let forecast = self.state.with_forecaster(|forecaster, settings| {
+            #[func(gd_self)]
+            fn predict(this: Gd<Self>, velocity: $vector) -> Gd<$path> {
+                let state = Self::state_of(&this);
+                let predict = || {
+                    let ball = state.borrow().ball(&this)?;
+                    let forecast = state.with_forecaster(|forecaster, settings| {
                         $dimension::predict(forecaster, &ball, velocity.glam(), settings)
                     })?;
                     Ok((forecast.path, id_of(ball.id())))
                 };
                 let (path, body) =
                     match accepts(concat!(stringify!($class), ".predict: velocity"), &velocity, limits::SIGNED) {
-                        true => Self::or_warn("predict", self.ball().and_then(predict)),
+                        true => Self::or_warn("predict", predict()),
                         false => (Default::default(), 0),
                     };
-                $path::of(path, body, spacing)
+                let state = state.borrow();
+                let keys = state.contact_keys.get_or_init(Rc::default).clone();
+                $path::of(path, body, state.look.spacing, keys)
             }
 
             /// Sets the body off at [member launch_velocity], in just the state that was predicted. A
@@ -197,9 +203,9 @@ macro_rules! predictor_class {
             /// Stops the body dead and ends its flight, without [signal came_to_rest].
             #[func]
             fn stop(&self) {
-                if let Some(mut ball) = self.ball().ok().filter(|_| !is_editor_hint()) {
+                if let Some(ball) = self.ball().ok().filter(|_| !is_editor_hint()) {
                     self.state.end_flight(ball.id());
-                    $dimension::halt(&mut ball);
+                    $dimension::halt(&ball);
                 }
             }
 
@@ -236,8 +242,8 @@ macro_rules! predictor_class {
         }
 
         impl $class {
-            fn ball(&self) -> Result<Ball<$dimension>, Unusable> {
-                self.state.borrow().ball(&self.base())
+            fn ball(&self) -> Result<Rc<Ball<$dimension>>, Unusable> {
+                self.state.borrow().ball(&*self.base())
             }
 
             fn problem(&self) -> Option<Unusable> {
@@ -248,7 +254,7 @@ macro_rules! predictor_class {
             }
 
             fn aim_at(&self, method: &str, point: $vector, velocity: $vector, speed: f32) -> $packed {
-                let solve = |ball| {
+                let solve = |ball: Rc<Ball<$dimension>>| {
                     self.state.with_forecaster(|forecaster, settings| {
                         let target = [point.glam(), velocity.glam()];
                         $dimension::solve(forecaster, &ball, target, speed, settings)

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use arcade_motion_core::prediction::{Character, CharacterRules, Path, Sweep, Vector};
 use godot::prelude::*;
 
+use super::ball::Ball;
 use super::flight::SweepLog;
 use super::settings::{BallSettings, Defaults, Settings};
 use super::shared::Unusable;
@@ -18,48 +19,6 @@ pub struct Forecast<V> {
     pub path: Rc<Path<V>>,
     /// The body's radius if it is round, else zero.
     pub radius: f32,
-}
-
-/// A body that can be shot.
-pub enum Ball<D: Dimension> {
-    Rigid(Gd<D::Rigid>),
-    Character(Gd<D::Character>),
-}
-
-impl<D: Dimension> Ball<D> {
-    pub fn of(node: Gd<Node>) -> Result<Self, Unusable> {
-        let character = |node: Gd<Node>| node.try_cast().map(Self::Character);
-        let ball = node.try_cast().map(Self::Rigid).or_else(character);
-        ball.map_err(|_| Unusable::WrongKind)
-    }
-
-    pub fn body(&self) -> Gd<D::Body> {
-        match self {
-            Self::Rigid(body) => body.clone().upcast(),
-            Self::Character(body) => body.clone().upcast(),
-        }
-    }
-
-    pub fn id(&self) -> InstanceId {
-        match self {
-            Self::Rigid(body) => body.instance_id_unchecked(),
-            Self::Character(body) => body.instance_id_unchecked(),
-        }
-    }
-
-    /// The physics space that it is in.
-    pub fn space(&self) -> Result<Rid, Unusable> {
-        let space = Some(D::space_of(&self.body())).filter(Rid::is_valid);
-        space.ok_or(Unusable::OutsideWorld)
-    }
-
-    /// Whether it has a shape, and is in the physics world.
-    pub fn check(&self) -> Result<(), Unusable> {
-        if !D::has_shape(&self.body()) {
-            return Err(Unusable::Shapeless);
-        }
-        self.space().map(|_| ())
-    }
 }
 
 /// The plane or space. Vectors are global.
@@ -85,9 +44,11 @@ pub trait Dimension: Sized + 'static {
     /// What drawing keeps between frames.
     type Canvas: Default;
 
-    fn space_of(body: &Gd<Self::Body>) -> Rid;
+    fn rid_of(body: &Gd<Self::Body>) -> Rid;
 
-    fn has_shape(body: &Gd<Self::Body>) -> bool;
+    fn space_of(body: Rid) -> Rid;
+
+    fn has_shape(ball: &Ball<Self>) -> bool;
 
     fn predict(
         forecaster: &mut Self::Forecaster,
@@ -106,10 +67,10 @@ pub trait Dimension: Sized + 'static {
     ) -> Result<Vec<Self::Vector>, Unusable>;
 
     /// Sets `ball` off in the state that a prediction starts from.
-    fn launch(ball: &mut Ball<Self>, velocity: Self::Vector);
+    fn launch(ball: &Ball<Self>, velocity: Self::Vector);
 
     /// Takes all motion from `ball`.
-    fn halt(ball: &mut Ball<Self>);
+    fn halt(ball: &Ball<Self>);
 
     /// Counts one more tick towards `still_time`, and says whether the body has come to rest.
     fn has_settled(body: &Gd<Self::Rigid>, space: Rid, still_time: &mut f32) -> bool;

@@ -1,9 +1,12 @@
 //! A body between its launch and its rest.
 
+use std::rc::Rc;
+
 use arcade_motion_core::prediction::{Character, Sweep, Vector};
 use godot::prelude::*;
 
-use super::dimension::{Ball, Dimension};
+use super::ball::{Ball, Kind};
+use super::dimension::Dimension;
 use super::settings::BallSettings;
 
 /// The engine's answers in one prediction, last first.
@@ -38,7 +41,7 @@ pub enum Progress {
 }
 
 pub struct Flight<D: Dimension> {
-    ball: Ball<D>,
+    ball: Rc<Ball<D>>,
     pub body: InstanceId,
     /// How long a rigid body has been still, in seconds.
     still_time: f32,
@@ -49,8 +52,8 @@ pub struct Flight<D: Dimension> {
 }
 
 impl<D: Dimension> Flight<D> {
-    pub fn launch(mut ball: Ball<D>, velocity: D::Vector, log: SweepLog<D::Vector>) -> Self {
-        D::launch(&mut ball, velocity);
+    pub fn launch(ball: Rc<Ball<D>>, velocity: D::Vector, log: SweepLog<D::Vector>) -> Self {
+        D::launch(&ball, velocity);
         Self {
             body: ball.id(),
             ball,
@@ -65,13 +68,13 @@ impl<D: Dimension> Flight<D> {
         if !self.body.lookup_validity() {
             return Progress::Lost;
         }
-        let can_process = |_: &Rid| self.ball.body().upcast_ref::<Node>().can_process();
+        let can_process = |_: &Rid| self.ball.body.upcast_ref::<Node>().can_process();
         let Some(space) = self.ball.space().ok().filter(can_process) else {
             return Progress::Flying;
         };
-        let is_at_rest = match &self.ball {
-            Ball::Rigid(body) => D::has_settled(body, space, &mut self.still_time),
-            Ball::Character(body) => self.fly(body.clone(), space, settings, sweeper),
+        let is_at_rest = match &self.ball.clone().kind {
+            Kind::Rigid(body) => D::has_settled(body, space, &mut self.still_time),
+            Kind::Character(body) => self.fly(body.clone(), space, settings, sweeper),
         };
         if is_at_rest {
             Progress::AtRest

@@ -1,5 +1,6 @@
 //! The shot predictors. This level holds what 2D and 3D share.
 
+mod ball;
 mod bodies;
 mod census;
 mod class;

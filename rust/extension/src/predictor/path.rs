@@ -1,9 +1,11 @@
 //! Declares `ShotPath` and `ShotPath3D`.
 
+use arcade_motion_core::prediction::Contact;
 use godot::meta::PackedElement;
 use godot::prelude::*;
 
 use crate::support::convert::ToEngine;
+use crate::support::direct;
 
 /// Takes the first line of the class's help, then core's vector, the packed array and the node type.
 macro_rules! path_class {
@@ -41,16 +43,17 @@ macro_rules! path_class {
             #[var(get, no_set)]
             certain_ticks: PhantomVar<i64>,
 
-            path: std::rc::Rc<arcade_motion_core::prediction::Path<$vector>>,
+            path: Rc<arcade_motion_core::prediction::Path<$vector>>,
             body: u64,
             spacing: f32,
+            keys: Rc<ContactKeys>,
             /// The positions and the points. Made on first use, since a script that loops over an index
             /// reads the property each time.
             packed: [std::cell::OnceCell<$packed>; 2],
         }
 
         impl $class {
-            pub fn of(path: std::rc::Rc<arcade_motion_core::prediction::Path<$vector>>, body: u64, spacing: f32) -> Gd<Self> {
+            pub fn of(path: Rc<arcade_motion_core::prediction::Path<$vector>>, body: u64, spacing: f32, keys: Rc<ContactKeys>) -> Gd<Self> {
                 Gd::from_object(Self {
                     positions: PhantomVar::default(),
                     points: PhantomVar::default(),
@@ -59,6 +62,7 @@ macro_rules! path_class {
                     path,
                     body,
                     spacing,
+                    keys,
                     packed: Default::default(),
                 })
             }
@@ -116,7 +120,7 @@ macro_rules! path_class {
                 self.path
                     .contacts
                     .iter()
-                    .map(|contact| contact_entry(contact, |vector| vector.engine()))
+                    .map(|contact| self.keys.entry(contact))
                     .collect()
             }
 
@@ -129,6 +133,37 @@ macro_rules! path_class {
     };
 }
 pub(super) use path_class;
+
+/// The keys of a contact's dictionary, which would cost more to make than to use.
+pub struct ContactKeys([Variant; 5]);
+
+impl Default for ContactKeys {
+    fn default() -> Self {
+        let keys = ["tick", "position", "normal", "collider", "body_position"];
+        Self(keys.map(|key| StringName::from(key).to_variant()))
+    }
+}
+
+impl ContactKeys {
+    /// A contact as scripts see it.
+    pub fn entry<V: Copy + ToEngine<Engine: ToGodot>>(
+        &self,
+        contact: &Contact<V>,
+    ) -> VarDictionary {
+        let values = [
+            (contact.tick as i64).to_variant(),
+            contact.position.engine().to_variant(),
+            contact.normal.engine().to_variant(),
+            direct::object_variant(contact.collider),
+            contact.body_position.engine().to_variant(),
+        ];
+        let mut entry = VarDictionary::new();
+        for (key, value) in self.0.iter().zip(&values) {
+            entry.set(key, value);
+        }
+        entry
+    }
+}
 
 pub fn pack<V: Copy + ToEngine<Engine: PackedElement>>(vectors: &[V]) -> PackedArray<V::Engine> {
     let mut packed = PackedArray::new();

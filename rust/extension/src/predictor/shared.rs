@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use arcade_motion_core::prediction::{Contact, MAX_DURATION};
+use arcade_motion_core::prediction::MAX_DURATION;
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 
-use super::bodies::object_of;
+use crate::support::direct::engine;
 use crate::support::stored::stored_enum;
 
 /// How a path is worked out.
@@ -79,23 +79,8 @@ pub fn check_access(dimension: &str) -> Result<(), Unusable> {
 /// The seconds that one physics step covers. While time stands still, a shot is shown as it will
 /// go at normal speed.
 pub fn tick_length() -> f32 {
-    let engine = Engine::singleton();
-    let scale = Some(engine.get_time_scale())
+    let scale = Some(engine::get_time_scale())
         .filter(|&scale| scale > 0.0)
         .unwrap_or(1.0);
-    (f64::from(engine.get_physics_ticks_per_second()).recip() * scale) as f32
-}
-
-/// A contact as scripts see it. `convert` makes the engine's vector.
-pub fn contact_entry<V: Copy, G: ToGodot>(
-    contact: &Contact<V>,
-    convert: impl Fn(V) -> G,
-) -> VarDictionary {
-    vdict! {
-        "tick" => contact.tick as i64,
-        "position" => &convert(contact.position).to_variant(),
-        "normal" => &convert(contact.normal).to_variant(),
-        "collider" => &object_of::<Object>(contact.collider).to_variant(),
-        "body_position" => &convert(contact.body_position).to_variant(),
-    }
+    ((engine::get_physics_ticks_per_second() as f64).recip() * scale) as f32
 }

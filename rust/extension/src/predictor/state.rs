@@ -1,11 +1,16 @@
 //! What a shot predictor remembers, and what it does between calls.
 
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
 use arcade_motion_core::prediction::{Guide, Vector, drag_velocity};
 use godot::init::is_editor_hint;
 
-use super::dimension::{Ball, Dimension, Forecast};
+use super::ball::Ball;
+use super::dimension::{Dimension, Forecast};
 use super::drag::{Drag, ShotDragListener};
 use super::flight::{Flight, Progress};
+use super::path::ContactKeys;
 use super::settings::{BallSettings, Look, Settings, Style};
 use super::shared::{Mode, Show, Unusable, is_threaded, tick_length};
 use crate::support::prelude::*;
@@ -42,8 +47,11 @@ pub struct PredictorState<D: Dimension> {
     pub show: Show,
     pub look: Look,
     pub picture: Picture<D>,
+    pub contact_keys: OnceCell<Rc<ContactKeys>>,
+    /// Kept because each cast costs as much as reading a shape.
+    last_ball: RefCell<Option<Rc<Ball<D>>>>,
     /// Made on first use, as a scene may be built on any thread.
-    forecaster: Option<D::Forecaster>,
+    forecaster: Option<Box<D::Forecaster>>,
     sweeper: Option<D::Sweeper>,
     flights: Vec<Flight<D>>,
     /// Physics steps that are due, when the node is ticked by drawn frames.
@@ -97,6 +105,8 @@ impl<D: Dimension> Default for PredictorState<D> {
                 canvas: D::Canvas::default(),
                 problem: None,
             },
+            contact_keys: OnceCell::new(),
+            last_ball: RefCell::new(None),
             forecaster: None,
             sweeper: None,
             flights: Vec::new(),
@@ -107,14 +117,23 @@ impl<D: Dimension> Default for PredictorState<D> {
 
 impl<D: Dimension> PredictorState<D> {
     /// `body`, or failing that the parent of `node`.
-    pub fn ball(&self, node: &Node) -> Result<Ball<D>, Unusable> {
+    pub fn ball<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Rc<Ball<D>>, Unusable> {
         match self.body.get() {
-            Some(body) => Ball::of(body.clone().upcast()),
+            Some(body) => self.ball_of(body),
             None if self.has_body => Err(Unusable::Missing),
             None => node
+                .upcast_ref::<Node>()
                 .get_parent()
-                .and_then(|parent| Ball::of(parent).ok())
+                .and_then(|parent| self.ball_of(&parent).ok())
                 .ok_or(Unusable::Missing),
+        }
+    }
+
+    fn ball_of<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Rc<Ball<D>>, Unusable> {
+        let mut last = self.last_ball.borrow_mut();
+        match &*last {
+            Some(ball) if ball.id() == node.instance_id_unchecked() => Ok(ball.clone()),
+            _ => Ok(last.insert(Ball::of(node.clone().upcast())?.into()).clone()),
         }
     }
 
@@ -180,7 +199,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     pub fn refresh(&self, node: &Gd<D::Node>) -> bool {
         let state = self.borrow();
         let velocity = state.launch_velocity;
-        let ball = state.ball(node.upcast_ref()).ok().filter(|ball| {
+        let ball = state.ball(node).ok().filter(|ball| {
             let is_wanted =
                 state.show == Show::Always || state.aim.is_held || !state.is_flying(ball);
             is_wanted
@@ -216,10 +235,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     }
 
     pub fn launch(&self, node: &mut Gd<D::Node>) -> Result<(), Unusable> {
-        let (ball, velocity) = (
-            self.borrow().ball(node.upcast_ref())?,
-            self.borrow().launch_velocity,
-        );
+        let (ball, velocity) = (self.borrow().ball(node)?, self.borrow().launch_velocity);
         ball.check()?;
         let log = self.with_forecaster(|forecaster, _| std::mem::take(D::sweep_log(forecaster)));
         let flight = Flight::launch(ball, velocity, log);
@@ -271,10 +287,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     /// Returns whether a drag is under way.
     fn on_drag(&self, node: &mut Gd<D::Node>, drag: Drag) -> bool {
         let was_held = self.borrow().aim.is_held;
-        let body = self
-            .borrow()
-            .ball(node.upcast_ref())
-            .map(|ball| ball.body());
+        let body = self.borrow().ball(node).map(|ball| ball.body.clone());
         let body = body
             .ok()
             .filter(|body| self.can_aim() && body.upcast_ref::<Node>().is_inside_tree());

@@ -8,7 +8,7 @@ use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionSha
 use godot::prelude::*;
 
 use super::shapes::{PhysicsObject, read_shape};
-use super::watcher::{Collider, Filter, Subscription, Survey, is, key};
+use super::watcher::{Filter, Subscription, Survey, is, key};
 use crate::enemy::{self, Enemy};
 use crate::support::convert::ToGlam;
 use crate::support::direct;
@@ -62,18 +62,11 @@ impl TrackedObject {
         }
     }
 
-    pub fn collider(&mut self) -> Option<Collider> {
-        self.node.is_instance_valid().then(|| {
-            let enemy = self
-                .enemy
-                .get_or_insert_with(|| enemy::state_of(&self.node.clone().upcast()));
-            Collider {
-                node: self.node.to_variant(),
-                enemy: enemy
-                    .clone()
-                    .and_then(|enemy| Some((enemy, self.area.clone()?))),
-            }
-        })
+    /// Its state and node, if it is one of our enemies. It must not have been freed.
+    pub fn enemy(&mut self) -> Option<(Shared<Enemy>, Gd<Area2D>)> {
+        let area = self.area.as_ref()?;
+        let find = || enemy::state_of(&area.clone().upcast());
+        Some((self.enemy.get_or_insert_with(find).clone()?, area.clone()))
     }
 
     pub fn is_or_uses_any(&self, ids: &BTreeSet<u64>) -> bool {
@@ -128,16 +121,18 @@ impl TrackedObject {
             return;
         }
         let Filter { space, mask, areas } = survey.filter;
-        self.counts = self.node.get_collision_layer() & mask != 0
+        self.counts = direct::get_collision_layer(&self.node)
+            .is_some_and(|layer| layer as u32 & mask != 0)
             && self
                 .area
                 .as_ref()
-                .is_none_or(|area| areas && area.is_monitorable())
+                .is_none_or(|area| areas && direct::is_monitorable(area) == Some(true))
             && self.physics.space() == space;
         self.outdated = self.outdated || !self.counts || shapes_too && self.has_other_shapes();
         if !self.outdated {
             for owner in &mut self.owners {
-                owner.enabled = !self.node.is_shape_owner_disabled(owner.id);
+                owner.enabled =
+                    direct::is_shape_owner_disabled(&self.node, owner.id.into()) == Some(false);
                 self.complete &= owner.enabled;
             }
         }

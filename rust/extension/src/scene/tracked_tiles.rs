@@ -17,8 +17,9 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::shapes::PhysicsObject;
-use super::watcher::{Collider, Survey, key};
+use super::watcher::{Survey, key};
 use crate::support::convert::ToGlam;
+use crate::support::direct;
 
 /// Cells along a block's side. A query gives at most 2,048 shapes.
 const BLOCK: i32 = 16;
@@ -111,13 +112,6 @@ impl TrackedTiles {
             bodies: BTreeMap::new(),
             query,
         }
-    }
-
-    pub fn collider(&self) -> Option<Collider> {
-        self.layer.is_instance_valid().then(|| Collider {
-            node: self.layer.to_variant(),
-            enemy: None,
-        })
     }
 
     pub fn update(&mut self, survey: &Survey, reach: Bounds, colliders: &mut Colliders) {
@@ -241,10 +235,9 @@ impl TrackedTiles {
                 continue;
             }
             let layer = &self.layer;
-            for (quadrant, _) in block
-                .witnesses
-                .extract_if(.., |(_, body)| !layer.has_body_rid(*body))
-            {
+            for (quadrant, _) in block.witnesses.extract_if(.., |(_, body)| {
+                direct::has_body_rid(layer, *body) != Some(true)
+            }) {
                 block.looks_due = LOOKS;
                 self.bodies.entry(quadrant).and_modify(|bodies| {
                     let gone = bodies.extract_if(.., |body| !layer.has_body_rid(*body));

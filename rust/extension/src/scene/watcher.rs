@@ -32,12 +32,6 @@ pub struct Filter {
     pub areas: bool,
 }
 
-/// A node that was hit.
-pub struct Collider {
-    pub node: Variant,
-    pub enemy: Option<(Shared<Enemy>, Gd<Area2D>)>,
-}
-
 /// One tick's look at the scene.
 #[derive(Clone, Copy)]
 pub struct Survey {
@@ -168,12 +162,9 @@ impl Watcher {
         }
     }
 
-    /// The node that owns a part, unless it has been freed since the last update.
-    pub fn collider(&mut self, owner: u64) -> Option<Collider> {
-        match self.objects.by_id.get_mut(&owner) {
-            Some(object) => object.collider(),
-            None => self.tile_layers.get(&owner)?.collider(),
-        }
+    /// The enemy that owns a part, if it is one.
+    pub fn enemy(&mut self, owner: u64) -> Option<(Shared<Enemy>, Gd<Area2D>)> {
+        self.objects.by_id.get_mut(&owner)?.enemy()
     }
 
     /// Takes in the colliders that came and went. Alone, it does for a tick with no members.

@@ -77,7 +77,12 @@ macro_rules! class {
             /// The state, with the object left unbound so that handlers may call it.
             #[allow(dead_code, reason = "not every class has a use for it")]
             pub fn state_of(this: &Gd<Self>) -> Shared<$state> {
-                this.bind().state.clone()
+                use $crate::support::recent::Recent;
+                thread_local! {
+                    static RECENT: Recent<$state> = const { Recent::new() };
+                }
+                let bind = || this.bind().state.clone();
+                RECENT.with(|recent| recent.get_or(this.instance_id_unchecked(), bind))
             }
 
             #[allow(dead_code, reason = "a class may have no properties")]

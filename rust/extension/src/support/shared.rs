@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Deref;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use crate::ticker::Schedule;
 
@@ -19,6 +19,20 @@ impl<State> Shared<State> {
     #[inline]
     pub fn schedule(&self) -> &Schedule {
         &self.0.0
+    }
+
+    pub fn downgrade(&self) -> WeakShared<State> {
+        WeakShared(Rc::downgrade(&self.0))
+    }
+}
+
+/// A [`Shared`] that doesn't keep the state.
+pub struct WeakShared<State>(Weak<(Schedule, RefCell<State>)>);
+
+impl<State> WeakShared<State> {
+    #[inline]
+    pub fn upgrade(&self) -> Option<Shared<State>> {
+        self.0.upgrade().map(Shared)
     }
 }
 

@@ -9,7 +9,6 @@ use godot::classes::INode2D;
 
 use super::Swarm2D;
 use super::methods::{FRAMES, admitted, channels, ids};
-use super::state::state_of;
 use super::targets::Sighting;
 use crate::support::prelude::*;
 
@@ -132,7 +131,7 @@ impl SwarmEmitter2D {
         let transform = node.get_global_transform().glam();
         let shots = state.shots(transform, state.cadence.turn(), 0.0);
         let (positions, velocities): (Vec<_>, Vec<_>) = shots.unzip();
-        let swarm = state_of(&swarm);
+        let swarm = Swarm2D::state_of(&swarm);
         let spawned = swarm
             .borrow_mut()
             .swarm
@@ -207,7 +206,7 @@ impl EmitterState {
         let Some(swarm) = volleys.peek().and_then(|_| self.swarm(node)) else {
             return 0;
         };
-        let shared = state_of(&swarm);
+        let shared = Swarm2D::state_of(&swarm);
         let schedule = shared.schedule();
         if !(schedule.is_in_tree() && schedule.is_active() && swarm.can_process()) {
             return 0;

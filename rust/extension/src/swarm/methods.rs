@@ -4,7 +4,6 @@ use arcade_motion_core::swarm::{Look, MemberId, Members, SpawnError};
 use glam::Vec2;
 
 use super::Swarm2D;
-use super::state::state_of;
 use crate::support::prelude::*;
 
 /// What `spawn` gives when it refuses.
@@ -18,7 +17,7 @@ impl Swarm2D {
     /// returns -1.
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
-        let state = state_of(&this);
+        let state = Self::state_of(&this);
         let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
         admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.id(new.start).0)
@@ -56,7 +55,7 @@ impl Swarm2D {
                 .map(|vector| vector.glam())
                 .collect()
         });
-        let state = state_of(&this);
+        let state = Self::state_of(&this);
         let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&positions, &velocities, Look::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
@@ -76,13 +75,13 @@ impl Swarm2D {
     /// How many members there are.
     #[func(gd_self)]
     fn get_count(this: Gd<Self>) -> i64 {
-        state_of(&this).borrow().swarm.members.len() as i64
+        Self::state_of(&this).borrow().swarm.members.len() as i64
     }
 
     /// Every member's id. The order changes when members are removed.
     #[func(gd_self)]
     fn get_ids(this: Gd<Self>) -> PackedInt64Array {
-        let state = state_of(&this);
+        let state = Self::state_of(&this);
         let members = &state.borrow().swarm.members;
         ids(members, 0..members.len())
     }
@@ -91,7 +90,7 @@ impl Swarm2D {
     #[func(gd_self)]
     fn get_positions(this: Gd<Self>) -> PackedVector2Array {
         pack(
-            state_of(&this)
+            Self::state_of(&this)
                 .borrow()
                 .swarm
                 .members
@@ -105,7 +104,7 @@ impl Swarm2D {
     #[func(gd_self)]
     fn get_velocities(this: Gd<Self>) -> PackedVector2Array {
         pack(
-            state_of(&this)
+            Self::state_of(&this)
                 .borrow()
                 .swarm
                 .members
@@ -121,7 +120,7 @@ impl Swarm2D {
         if !accepts_circle("Swarm2D.get_ids_in_circle", centre, radius) {
             return PackedInt64Array::new();
         }
-        let state = state_of(&this);
+        let state = Self::state_of(&this);
         let swarm = &state.borrow().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         ids(&swarm.members, inside.into_iter())
@@ -148,7 +147,7 @@ impl Swarm2D {
         if !accepts_circle("Swarm2D.remove_in_circle", centre, radius) {
             return 0;
         }
-        let state = state_of(&this);
+        let state = Self::state_of(&this);
         let swarm = &mut state.borrow_mut().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         inside
@@ -161,7 +160,7 @@ impl Swarm2D {
     /// Removes every member.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
-        state_of(&this).borrow_mut().swarm.clear();
+        Self::state_of(&this).borrow_mut().swarm.clear();
     }
 
     /// A member's global position, or zero if it is gone.
@@ -211,13 +210,13 @@ impl Swarm2D {
     /// Gives one member a target of its own, or with null the swarm's [member target] again.
     #[func(gd_self)]
     fn set_member_target(this: Gd<Self>, id: i64, node: Option<Gd<Node2D>>) {
-        state_of(&this).borrow_mut().set_targets(&[id], node);
+        Self::state_of(&this).borrow_mut().set_targets(&[id], node);
     }
 
     /// Gives several members the same target of their own.
     #[func(gd_self)]
     fn set_members_target(this: Gd<Self>, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
-        state_of(&this)
+        Self::state_of(&this)
             .borrow_mut()
             .set_targets(ids.as_slice(), node);
     }
@@ -293,7 +292,7 @@ fn with_member<T: Default>(
     id: i64,
     act: impl FnOnce(&mut Members, usize) -> T,
 ) -> T {
-    let state = state_of(this);
+    let state = Swarm2D::state_of(this);
     let members = &mut state.borrow_mut().swarm.members;
     members
         .index(MemberId(id))

@@ -1,13 +1,10 @@
 //! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
 
-use std::cell::RefCell;
-
 use arcade_motion_core::collision::{Colliders, Reach, Scenery, Touch};
 use arcade_motion_core::motion::{Leaf, NoObstacles};
 use arcade_motion_core::swarm::{Hit, MemberId, Swarm, World};
 use godot::classes::{Engine, ProjectSettings, RenderingServer};
 
-use super::Swarm2D;
 use super::picture::{Picture, Style};
 use super::targets::Targets;
 use crate::enemy;
@@ -57,24 +54,11 @@ impl Default for SwarmState {
     }
 }
 
-thread_local! {
-    /// The swarms that are in the tree.
-    static IN_TREE: RefCell<Vec<(InstanceId, Shared<SwarmState>)>> = RefCell::default();
-}
-
-/// Binding the object takes a system call, which costs ten times as much as spawning a member.
-pub fn state_of(swarm: &Gd<Swarm2D>) -> Shared<SwarmState> {
-    let id = swarm.instance_id_unchecked();
-    let listed = IN_TREE.with_borrow(|all| Some(all.iter().find(|entry| entry.0 == id)?.1.clone()));
-    listed.unwrap_or_else(|| Swarm2D::state_of(swarm))
-}
-
 impl Ticked for SwarmState {
     type Node = Node2D;
     const PHASE: Phase = Phase::Swarms;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        IN_TREE.with_borrow_mut(|all| all.push((node.instance_id(), this.clone())));
         // Physics that has a thread of its own answers queries only in its ticks.
         let threaded =
             ProjectSettings::singleton().get_setting("physics/2d/run_on_separate_thread");
@@ -89,8 +73,7 @@ impl Ticked for SwarmState {
             Some((Picture::new(node), Subscription::new(before_drawing, draw)));
     }
 
-    fn exiting(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        IN_TREE.with_borrow_mut(|all| all.retain(|entry| entry.0 != node.instance_id_unchecked()));
+    fn exiting(this: &Shared<Self>, _: &mut Gd<Node2D>) {
         let mut state = this.borrow_mut();
         (state.picture, state.watchers) = (None, [None, None]);
         state.targets.look_away();
@@ -237,15 +220,13 @@ fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: &[(Hit, boo
         if *outlived && state.swarm.members.index(hit.id).is_none() {
             continue;
         }
-        let damage = state.damage;
-        let Some(collider) = state.watchers[0]
-            .as_mut()
-            .and_then(|watcher| watcher.collider(hit.owner))
-        else {
+        let collider = direct::object_variant(hit.owner);
+        let Some(watcher) = state.watchers[0].as_mut().filter(|_| !collider.is_nil()) else {
             continue;
         };
+        let (enemy, damage) = (watcher.enemy(hit.owner), state.damage);
         drop(state);
-        if let Some((enemy, mut area)) = collider.enemy {
+        if let Some((enemy, mut area)) = enemy {
             enemy::take_damage(&enemy, &mut area, damage);
             if !(area.is_instance_valid() && this.schedule().is_in_tree()) {
                 continue;
@@ -255,7 +236,7 @@ fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: &[(Hit, boo
             [hit.position, hit.normal].map(|vector| vector.engine().to_variant());
         node.emit_signal(
             &signal,
-            &[hit.id.0.to_variant(), collider.node, position, normal],
+            &[hit.id.0.to_variant(), collider, position, normal],
         );
     }
 }

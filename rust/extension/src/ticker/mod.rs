@@ -90,7 +90,7 @@ impl<State: Ticked> AnyEntry for Entry<State> {
         }
         if schedule.runs_in(frame)
             && (schedule.is_active() || State::ticks_while_inactive(&self.state))
-            && direct::can_process(schedule.presence.of(&self.node))
+            && direct::can_process(schedule.presence.of(&self.node)) == Some(true)
         {
             State::tick(&self.state, &mut self.node, frame);
         }

@@ -65,7 +65,7 @@ impl<'a> Clearance<'a> {
 
     fn gather(&mut self, range: Aabb) {
         self.range = range;
-        self.scenery.survey(range, Vec2::ZERO, self.world);
+        self.scenery.survey(range, self.world);
         self.near.clear();
         let parts = self.world.parts.iter().enumerate();
         for (index, part) in

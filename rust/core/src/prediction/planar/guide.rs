@@ -2,11 +2,14 @@
 
 use glam::Vec2;
 
-use super::{Aabb, BoundingVolume, Form, Role, Scenery, World};
+use super::{BoundingVolume, Form, Role, Scenery, Way, World};
 use crate::prediction::{Contact, Guide, Path, Track};
 
 /// A march ends this near a surface, in pixels.
 const TOUCHING: f32 = 1e-3;
+
+/// A survey stops this far before a known hit, in pixels, so that it doesn't find that again.
+const SHORT_OF_HIT: f32 = 0.02;
 
 struct Hit {
     distance: f32,
@@ -92,12 +95,32 @@ fn finish(positions: &mut Vec<Vec2>, from: Vec2, stride: Vec2, start: f32, end: 
 
 /// The first thing that the shot's body meets as it moves from `from` by `motion`.
 fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) -> Option<Hit> {
-    let (direction, mut limit) = (motion.try_normalize()?, motion.length());
-    let here = Aabb::from_half_extents(from, Vec2::splat(world.reach(0)));
-    scenery.survey(here, motion, world);
-    let swept = here.merged(&here.translated(motion));
+    let way = Way {
+        from,
+        direction: motion.try_normalize()?,
+        length: motion.length(),
+        radius: world.reach(0),
+    };
+    scenery.foresee(&way, world);
+    let (known, count) = (first_hit(world, &way), world.parts.len());
+    // Only what comes before that can matter, and a survey that finds nothing is far quicker.
+    let length = known
+        .as_ref()
+        .map_or(way.length, |hit| (hit.distance - SHORT_OF_HIT).max(0.0));
+    scenery.survey_way(&Way { length, ..way }, world);
+    if world.parts.len() == count {
+        known
+    } else {
+        first_hit(world, &way)
+    }
+}
+
+/// The first of the world's parts that the shot's body meets on `way`.
+fn first_hit(world: &World, way: &Way) -> Option<Hit> {
+    let (from, direction, mut limit) = (way.from, way.direction, way.length);
+    let swept = way.bounds();
     let facing = Vec2::from_angle(world.bodies[0].angle);
-    let mut first = None;
+    let mut first: Option<Hit> = None;
     for form in world.parts_of(0).flat_map(|part| &part.forms) {
         let form = form.placed(facing, from);
         for part in world
@@ -115,7 +138,12 @@ fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) 
                 else {
                     continue;
                 };
-                if part.one_way.is_none_or(|way| way.dot(normal) < 0.0) {
+                // A tie must not hang on the order in which the parts were read.
+                let loses_tie =
+                    |hit: &Hit| distance == limit && world.bodies[hit.body].id < body.id;
+                if part.one_way.is_none_or(|way| way.dot(normal) < 0.0)
+                    && !first.as_ref().is_some_and(loses_tie)
+                {
                     limit = distance;
                     let is_ball = body.role == Role::Ball && matches!(other, Form::Disc { .. });
                     first = Some(Hit {
@@ -147,13 +175,13 @@ fn first_touch(
         },
     ) = (form, other)
     {
-        let (along, across) = (
-            direction.dot(ball - centre),
-            direction.perp_dot(ball - centre),
-        );
-        let overlap = (radius + ball_radius).powi(2) - across * across;
-        let distance = (along - overlap.sqrt()).max(0.0);
-        return (overlap > 0.0 && along > 0.0 && distance <= limit).then(|| {
+        let way = Way {
+            from: centre,
+            direction,
+            length: limit,
+            radius,
+        };
+        return way.distance_to_ball(ball, ball_radius).map(|distance| {
             let normal = (centre + direction * distance - ball).normalize_or(-direction);
             (distance, ball + normal * ball_radius, normal)
         });

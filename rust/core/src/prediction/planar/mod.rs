@@ -13,6 +13,7 @@ mod manifold;
 mod neighbours;
 mod run;
 mod state;
+mod way;
 mod world;
 
 pub use aim::solve_in_world;
@@ -21,6 +22,7 @@ pub use clearance::Clearance;
 pub use form::Form;
 pub use guide::guide;
 pub use parry2d::bounding_volume::{Aabb, BoundingVolume};
+pub use way::Way;
 pub use world::{
     Body, Ccd, Complete, Dynamics, History, Part, Role, Scenery, Solver, World, mass_distribution,
 };

@@ -3,22 +3,29 @@
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::{Aabb, BoundingVolume, Form};
+use super::{Aabb, BoundingVolume, Form, Way};
 use crate::collision::Shape;
 use crate::prediction::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule};
 
 /// Where a [`World`] gets the rest of the scene from.
 pub trait Scenery {
-    /// Adds to `world` all that it lacks of what `region` touches. With a `motion`, `region` is the
-    /// box round a disc, and only what that disc touches on its way is needed.
-    fn survey(&mut self, region: Aabb, motion: Vec2, world: &mut World);
+    /// Adds to `world` all that it lacks of what `region` touches.
+    fn survey(&mut self, region: Aabb, world: &mut World);
+
+    /// The same, for what the disc touches on its `way`.
+    fn survey_way(&mut self, way: &Way, world: &mut World) {
+        self.survey(way.bounds(), world);
+    }
+
+    /// May add what is likely to come first on `way`, so that less of it needs a survey.
+    fn foresee(&mut self, _way: &Way, _world: &mut World) {}
 }
 
 /// The scenery of a world that already holds everything.
 pub struct Complete;
 
 impl Scenery for Complete {
-    fn survey(&mut self, _: Aabb, _: Vec2, _: &mut World) {}
+    fn survey(&mut self, _: Aabb, _: &mut World) {}
 }
 
 /// The settings of the engine's contact solver.

@@ -2,25 +2,46 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::prediction::planar::{self, Clearance, Form, World};
+use arcade_motion_core::prediction::planar::{self, Aabb, Clearance, Form, Scenery, World};
 use arcade_motion_core::prediction::{Character, Path, Sweep, tick_count};
 use glam::Vec2;
 
 use super::character::{MARGIN, Sweeper, rules_of};
 use super::plane::Plane2D;
 use super::reader::Detail;
-use super::survey::Instruments;
-use crate::predictor::dimension::{Ball, Forecast};
+use super::survey::{Instruments, Survey};
+use crate::predictor::ball::{Ball, Kind};
+use crate::predictor::dimension::Forecast;
 use crate::predictor::flight::SweepLog;
 use crate::predictor::settings::Settings;
 use crate::predictor::shared::{Mode, Unusable, check_access, tick_length};
 
-/// The last rigid-body prediction of a scene that was read whole, and all that it came from.
+/// The last rigid-body prediction, and all that it came from.
 struct Memo {
     world: World,
+    /// Whether `world` is the whole scene, and if not, what was surveyed to fill it.
+    is_complete: bool,
+    regions: Vec<Aabb>,
     velocity: Vec2,
     ticks: usize,
     path: Rc<Path<Vec2>>,
+}
+
+impl Memo {
+    /// Reads the scene as it was read then, for as long as it proves the same.
+    fn is_current(&self, world: &mut World, survey: &mut Survey) -> bool {
+        let (mut bodies, mut parts) = (0, 0);
+        for &region in &self.regions {
+            let is_same = self.world.bodies[bodies..].starts_with(&world.bodies[bodies..])
+                && self.world.parts[parts..].starts_with(&world.parts[parts..]);
+            if !is_same {
+                return false;
+            }
+            (bodies, parts) = (world.bodies.len(), world.parts.len());
+            survey.survey(region, world);
+        }
+        self.is_complete == survey.is_complete() && self.world == *world
+    }
 }
 
 pub struct Forecaster {
@@ -52,15 +73,15 @@ impl Forecaster {
         check_access("2D")?;
         let step = tick_length();
         let ticks = tick_count(settings.duration, step);
-        let detail = match (settings.mode, ball) {
-            (Mode::Physics, Ball::Rigid(_)) => Detail::Physics,
+        let detail = match (settings.mode, &ball.kind) {
+            (Mode::Physics, Kind::Rigid(_)) => Detail::Physics,
             (Mode::Geometric, _) => Detail::Obstacles,
             _ => Detail::Shapes,
         };
         let space = ball.space()?;
         let (mut world, mut survey) = self
             .instruments
-            .open(&ball.body(), space, step, detail)
+            .open(ball, space, step, detail)
             .ok_or(Unusable::Shapeless)?;
         let start = world.bodies[0].position;
         let radius = match &world.parts[..] {
@@ -76,7 +97,7 @@ impl Forecaster {
             }
             _ => 0.0,
         };
-        let path = match (settings.mode, ball) {
+        let path = match (settings.mode, &ball.kind) {
             (Mode::Line, _) => Rc::new(Path::line(start, velocity, step, ticks)),
             (Mode::Geometric, _) => Rc::new(planar::guide(
                 &mut world,
@@ -85,7 +106,7 @@ impl Forecaster {
                 ticks,
                 &settings.guide,
             )),
-            (Mode::Physics, Ball::Character(body)) => {
+            (Mode::Physics, Kind::Character(body)) => {
                 let rules = rules_of(body, space, &settings.ball);
                 // A shape that core doesn't know can only be swept by the engine.
                 let is_known = !world.bodies[0].erratic;
@@ -108,11 +129,12 @@ impl Forecaster {
                 self.sweep_log = SweepLog::new(sweeps);
                 Rc::new(path)
             }
-            (Mode::Physics, Ball::Rigid(_)) => {
+            (Mode::Physics, Kind::Rigid(_)) => {
                 survey.read_if_small(&mut world);
                 survey.read_unseen(&mut world, velocity.length(), settings.duration);
                 let is_current = |memo: &&Memo| {
-                    (memo.velocity, memo.ticks) == (velocity, ticks) && memo.world == world
+                    (memo.velocity, memo.ticks) == (velocity, ticks)
+                        && memo.is_current(&mut world, &mut survey)
                 };
                 if let Some(memo) = self.memo.as_ref().filter(is_current) {
                     return Ok(Forecast {
@@ -121,8 +143,10 @@ impl Forecaster {
                     });
                 }
                 let path = Rc::new(planar::predict(&mut world, &mut survey, velocity, ticks));
-                self.memo = survey.is_complete().then(|| Memo {
+                self.memo = Some(Memo {
                     world,
+                    is_complete: survey.is_complete(),
+                    regions: survey.into_regions(),
                     velocity,
                     ticks,
                     path: path.clone(),
@@ -144,21 +168,21 @@ impl Forecaster {
     ) -> Result<Vec<Vec2>, Unusable> {
         check_access("2D")?;
         let (space, step) = (ball.space()?, tick_length());
-        let detail = if matches!(ball, Ball::Rigid(_)) {
+        let detail = if matches!(ball.kind, Kind::Rigid(_)) {
             Detail::Areas
         } else {
             Detail::Shapes
         };
         let (mut world, mut survey) = self
             .instruments
-            .open(&ball.body(), space, step, detail)
+            .open(ball, space, step, detail)
             .ok_or(Unusable::Shapeless)?;
-        Ok(match ball {
-            Ball::Rigid(_) => {
+        Ok(match &ball.kind {
+            Kind::Rigid(_) => {
                 survey.read_areas(&mut world, |_| true);
                 planar::solve_in_world(&mut world, target, target_velocity, speed)
             }
-            Ball::Character(body) => {
+            Kind::Character(body) => {
                 let rules = rules_of(body, space, &settings.ball);
                 rules.solve(target - world.bodies[0].position, target_velocity, speed)
             }

@@ -8,9 +8,9 @@ use crate::predictor::bodies::id_of;
 
 pub enum Kind {
     Rigid(Gd<RigidBody2D>),
-    Static(Gd<PhysicsBody2D>),
-    Platform(Gd<PhysicsBody2D>),
-    Character(Gd<PhysicsBody2D>),
+    Static,
+    Platform,
+    Character,
     Area,
     /// A body with no node of its own, such as a tile map's quadrant, and what owns it.
     Bare(Option<Gd<Object>>),
@@ -20,6 +20,8 @@ pub struct Identity {
     /// Core's id for it.
     pub id: u64,
     pub kind: Kind,
+    /// Its own node, if it is a body that has one.
+    pub node: Option<Gd<PhysicsBody2D>>,
 }
 
 impl Identity {
@@ -28,12 +30,17 @@ impl Identity {
         let id = collider
             .as_ref()
             .map_or(0, |object| id_of(object.instance_id()));
-        let kind = match collider.map(Gd::try_cast::<PhysicsBody2D>) {
+        let collider = collider.map(Gd::try_cast::<PhysicsBody2D>);
+        let node = collider
+            .as_ref()
+            .and_then(|cast| cast.as_ref().ok())
+            .cloned();
+        let kind = match collider {
             Some(Ok(body)) => match body.try_cast::<RigidBody2D>() {
                 Ok(rigid) => Kind::Rigid(rigid),
-                Err(body) if !body.is_dynamic_class_of::<StaticBody2D>() => Kind::Character(body),
-                Err(body) if body.is_dynamic_class_of::<AnimatableBody2D>() => Kind::Platform(body),
-                Err(body) => Kind::Static(body),
+                Err(body) if !body.is_dynamic_class_of::<StaticBody2D>() => Kind::Character,
+                Err(body) if body.is_dynamic_class_of::<AnimatableBody2D>() => Kind::Platform,
+                Err(_) => Kind::Static,
             },
             // This is the one question that the server answers for any RID without an error.
             _ if PhysicsServer2D::singleton()
@@ -46,14 +53,6 @@ impl Identity {
             Some(Err(owner)) => Kind::Bare(Some(owner).filter(Gd::is_dynamic_class_of::<Node>)),
             None => Kind::Bare(None),
         };
-        Self { id, kind }
-    }
-
-    pub fn node(&mut self) -> Option<&mut PhysicsBody2D> {
-        match &mut self.kind {
-            Kind::Rigid(body) => Some(body.upcast_mut()),
-            Kind::Static(body) | Kind::Platform(body) | Kind::Character(body) => Some(body),
-            Kind::Area | Kind::Bare(_) => None,
-        }
+        Self { id, kind, node }
     }
 }

@@ -7,6 +7,8 @@ mod identity;
 mod node;
 mod parameters;
 mod plane;
+mod query;
 mod reader;
+mod seen;
 mod survey;
 mod tiles;

@@ -107,8 +107,8 @@ impl INode2D for ShotPredictor {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let ball = self.ball();
         let state = self.state.borrow();
-        let floats = match &ball {
-            Ok(Ball::Character(body)) => Some(floats(body)),
+        let floats = match ball.as_ref().map(|ball| &ball.kind) {
+            Ok(Kind::Character(body)) => Some(floats(body)),
             _ => None,
         };
         state.hide_unused(floats, property);

@@ -2,22 +2,23 @@
 
 use arcade_motion_core::prediction::{Character, CharacterRules, Sweep};
 use glam::Vec2;
-use godot::classes::{CharacterBody2D, PhysicsBody2D, PhysicsServer2D, RigidBody2D};
+use godot::classes::physics_server_2d::BodyState;
+use godot::classes::{CharacterBody2D, PhysicsBody2D, RigidBody2D};
 use godot::prelude::*;
 
 use super::character::{MARGIN, Sweeper, rules_of};
 use super::drawing::Canvas;
 use super::forecast::Forecaster;
 use super::parameters::read_sleep_rule;
-use crate::predictor::dimension::{Ball, Dimension, Forecast};
+use crate::predictor::ball::{Ball, Kind};
+use crate::predictor::dimension::{Dimension, Forecast};
 use crate::predictor::flight::SweepLog;
 use crate::predictor::settings::{BallSettings, Defaults, Settings};
 use crate::predictor::shared::{Unusable, tick_length};
 use crate::predictor::state::PredictorState;
-use crate::scene::shapes::enabled_shapes;
+use crate::scene::shapes::{PhysicsObject, body_state};
 use crate::support::convert::{ToEngine, ToGlam};
 use crate::support::shared::Shared;
-use godot::classes::physics_server_2d::BodyState;
 
 pub struct Plane2D;
 
@@ -45,12 +46,18 @@ impl Dimension for Plane2D {
     type Sweeper = Sweeper;
     type Canvas = Canvas;
 
-    fn space_of(body: &Gd<PhysicsBody2D>) -> Rid {
-        PhysicsServer2D::singleton().body_get_space(body.get_rid())
+    fn rid_of(body: &Gd<PhysicsBody2D>) -> Rid {
+        body.get_rid()
     }
 
-    fn has_shape(body: &Gd<PhysicsBody2D>) -> bool {
-        enabled_shapes(&body.clone().upcast()).next().is_some()
+    fn space_of(body: Rid) -> Rid {
+        PhysicsObject::Body(body).space()
+    }
+
+    fn has_shape(ball: &Ball<Self>) -> bool {
+        let object = PhysicsObject::Body(ball.rid);
+        let mut indices = object.enabled_indices(&ball.body);
+        indices.any(|index| object.shape(index).is_some())
     }
 
     fn predict(
@@ -72,31 +79,32 @@ impl Dimension for Plane2D {
         forecaster.solve(ball, target[0], target[1], speed, settings)
     }
 
-    fn launch(ball: &mut Ball<Self>, velocity: Vec2) {
-        match ball {
-            Ball::Rigid(body) => {
+    fn launch(ball: &Ball<Self>, velocity: Vec2) {
+        match &ball.kind {
+            Kind::Rigid(body) => {
+                let mut body = body.clone();
                 body.force_update_transform();
                 body.set_freeze_enabled(false);
                 body.set_linear_velocity(velocity.engine());
             }
-            Ball::Character(body) => body.set_velocity(velocity.engine()),
+            Kind::Character(body) => body.clone().set_velocity(velocity.engine()),
         }
     }
 
-    fn halt(ball: &mut Ball<Self>) {
-        match ball {
-            Ball::Rigid(body) => {
+    fn halt(ball: &Ball<Self>) {
+        match &ball.kind {
+            Kind::Rigid(body) => {
+                let mut body = body.clone();
                 body.set_linear_velocity(Vector2::ZERO);
                 body.set_angular_velocity(0.0);
             }
-            Ball::Character(body) => body.set_velocity(Vector2::ZERO),
+            Kind::Character(body) => body.clone().set_velocity(Vector2::ZERO),
         }
     }
 
     fn has_settled(body: &Gd<RigidBody2D>, space: Rid, still_time: &mut f32) -> bool {
-        let state = |state| PhysicsServer2D::singleton().body_get_state(body.get_rid(), state);
-        let velocity: Vector2 = state(BodyState::LINEAR_VELOCITY).to();
-        let spin = state(BodyState::ANGULAR_VELOCITY).to();
+        let velocity: Vector2 = body_state(body.get_rid(), BodyState::LINEAR_VELOCITY);
+        let spin = body_state(body.get_rid(), BodyState::ANGULAR_VELOCITY);
         read_sleep_rule(space).tick(still_time, velocity.length_squared(), spin, tick_length())
     }
 

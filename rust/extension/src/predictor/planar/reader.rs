@@ -6,17 +6,19 @@
 use std::collections::BTreeMap;
 
 use arcade_motion_core::collision::Shape;
-use arcade_motion_core::prediction::planar::{Aabb, Body, Part, Role, World};
+use arcade_motion_core::prediction::planar::{Aabb, Body, Part, Role, Way, World};
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
 use godot::classes::{CollisionObject2D, PhysicsBody2D, PhysicsServer2D};
 use godot::prelude::*;
 
 use super::identity::{Identity, Kind};
+use super::seen::SeenBalls;
 use super::{parameters, tiles};
-use crate::predictor::bodies::{Names, ids_in, without_errors};
-use crate::scene::shapes::PhysicsObject;
+use crate::predictor::bodies::{Names, read_exceptions};
+use crate::scene::shapes::{PhysicsObject, body_state, is_enabled};
 use crate::support::convert::ToGlam;
+use crate::support::direct::{self, physics};
 
 /// The most rigid bodies that one prediction moves. Any more only end its certainty.
 const MAX_RIGID_BODIES: usize = 96;
@@ -58,7 +60,7 @@ struct Entry {
     /// Its index in the world and its transform, if its shapes are read as they are found.
     placed: Option<(usize, Affine2)>,
     /// The shapes that have been read, sorted.
-    shapes: Vec<i32>,
+    shapes: Vec<i64>,
 }
 
 pub struct Reader {
@@ -72,8 +74,7 @@ struct Visit {
     detail: Detail,
     names: Names,
     rigid_count: usize,
-    /// The bodies whose exceptions are still to be read, with their indices in the world.
-    unfinished: Vec<(Rid, usize)>,
+    balls: SeenBalls,
 }
 
 impl Reader {
@@ -83,7 +84,7 @@ impl Reader {
             detail: Detail::default(),
             names: Names::new(),
             rigid_count: 0,
-            unfinished: Vec::new(),
+            balls: SeenBalls::default(),
         };
         Self {
             entries: BTreeMap::new(),
@@ -104,28 +105,27 @@ impl Reader {
         }
         let visit = &mut self.visit;
         (visit.number, visit.detail, visit.rigid_count) = (visit.number + 1, detail, 0);
-        visit.unfinished.clear();
         let entry = self
             .entries
             .entry(rid)
             .or_insert_with(|| Entry::new(rid, Some(body.clone().upcast())));
         (entry.visit, entry.placed) = (visit.number, None);
         // The server hears of a node's move only at the end of the frame.
-        entry.identity.node()?.force_update_transform();
+        direct::force_update_transform(body)?;
         // A rigid body's node lags the server between ticks; any other leads it.
         let transform = match entry.identity.kind {
             Kind::Rigid(_) => PhysicsObject::Body(rid).transform(),
-            _ => body.get_global_transform().glam(),
+            _ => direct::global_transform(body)?,
         };
-        visit.add_whole(rid, &mut entry.identity, transform, &mut world);
+        visit.add_whole(rid, &entry.identity, transform, &mut world);
         (!world.parts.is_empty()).then_some(world)
     }
 
-    /// Adds one result of a query, unless it is known. Call [`Reader::finish`] after the last.
+    /// Adds one result of a query, unless it is known.
     pub fn read_shape(
         &mut self,
         rid: Rid,
-        index: i32,
+        index: i64,
         collider: impl FnOnce() -> Option<Gd<Object>>,
         world: &mut World,
     ) {
@@ -137,7 +137,7 @@ impl Reader {
         self.visit.add_shape(rid, entry, index, world);
     }
 
-    /// Adds a node with all its shapes, unless it is known. Call [`Reader::finish`] after the last.
+    /// Adds a node with all its shapes, unless it is known.
     pub fn read_node(&mut self, node: Gd<CollisionObject2D>, world: &mut World) {
         let rid = node.get_rid();
         let entry = self
@@ -146,29 +146,35 @@ impl Reader {
             .or_insert_with(|| Entry::new(rid, Some(node.clone().upcast())));
         self.visit.enter(rid, entry, MAX_DISTANT_BODIES, world);
         if entry.placed.is_some() {
-            for index in enabled_indices(&node, entry.object(rid)) {
+            for index in entry.object(rid).enabled_indices(&node) {
                 self.visit.add_shape(rid, entry, index, world);
             }
         }
     }
 
-    /// Reads the exceptions of the bodies that have been added.
-    pub fn finish(&mut self, world: &mut World) {
-        if self.visit.unfinished.is_empty() {
+    /// Adds the ball that came first on `way` when it was last seen, as it is now.
+    pub fn recall(&mut self, way: &Way, space: Rid, world: &mut World) {
+        let Some((rid, index)) = self.visit.balls.first_on(way) else {
             return;
-        }
-        without_errors(|| {
-            for (rid, index) in self.visit.unfinished.drain(..) {
-                if let Some(node) = self
-                    .entries
-                    .get_mut(&rid)
-                    .and_then(|entry| entry.identity.node())
-                {
-                    world.bodies[index].exceptions =
-                        ids_in(node.get_collision_exceptions().upcast_any_array());
-                }
+        };
+        let object = PhysicsObject::Body(rid);
+        // All that a query would have checked.
+        let is_there = |entry: &&mut Entry| {
+            entry.identity.node.as_ref().is_some_and(|node| {
+                node.is_instance_valid()
+                    && object.space() == space
+                    && physics::body_get_collision_layer(rid) as u32 & world.bodies[0].mask != 0
+                    && index < object.shape_count()
+                    && is_enabled(node, index)
+            })
+        };
+        match self.entries.get_mut(&rid).filter(is_there) {
+            Some(entry) => {
+                self.visit.enter(rid, entry, MAX_RIGID_BODIES, world);
+                self.visit.add_shape(rid, entry, index, world);
             }
-        });
+            None => self.visit.balls.forget(rid),
+        }
     }
 }
 
@@ -198,7 +204,7 @@ impl Visit {
             let index = world.bodies.len();
             let transform = match entry.identity.kind {
                 Kind::Area => self.add_area(rid, entry.identity.id, world),
-                _ => self.add_body(rid, &mut entry.identity, max_rigid, world),
+                _ => self.add_body(rid, &entry.identity, max_rigid, world),
             };
             entry.placed = transform.map(|transform| (index, transform));
         }
@@ -224,19 +230,18 @@ impl Visit {
     fn add_body(
         &mut self,
         rid: Rid,
-        identity: &mut Identity,
+        identity: &Identity,
         max_rigid: usize,
         world: &mut World,
     ) -> Option<Affine2> {
-        let server = PhysicsServer2D::singleton();
-        if let Some(node) = identity.node() {
-            node.force_update_transform();
+        if let Some(node) = &identity.node {
+            direct::force_update_transform(node);
         }
         let transform = PhysicsObject::Body(rid).transform();
         let mode = match identity.kind {
             _ if self.detail != Detail::Physics => BodyMode::STATIC,
-            Kind::Static(_) => BodyMode::STATIC,
-            _ => server.body_get_mode(rid),
+            Kind::Static => BodyMode::STATIC,
+            _ => PhysicsServer2D::singleton().body_get_mode(rid),
         };
         let is_rigid = mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR;
         if is_rigid && self.rigid_count < max_rigid && matches!(identity.kind, Kind::Rigid(_)) {
@@ -251,33 +256,34 @@ impl Visit {
         };
         // Other details need no layer: the query has applied the mask, or the engine will.
         if self.detail == Detail::Physics {
-            body.layer = server.body_get_collision_layer(rid);
+            body.layer = physics::body_get_collision_layer(rid) as u32;
             body.material = parameters::read_material(rid);
-            body.velocity = server
-                .body_get_state(rid, BodyState::LINEAR_VELOCITY)
-                .to::<Vector2>()
-                .glam();
-            body.spin = server.body_get_state(rid, BodyState::ANGULAR_VELOCITY).to();
+            body.velocity = body_state::<Vector2>(rid, BodyState::LINEAR_VELOCITY).glam();
+            body.spin = body_state(rid, BodyState::ANGULAR_VELOCITY);
             // A platform that stands still may only be at its turning point.
             let moves = body.velocity != Vec2::ZERO
                 || body.spin != 0.0
-                || matches!(identity.kind, Kind::Platform(_));
+                || matches!(identity.kind, Kind::Platform);
             body.erratic = is_rigid || (mode == BodyMode::KINEMATIC && moves);
-        } else if matches!(identity.kind, Kind::Rigid(_) | Kind::Character(_)) {
+        } else if matches!(identity.kind, Kind::Rigid(_) | Kind::Character) {
             body.role = Role::Ball;
         }
-        self.push(rid, body, world);
+        self.push(identity, body, world);
         Some(transform)
     }
 
-    fn push(&mut self, rid: Rid, body: Body, world: &mut World) {
-        if self.detail.has_contacts() {
-            self.unfinished.push((rid, world.bodies.len()));
+    fn push(&self, identity: &Identity, mut body: Body, world: &mut World) {
+        if let Some(node) = identity
+            .node
+            .as_ref()
+            .filter(|_| self.detail.has_contacts())
+        {
+            body.exceptions = read_exceptions(|| direct::get_collision_exceptions(node));
         }
         world.bodies.push(body);
     }
 
-    fn add_shape(&self, rid: Rid, entry: &mut Entry, index: i32, world: &mut World) {
+    fn add_shape(&mut self, rid: Rid, entry: &mut Entry, index: i64, world: &mut World) {
         let (Some((body, transform)), Err(at)) = (entry.placed, entry.shapes.binary_search(&index))
         else {
             return;
@@ -286,7 +292,7 @@ impl Visit {
         let (shape, local) = shape_or_stand_in(entry.object(rid), index, &mut world.bodies[body]);
         let transform = transform * local;
         let mut part = Part::new(body, &shape, transform);
-        if let Some(node) = entry.identity.node() {
+        if let Some(node) = &entry.identity.node {
             self.read_settings(node, index, transform, &mut part);
         } else if let Kind::Bare(Some(owner)) = &entry.identity.kind
             && self.detail.has_contacts()
@@ -297,17 +303,14 @@ impl Visit {
                 None => part.distorted = true,
             }
         }
+        if self.detail == Detail::Obstacles && world.bodies[body].role == Role::Ball {
+            self.balls.note(rid, index, &part);
+        }
         world.parts.push(part);
     }
 
     /// Adds a body that is going to move, with all its shapes in its own coordinates.
-    fn add_whole(
-        &mut self,
-        rid: Rid,
-        identity: &mut Identity,
-        transform: Affine2,
-        world: &mut World,
-    ) {
+    fn add_whole(&mut self, rid: Rid, identity: &Identity, transform: Affine2, world: &mut World) {
         let angle = transform.matrix2.x_axis.to_angle();
         let mut body = Body {
             id: identity.id,
@@ -315,8 +318,8 @@ impl Visit {
             angle,
             ..Body::default()
         };
-        let Some(node) = identity.node() else { return };
-        body.mask = node.get_collision_mask();
+        let Some(node) = &identity.node else { return };
+        body.mask = direct::get_collision_mask(node).unwrap_or_default() as u32;
         // The server has already dropped a rigid body's scale. Any other keeps it.
         let scale = Affine2::from_mat2(Mat2::from_angle(-angle) * transform.matrix2);
         let scale = if scale.abs_diff_eq(Affine2::IDENTITY, 1e-5) {
@@ -326,7 +329,7 @@ impl Visit {
         };
         let object = PhysicsObject::Body(rid);
         let mut shapes = Vec::new();
-        for index in enabled_indices(node, object) {
+        for index in object.enabled_indices(node) {
             let (shape, local) = shape_or_stand_in(object, index, &mut body);
             let mut part = Part::new(world.bodies.len(), &shape, scale * local);
             if self.detail == Detail::Physics {
@@ -347,27 +350,28 @@ impl Visit {
                 body.erratic |= parameters::is_erratic(node, &self.names);
             }
         }
-        self.push(rid, body, world);
+        self.push(identity, body, world);
     }
 
     /// What the node knows of a shape and the server doesn't tell.
     fn read_settings(
         &self,
-        node: &CollisionObject2D,
-        index: i32,
+        node: &Gd<PhysicsBody2D>,
+        index: i64,
         transform: Affine2,
         part: &mut Part,
     ) {
         if !self.detail.has_contacts() {
             return;
         }
-        let owner = node.shape_find_owner(index);
-        part.one_way = node
-            .is_shape_owner_one_way_collision_enabled(owner)
-            .then(|| down_of(transform));
+        let Some(owner) = direct::shape_find_owner(node, index) else {
+            return;
+        };
+        part.one_way = direct::is_shape_owner_one_way_collision_enabled(node, owner)
+            .and_then(|is_one_way| is_one_way.then(|| down_of(transform)));
         if self.detail == Detail::Physics {
             part.bias = node
-                .shape_owner_get_shape(owner, 0)
+                .shape_owner_get_shape(owner as u32, 0)
                 .map_or(0.0, |shape| shape.get_custom_solver_bias());
         }
     }
@@ -395,13 +399,8 @@ fn down_of(transform: Affine2) -> Vec2 {
     transform.matrix2.y_axis.normalize_or_zero()
 }
 
-fn enabled_indices(node: &CollisionObject2D, object: PhysicsObject) -> impl Iterator<Item = i32> {
-    (0..object.shape_count())
-        .filter(|&index| !node.is_shape_owner_disabled(node.shape_find_owner(index)))
-}
-
 /// A shape, or for one that is not modelled (a separation ray) a point that marks its body as erratic.
-fn shape_or_stand_in(object: PhysicsObject, index: i32, body: &mut Body) -> (Shape, Affine2) {
+fn shape_or_stand_in(object: PhysicsObject, index: i64, body: &mut Body) -> (Shape, Affine2) {
     object.shape(index).unwrap_or_else(|| {
         body.erratic = true;
         (Shape::Circle { radius: 0.0 }, Affine2::IDENTITY)

@@ -93,7 +93,7 @@ pub fn read_outline(node: &Gd<PhysicsBody3D>, pose: Transform3D, pieces: &[Piece
     }
     ball.layer = node.get_collision_layer();
     ball.mask = node.get_collision_mask();
-    ball.exceptions = read_exceptions(|| node.get_collision_exceptions().upcast_any_array());
+    ball.exceptions = read_exceptions(|| Some(node.get_collision_exceptions().upcast_any_array()));
     ball
 }
 
@@ -188,7 +188,7 @@ pub fn read_solids(
         material_of(&server, rid),
     );
     let exceptions = node.map_or(Vec::new(), |node| {
-        read_exceptions(|| node.get_collision_exceptions().upcast_any_array())
+        read_exceptions(|| Some(node.get_collision_exceptions().upcast_any_array()))
     });
     let fixed = node.and_then(|node| node.clone().try_cast::<StaticBody3D>().ok());
     let [belt, turntable] = fixed.map_or([Vec3::ZERO; 2], |node| {

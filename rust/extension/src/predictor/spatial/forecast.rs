@@ -10,7 +10,8 @@ use super::bodies::free_axes;
 use super::character::{MARGIN, Sweeper, rules_of};
 use super::space::Space3D;
 use super::survey::{Detail, Instruments, Survey};
-use crate::predictor::dimension::{Ball, Forecast};
+use crate::predictor::ball::{Ball, Kind};
+use crate::predictor::dimension::Forecast;
 use crate::predictor::flight::SweepLog;
 use crate::predictor::settings::Settings;
 use crate::predictor::shared::{Mode, Unusable, check_access, tick_length};
@@ -44,11 +45,11 @@ impl Forecaster {
         velocity: Vec3,
         settings: &Settings,
     ) -> Result<Forecast<Vec3>, Unusable> {
-        let detail = match (settings.mode, ball) {
+        let detail = match (settings.mode, &ball.kind) {
             (Mode::Line, _) => Detail::Flight,
             (Mode::Geometric, _) => Detail::Guide,
-            (Mode::Physics, Ball::Character(_)) => Detail::Character,
-            (Mode::Physics, Ball::Rigid(_)) => Detail::Physics,
+            (Mode::Physics, Kind::Character(_)) => Detail::Character,
+            (Mode::Physics, Kind::Rigid(_)) => Detail::Physics,
         };
         let (mut world, mut survey) = open(&mut self.instruments, ball, detail)?;
         let ticks = tick_count(settings.duration, world.step);
@@ -57,10 +58,10 @@ impl Forecaster {
         let (start, radius) = (shot.motion.position, shot.radius);
         let mut look = |centre, radius, world: &mut World| survey.look(centre, radius, world);
         let explorer = &mut Explorer::new(&mut look);
-        let path = match (settings.mode, ball) {
+        let path = match (settings.mode, &ball.kind) {
             (Mode::Line, _) => Path::line(start, velocity, world.step, ticks),
             (Mode::Geometric, _) => spatial::guide(&mut world, ticks, &settings.guide, explorer),
-            (Mode::Physics, Ball::Character(body)) => {
+            (Mode::Physics, Kind::Character(body)) => {
                 shot.outer_radius += MARGIN + OPEN_SPACE;
                 shot.motion.velocity *= free_axes(body.upcast_ref());
                 let rules = rules_of(body, ball.space()?, &settings.ball);
@@ -74,7 +75,7 @@ impl Forecaster {
                 self.sweep_log = SweepLog::new(sweeps);
                 path
             }
-            (Mode::Physics, Ball::Rigid(_)) => {
+            (Mode::Physics, Kind::Rigid(_)) => {
                 let path = predict_rigid(&mut self.memo, world, &mut survey, ticks);
                 return Ok(Forecast { path, radius });
             }
@@ -91,9 +92,9 @@ impl Forecaster {
         settings: &Settings,
     ) -> Result<Vec<Vec3>, Unusable> {
         let (world, _) = open(&mut self.instruments, ball, Detail::Flight)?;
-        Ok(match ball {
-            Ball::Rigid(_) => spatial::solve_in_world(&world, target, velocity, speed),
-            Ball::Character(body) => {
+        Ok(match &ball.kind {
+            Kind::Rigid(_) => spatial::solve_in_world(&world, target, velocity, speed),
+            Kind::Character(body) => {
                 let offset = target - world.balls[0].motion.position;
                 rules_of(body, ball.space()?, &settings.ball).solve(offset, velocity, speed)
             }
@@ -107,7 +108,7 @@ fn open<'a>(
     detail: Detail,
 ) -> Result<(World, Survey<'a>), Unusable> {
     check_access("3D")?;
-    let opened = instruments.open(&ball.body(), ball.space()?, tick_length(), detail);
+    let opened = instruments.open(&ball.body, ball.space()?, tick_length(), detail);
     opened.ok_or(Unusable::Shapeless)
 }
 

@@ -105,8 +105,8 @@ impl INode3D for ShotPredictor3D {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let floats = match self.ball() {
-            Ok(Ball::Character(body)) => Some(floats(&body)),
+        let floats = match self.ball().as_ref().map(|ball| &ball.kind) {
+            Ok(Kind::Character(body)) => Some(floats(body)),
             _ => None,
         };
         let state = self.state.borrow();

@@ -11,7 +11,8 @@ use super::drawing::Cylinders;
 use super::engine::sleep_rule;
 use super::forecast::Forecaster;
 use super::pointer::{DragSettings, View};
-use crate::predictor::dimension::{Ball, Dimension, Forecast};
+use crate::predictor::ball::{Ball, Kind};
+use crate::predictor::dimension::{Dimension, Forecast};
 use crate::predictor::flight::SweepLog;
 use crate::predictor::settings::{BallSettings, Defaults, Settings};
 use crate::predictor::shared::{Unusable, tick_length};
@@ -45,12 +46,16 @@ impl Dimension for Space3D {
     type Sweeper = Sweeper;
     type Canvas = Cylinders;
 
-    fn space_of(body: &Gd<PhysicsBody3D>) -> Rid {
-        PhysicsServer3D::singleton().body_get_space(body.get_rid())
+    fn rid_of(body: &Gd<PhysicsBody3D>) -> Rid {
+        body.get_rid()
     }
 
-    fn has_shape(body: &Gd<PhysicsBody3D>) -> bool {
-        let count = PhysicsServer3D::singleton().body_get_shape_count(body.get_rid());
+    fn space_of(body: Rid) -> Rid {
+        PhysicsServer3D::singleton().body_get_space(body)
+    }
+
+    fn has_shape(Ball { body, rid, .. }: &Ball<Self>) -> bool {
+        let count = PhysicsServer3D::singleton().body_get_shape_count(*rid);
         (0..count).any(|index| !body.is_shape_owner_disabled(body.shape_find_owner(index)))
     }
 
@@ -73,9 +78,10 @@ impl Dimension for Space3D {
         forecaster.solve(ball, target, speed, settings)
     }
 
-    fn launch(ball: &mut Ball<Self>, velocity: Vec3) {
-        match ball {
-            Ball::Rigid(body) => {
+    fn launch(ball: &Ball<Self>, velocity: Vec3) {
+        match &ball.kind {
+            Kind::Rigid(body) => {
+                let mut body = body.clone();
                 body.force_update_transform();
                 let [_, spin] = velocities_of(&PhysicsServer3D::singleton(), body.get_rid());
                 body.set_freeze_enabled(false);
@@ -84,20 +90,21 @@ impl Dimension for Space3D {
                     body.set_angular_velocity(spin.engine());
                 }
             }
-            Ball::Character(body) => {
+            Kind::Character(body) => {
                 let velocity = velocity * free_axes(body.upcast_ref());
-                body.set_velocity(velocity.engine());
+                body.clone().set_velocity(velocity.engine());
             }
         }
     }
 
-    fn halt(ball: &mut Ball<Self>) {
-        match ball {
-            Ball::Rigid(body) => {
+    fn halt(ball: &Ball<Self>) {
+        match &ball.kind {
+            Kind::Rigid(body) => {
+                let mut body = body.clone();
                 body.set_linear_velocity(Vector3::ZERO);
                 body.set_angular_velocity(Vector3::ZERO);
             }
-            Ball::Character(body) => body.set_velocity(Vector3::ZERO),
+            Kind::Character(body) => body.clone().set_velocity(Vector3::ZERO),
         }
     }
 

@@ -1,7 +1,5 @@
 //! Keeping track of what is near each moving body.
 
-use glam::Vec2;
-
 use super::{BoundingVolume, Pair, Partner, Run};
 
 /// A body's neighbours are gathered for this many ticks of flight at a time.
@@ -26,7 +24,7 @@ impl Run<'_> {
         let range = here.merged(&here.translated(stride * LOOKAHEAD));
         let is_first = !std::mem::replace(&mut state.paired, true);
         state.range = range;
-        self.scenery.survey(range, Vec2::ZERO, self.world);
+        self.scenery.survey(range, self.world);
         if self.known_parts < self.world.parts.len() || self.states.len() < self.world.bodies.len()
         {
             self.admit();

@@ -1,0 +1,105 @@
+//! Ways to an object that may have been freed.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi, interface_fn};
+
+/// An object that has just been found alive. Only direct calls can use one.
+pub struct Live<T>(pub(super) sys::GDExtensionObjectPtr, PhantomData<T>);
+
+/// A way to an object that may have been freed.
+pub trait Handle<T>: Copy {
+    fn live(self) -> Option<Live<T>>;
+}
+
+impl<T: GodotClass> Handle<T> for &Gd<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        Id::of(self).live()
+    }
+}
+
+/// An object's id. Copying a `Gd` would cost one of those checks.
+pub struct Id<T>(InstanceId, PhantomData<T>);
+
+impl<T: GodotClass> Id<T> {
+    #[inline]
+    pub fn of(object: &Gd<T>) -> Self {
+        Self(object.instance_id_unchecked(), PhantomData)
+    }
+}
+
+impl<T> Handle<T> for &Id<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        find(self.0.to_i64() as u64).map(|pointer| Live(pointer, PhantomData))
+    }
+}
+
+#[inline]
+fn find(id: u64) -> Option<sys::GDExtensionObjectPtr> {
+    // SAFETY: the engine takes any id.
+    let pointer = unsafe { interface_fn!(object_get_instance_from_id)(id) };
+    (!pointer.is_null()).then_some(pointer)
+}
+
+/// The object with this instance id, or null if it has been freed.
+#[inline]
+pub fn object_variant(id: u64) -> Variant {
+    let Some(mut pointer) = find(id) else {
+        return Variant::nil();
+    };
+    // SAFETY: the object is alive, and the conversion takes a pointer to its pointer.
+    unsafe {
+        let convert = sys::builtin_fn!(object_to_variant);
+        Variant::new_with_uninit(|variant| convert(variant.cast(), (&raw mut pointer).cast()))
+    }
+}
+
+/// Says that one of our own nodes is in the tree, and so alive, with no need to ask the engine.
+#[derive(Default)]
+pub struct Presence(Cell<Option<InstanceId>>);
+
+impl Presence {
+    /// # Safety
+    /// [`Presence::end`] must be called before the node is gone.
+    pub unsafe fn begin(&self, node: InstanceId) {
+        self.0.set(Some(node));
+    }
+
+    pub fn end(&self) {
+        self.0.set(None);
+    }
+
+    #[inline]
+    pub fn holds(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// A handle that reaches `node` only while this vouches for it.
+    #[inline]
+    pub fn of<'a, T: GodotClass>(&'a self, node: &'a Gd<T>) -> (&'a Self, &'a Gd<T>) {
+        (self, node)
+    }
+}
+
+impl<T: GodotClass> Handle<T> for (&Presence, &Gd<T>) {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        let (presence, node) = self;
+        let is_there = presence.0.get() == Some(node.instance_id_unchecked());
+        is_there.then(|| Live(node.obj_sys(), PhantomData))
+    }
+}
+
+/// One check for several calls in a row, none of which can run a script.
+pub(super) struct Checked<T>(pub Live<T>);
+
+impl<T> Handle<T> for &Checked<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        Some(Live(self.0.0, PhantomData))
+    }
+}

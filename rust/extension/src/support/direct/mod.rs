@@ -1,0 +1,15 @@
+//! The engine calls that are made for every node in every tick, or for every shape in a prediction.
+//!
+//! godot-rust checks twice in each call that the object is alive, each time under a global lock,
+//! which costs several times what these methods do. These check at most once, and then call the
+//! engine's method themselves. A freed object gives `None`. Use godot-rust's own methods everywhere
+//! else.
+
+mod handle;
+mod method;
+mod nodes;
+mod singletons;
+
+pub use handle::{Handle, Id, Presence, object_variant};
+pub use nodes::*;
+pub use singletons::*;
