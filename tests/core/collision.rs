@@ -269,14 +269,7 @@ fn the_broad_phase_finds_what_brute_force_finds() {
                     .collect();
                 let actual: BTreeSet<_> = touches(&all, &sweep).into_iter().map(summary).collect();
                 assert_eq!(actual, expected, "seed {seed}, tick {tick}, {sweep:?}");
-                let mut sure = BTreeSet::new();
-                let inside = |_, owner| sure.insert((owner, 0.0_f32.to_bits(), 1.0_f32.to_bits()));
-                if all.screen(&[sweep.start], &[sweep.travel], [sweep.radius; 2], inside) == 0 {
-                    assert_eq!(
-                        sure, expected,
-                        "screened: seed {seed}, tick {tick}, {sweep:?}"
-                    );
-                }
+                check_screening(&all, &sweep);
                 found += expected.len();
             }
             all.end_tick();
@@ -287,4 +280,58 @@ fn the_broad_phase_finds_what_brute_force_finds() {
         }
     }
     assert!(found > 5000, "only {found} touches");
+}
+
+/// Returns whether the screening spared the sweep a real test.
+fn check_screening(colliders: &Colliders, sweep: &Sweep) -> bool {
+    let mut sure = Vec::new();
+    let was_inside = |_, owner, lasts| {
+        sure.push((owner, lasts));
+        true
+    };
+    let radii = Vec2::splat(sweep.radius);
+    if colliders.screen(&[sweep.start], &[sweep.travel], radii, was_inside) != 0 {
+        return false;
+    }
+    let real = touches(colliders, sweep);
+    assert!(real.iter().all(|touch| touch.enter == 0.0), "{sweep:?}");
+    let lasts = real.iter().any(|touch| touch.exit == 1.0);
+    let owners: BTreeSet<_> = real.iter().map(|touch| (touch.owner, lasts)).collect();
+    assert_eq!(sure, Vec::from_iter(owners), "{sweep:?}");
+    true
+}
+
+#[test]
+fn screening_agrees_with_real_tests_round_moving_and_swinging_shapes() {
+    let mut dice = Dice::new(2);
+    let (mut spared, mut spared_inside) = (0, 0);
+    for _ in 0..500 {
+        let mut colliders = Colliders::default();
+        for owner in [1, 1, 2] {
+            let at = dice.pose(30.0);
+            let part = colliders.insert(owner, vec![dice.shape(30.0).into()], at);
+            if dice.between(0.0, 1.0) < 0.5 {
+                let nudge =
+                    Affine2::from_angle_translation(dice.between(-0.2, 0.2), dice.point(5.0));
+                colliders.move_to(part, at * nudge, 100.0);
+            }
+        }
+        let reach = Reach {
+            margin: 20.0,
+            sweeps: 1000,
+        };
+        colliders.prepare(0.0..1.0, reach);
+        for _ in 0..400 {
+            let length = dice.between(0.0, 4.0).powi(2);
+            let sweep = Sweep::new(dice.point(60.0), dice.point(length), dice.between(0.1, 6.0));
+            if check_screening(&colliders, &sweep) {
+                spared += 1;
+                spared_inside += usize::from(!touches(&colliders, &sweep).is_empty());
+            }
+        }
+    }
+    assert!(
+        spared > 120_000 && spared_inside > 15_000,
+        "{spared}, {spared_inside} inside"
+    );
 }

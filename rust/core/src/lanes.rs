@@ -174,3 +174,9 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         place
     })
 }
+
+/// The lowest `count` bits, set.
+#[inline(always)]
+pub fn low_bits(count: usize) -> u64 {
+    1_u64.unbounded_shl(count as u32).wrapping_sub(1)
+}

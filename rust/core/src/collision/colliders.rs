@@ -5,10 +5,12 @@ use std::ops::Range;
 use glam::{Affine2, Vec2};
 
 use super::grid::{Grid, Item};
-use super::part::Part;
+use super::part::{Part, Pose};
 use super::piece::Piece;
-use super::{Contact, SKIN, Sweep, TaggedShape, Touch};
-use crate::lanes::{LANES, Vec2x4, ones};
+use super::proxy::Proxy;
+use super::screening::Screening;
+use super::{BLOCK, Contact, SKIN, Sweep, TaggedShape, Touch};
+use crate::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// A part with this many pieces, such as a tile map, gets a grid that moves along with it.
 const TERRAIN_PIECES: usize = 256;
@@ -52,7 +54,7 @@ pub struct Colliders {
     parts: Vec<Option<Part>>,
     vacant: Vec<PartId>,
     moved: Vec<PartId>,
-    /// Still parts. It may list some that have since moved or gone, which tests skip.
+    /// Still parts. The items of those that have since moved or gone are withdrawn.
     settled: Grid,
     /// The rest, rebuilt whenever one of them changes.
     restless: Grid,
@@ -117,7 +119,10 @@ impl Colliders {
 
     fn unsettle(&mut self, id: PartId) {
         if let Some(part) = &mut self.parts[id.index()] {
-            part.settled = false;
+            let items = part.settled.take().unwrap_or_default();
+            self.settled.items[items]
+                .iter_mut()
+                .for_each(Item::withdraw);
             part.changed_at = self.tick;
             self.unsettled_since_rebuild |= part.pieces.len() < TERRAIN_PIECES;
             self.restless_stale = true;
@@ -133,12 +138,12 @@ impl Colliders {
         };
         let unbounded = (0..)
             .zip(&part.pieces)
-            .filter(|(_, piece)| piece.bounds().is_none());
+            .filter(|(_, piece)| piece.extent().is_none());
         self.half_planes
             .extend(unbounded.map(|(piece, _)| (id, piece)));
         if part.pieces.len() >= TERRAIN_PIECES {
             let mut grid = Grid::default();
-            grid.items.extend(local_items(id, part));
+            grid.items.extend(items(id, part, [Pose::IDENTITY; 2]));
             self.terrains.push(Terrain {
                 part: id,
                 grid,
@@ -162,7 +167,12 @@ impl Colliders {
         }
         if resized || self.restless_stale {
             self.restless_stale = false;
-            list_world_items(&self.parts, false, &mut self.restless);
+            self.restless.items.clear();
+            for (id, part) in small_parts(&mut self.parts) {
+                if part.settled.is_none() {
+                    self.restless.items.extend(world_items(id, part));
+                }
+            }
             self.restless
                 .build(self.margin, reach.sweeps / 4, |_, _, _| true);
         }
@@ -177,27 +187,33 @@ impl Colliders {
     }
 
     fn settle(&mut self, resized: bool) {
+        let tick = self.tick;
+        let is_still = |part: &Part| tick - part.changed_at >= SETTLE_TICKS / 2;
         let mut any_settled = false;
         self.unsettled_since_rebuild = false;
-        for part in self.parts.iter_mut().flatten() {
-            if !part.settled && part.pieces.len() < TERRAIN_PIECES {
-                part.settled = self.tick - part.changed_at >= SETTLE_TICKS / 2;
-                any_settled |= part.settled;
-                self.unsettled_since_rebuild |= !part.settled;
-            }
+        for (_, part) in small_parts(&mut self.parts).filter(|(_, part)| part.settled.is_none()) {
+            any_settled |= is_still(part);
+            self.unsettled_since_rebuild |= !is_still(part);
         }
-        if any_settled || resized {
-            self.restless_stale = true;
-            list_world_items(&self.parts, true, &mut self.settled);
-            let parts = &self.parts;
-            self.settled
-                .build(self.margin, FINE_BUDGET, |item, point, distance| {
-                    parts[item.part.index()].as_ref().is_some_and(|part| {
-                        let point = part.window[1].to_local(point);
-                        part.pieces[item.piece as usize].nearest(point).0 <= distance
-                    })
-                });
+        if !(any_settled || resized) {
+            return;
         }
+        self.restless_stale = true;
+        let items = &mut self.settled.items;
+        items.clear();
+        for (id, part) in small_parts(&mut self.parts).filter(|(_, part)| is_still(part)) {
+            let first = items.len();
+            items.extend(world_items(id, part));
+            part.settled = Some(first..items.len());
+        }
+        let parts = &self.parts;
+        self.settled
+            .build(self.margin, FINE_BUDGET, |item, point, distance| {
+                parts[item.part.index()].as_ref().is_some_and(|part| {
+                    let point = part.window[1].to_local(point);
+                    part.pieces[item.piece as usize].nearest(point).0 <= distance
+                })
+            });
     }
 
     /// Makes where each part ended this tick the start of the next.
@@ -211,79 +227,79 @@ impl Colliders {
         }
     }
 
-    /// Sorts up to 64 sweeps quickly, and gives a bit for each that needs a real test.
+    /// Sorts up to [`BLOCK`] sweeps quickly, and gives a bit for each that needs a real test.
     ///
-    /// The others touch nothing, but for those that overlap one piece from start to end and nothing
-    /// else. `stays_inside` gets the index of each of those and the owner, and may ask for a real
-    /// test by saying no. `radii` are the least and the greatest radius among the sweeps.
+    /// The others touch nothing, but for those that start inside one owner and enter nothing.
+    /// `was_inside` gets the index of each of those, the owner, and whether it is still inside at
+    /// the end; it may ask for a real test by saying no. `radii` are the least and the greatest
+    /// radius among the sweeps.
     #[inline]
     pub fn screen(
         &self,
         starts: &[Vec2],
         travels: &[Vec2],
-        radii: [f32; 2],
-        mut stays_inside: impl FnMut(usize, u64) -> bool,
+        radii: Vec2,
+        mut was_inside: impl FnMut(usize, u64, bool) -> bool,
     ) -> u64 {
-        let all = 1_u64.unbounded_shl(starts.len() as u32).wrapping_sub(1);
-        let mut unsure = self.screen_apart_from_grids(starts, travels, radii[1]) & all;
-        let mut items = [0; u64::BITS as usize];
-        let grids = [(&self.settled, true), (&self.restless, false)];
-        let mut inside = [0; 2];
-        for ((grid, _), inside) in grids.iter().zip(&mut inside) {
-            if grid.items.is_empty() {
-                continue;
-            }
-            let near = each_four(starts, travels, |start, travel| {
-                grid.screen(start, travel, radii[1])
-            });
-            for index in ones(near & all) {
-                let glance = grid.glance(starts[index], travels[index], radii);
-                *inside |= u64::from(glance.inside) << index;
-                unsure |= u64::from(!(glance.inside | glance.clear)) << index;
-                items[index] =
-                    std::hint::select_unpredictable(glance.inside, glance.item, items[index]);
+        let mut known = Screening::new();
+        for grid in [&self.settled, &self.restless] {
+            if !grid.items.is_empty() {
+                grid.screen(starts, travels, radii, &mut known);
             }
         }
-        unsure |= inside[0] & inside[1];
-        for ((grid, settled), inside) in grids.into_iter().zip(inside) {
-            for index in ones(inside & !unsure) {
-                let part = self.parts[grid.items[items[index] as usize].part.index()].as_ref();
-                if !part
-                    .is_some_and(|part| part.settled == settled && stays_inside(index, part.owner))
-                {
-                    unsure |= 1 << index;
-                }
+        if !(self.terrains.is_empty() && self.half_planes.is_empty()) {
+            self.screen_in_own_frames(starts, travels, radii, &mut known);
+        }
+        let mut unsure = known.unsure;
+        for index in ones(known.start_inside & !unsure) {
+            if !was_inside(
+                index,
+                known.owners[index],
+                known.end_inside >> index & 1 != 0,
+            ) {
+                unsure |= 1 << index;
             }
         }
         unsure
     }
 
-    fn screen_apart_from_grids(&self, starts: &[Vec2], travels: &[Vec2], radius: f32) -> u64 {
-        let mut near = 0;
+    fn screen_in_own_frames(
+        &self,
+        starts: &[Vec2],
+        travels: &[Vec2],
+        radii: Vec2,
+        known: &mut Screening,
+    ) {
+        let fours = (0..starts.len()).step_by(LANES);
+        let ends_seen_from = |[before, after]: [Pose; 2], first| {
+            let start = Vec2x4::load(starts, first);
+            let end = start + Vec2x4::load(travels, first);
+            [before.each_to_local(start), after.each_to_local(end)]
+        };
         for Terrain { part, grid, .. } in &self.terrains {
-            if !grid.items.is_empty() {
-                let [before, after] = self.part(*part).window;
-                near |= each_four(starts, travels, |start, travel| {
-                    let local = before.each_to_local(start);
-                    grid.screen(local, after.each_to_local(start + travel) - local, radius)
-                });
+            if grid.items.is_empty() {
+                continue;
             }
+            let (window, mut local) = (self.part(*part).window, [[Vec2::ZERO; BLOCK]; 2]);
+            for first in fours.clone() {
+                let [start, end] = ends_seen_from(window, first);
+                start.store(&mut local[0], first);
+                (end - start).store(&mut local[1], first);
+            }
+            let [starts, travels] = local.each_ref().map(|block| &block[..starts.len()]);
+            grid.screen(starts, travels, radii, known);
         }
         for &(id, piece) in &self.half_planes {
             let part = self.part(id);
             if let Piece::HalfPlane { normal, distance } = part.pieces[piece as usize] {
-                let [before, after] = part.window;
-                near |= each_four(starts, travels, |start, travel| {
-                    let ends = [
-                        before.each_to_local(start),
-                        after.each_to_local(start + travel),
-                    ];
+                for first in fours.clone() {
+                    let ends = ends_seen_from(part.window, first);
                     let [a, b] = ends.map(|end| end.dot(Vec2x4::splat(normal)));
-                    a.fast_min(b).simd_le(distance + radius + SKIN).to_bitmask()
-                });
+                    let near = a.fast_min(b).simd_le(distance + radii.y + SKIN);
+                    known.unsure |= u64::from(near.to_bitmask()) << first & low_bits(starts.len());
+                }
             }
         }
-        near
     }
 
     /// Replaces `touches` with every piece that `sweep` overlaps, ordered by owner, then by entry.
@@ -306,16 +322,13 @@ impl Colliders {
                 found(touch);
             }
         };
-        for (grid, settled) in [(&self.settled, true), (&self.restless, false)] {
-            if grid.items.is_empty() {
-                continue;
-            }
-            grid.near(sweep, |item| match &self.parts[item.part.index()] {
-                Some(part) if part.settled == settled => {
+        for grid in [&self.settled, &self.restless] {
+            if !grid.items.is_empty() {
+                grid.near(sweep, |item| {
+                    let part = self.part(item.part);
                     test(sweep.seen_from(part), part, item.part, item.piece);
-                }
-                _ => {}
-            });
+                });
+            }
         }
         for terrain in &self.terrains {
             let part = self.part(terrain.part);
@@ -342,52 +355,36 @@ impl Colliders {
     }
 }
 
-fn local_items(id: PartId, part: &Part) -> impl Iterator<Item = Item> {
+/// The parts that belong in the two shared grids.
+fn small_parts(parts: &mut [Option<Part>]) -> impl Iterator<Item = (PartId, &mut Part)> {
+    let parts = (0..).map(PartId).zip(parts);
+    parts
+        .filter_map(|(id, part)| Some((id, part.as_mut()?)))
+        .filter(|(_, part)| part.pieces.len() < TERRAIN_PIECES)
+}
+
+/// With their boxes in the part's own frame, and their proxies in `window`.
+fn items(id: PartId, part: &Part, window: [Pose; 2]) -> impl Iterator<Item = Item> {
     (0..).zip(&part.pieces).filter_map(move |(piece, shape)| {
-        let bounds = shape.bounds()?;
+        let (bounds, outline) = shape.extent()?;
         Some(Item {
             part: id,
             piece,
+            owner: part.owner,
             bounds,
-            radii: shape.radii(),
+            proxy: Proxy::new(outline, window),
         })
     })
 }
 
-fn list_world_items(parts: &[Option<Part>], settled: bool, grid: &mut Grid) {
-    grid.items.clear();
-    for (id, part) in (0..).map(PartId).zip(parts) {
-        let listed = |part: &&Part| part.settled == settled && part.pieces.len() < TERRAIN_PIECES;
-        if let Some(part) = part.as_ref().filter(listed) {
-            let items = local_items(id, part).map(|item| {
-                let (bounds, drift) = part.swept_bounds(item.bounds);
-                let radii = [item.radii[0] - drift, item.radii[1] + drift];
-                Item {
-                    bounds,
-                    radii,
-                    ..item
-                }
-            });
-            // Past this a box's area would overflow, and no member can be there.
-            let near = |item: &Item| {
-                item.bounds
-                    .min
-                    .abs()
-                    .max(item.bounds.max.abs())
-                    .cmplt(Vec2::splat(1e12))
-                    .all()
-            };
-            grid.items.extend(items.filter(near));
-        }
-    }
-}
-
-#[inline(always)]
-fn each_four(starts: &[Vec2], travels: &[Vec2], test: impl Fn(Vec2x4, Vec2x4) -> u32) -> u64 {
-    let mut bits = 0;
-    for first in (0..starts.len()).step_by(LANES) {
-        let four = test(Vec2x4::load(starts, first), Vec2x4::load(travels, first));
-        bits |= u64::from(four) << first;
-    }
-    bits
+fn world_items(id: PartId, part: &Part) -> impl Iterator<Item = Item> {
+    let swept = items(id, part, part.window).map(|item| Item {
+        bounds: part.swept_bounds(item.bounds),
+        ..item
+    });
+    // Past this a box's area would overflow, and no member can be there.
+    swept.filter(|Item { bounds, .. }| {
+        let furthest = bounds.min.abs().max(bounds.max.abs());
+        furthest.cmplt(Vec2::splat(1e12)).all()
+    })
 }

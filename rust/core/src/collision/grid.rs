@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use wide::{f32x4, i32x4};
 
-use super::{Bounds, PartId, SKIN, Sweep};
-use crate::lanes::Vec2x4;
+use super::proxy::Proxy;
+use super::screening::Screening;
+use super::{BLOCK, Bounds, PartId, SKIN, Sweep};
+use crate::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Smaller cells than this, in pixels, cost more in cache than they save in tests.
 const SMALLEST_CELL: f32 = 8.0;
@@ -17,10 +19,17 @@ const MOST_CELLS_ACROSS: f32 = 1e6;
 pub(super) struct Item {
     pub part: PartId,
     pub piece: u32,
+    pub owner: u64,
     pub bounds: Bounds,
-    /// Radii round the middle of `bounds`: of a circle that the piece covers all through the
-    /// window, and of one that it never leaves. The first may be negative.
-    pub radii: [f32; 2],
+    pub proxy: Proxy,
+}
+
+impl Item {
+    /// Makes every test pass it by.
+    pub fn withdraw(&mut self) {
+        self.bounds = Bounds::EMPTY;
+        self.proxy.withdraw();
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,15 +37,6 @@ struct Link {
     item: u32,
     /// One more than the index of the cell's next link; 0 ends the list.
     next: u32,
-}
-
-/// What is sure about a sweep that has only one item near it.
-#[derive(Default)]
-pub(super) struct Glance {
-    pub clear: bool,
-    /// It overlaps `item` from start to end.
-    pub inside: bool,
-    pub item: u32,
 }
 
 /// Each item is listed in every cell within `margin` of it. So a sweep that stays within
@@ -151,45 +151,56 @@ impl Grid {
         travel * travel.abs()
     }
 
-    /// A bit for each of four sweeps, clear only if it is sure to touch nothing.
+    /// Takes a quick look at a block of sweeps. `radii` are the least and the greatest of theirs.
+    ///
+    /// No branch here is hard to predict, so a sweep near an item costs a tenth of a real test.
+    #[inline(never)]
+    pub fn screen(&self, starts: &[Vec2], travels: &[Vec2], radii: Vec2, known: &mut Screening) {
+        let mut cells = [0; BLOCK];
+        let (mut near, mut long) = (0, 0);
+        let short = f32x4::splat(self.short_travel_squared(radii.y));
+        for first in (0..starts.len().min(BLOCK)).step_by(LANES) {
+            let travels = Vec2x4::load(travels, first);
+            let middles = Vec2x4::load(starts, first) + travels * 0.5;
+            let four = self.index_of_each(middles);
+            cells[first..first + LANES].copy_from_slice(&four);
+            let mut occupied = 0;
+            for (lane, cell) in four.into_iter().enumerate() {
+                occupied |= u32::from(self.occupied[cell as usize]) << lane;
+            }
+            near |= u64::from(occupied & self.bounds.contains_each(middles).to_bitmask()) << first;
+            long |= u64::from(travels.length_squared().simd_gt(short).to_bitmask()) << first;
+        }
+        let all = low_bits(starts.len());
+        known.unsure |= long & all;
+
+        // Each round takes the next item of every list that has one.
+        let (mut lists, mut count) = ([(0, 0); BLOCK], 0);
+        for index in ones(near & all & !known.unsure) {
+            lists[count] = (index as u32, self.heads[cells[index] as usize]);
+            count += 1;
+        }
+        while count > 0 {
+            for place in 0..std::mem::take(&mut count) {
+                let (index, next) = lists[place % BLOCK];
+                let link = self.links[next as usize - 1];
+                lists[count % BLOCK] = (index, link.next);
+                count += usize::from(link.next != 0);
+
+                let (item, index) = (&self.items[link.item as usize], index as usize % BLOCK);
+                let ends = Vec4::from((starts[index], starts[index] + travels[index]));
+                known.note(index, item.proxy.glance(ends, radii), item.owner);
+            }
+        }
+    }
+
     #[inline(always)]
-    pub fn screen(&self, starts: Vec2x4, travels: Vec2x4, radius: f32) -> u32 {
-        let middles = starts + travels * 0.5;
-        let cells = (middles - Vec2x4::splat(self.bounds.min)) * self.cells_per_pixel;
+    fn index_of_each(&self, points: Vec2x4) -> [u32; LANES] {
+        let cells = (points - Vec2x4::splat(self.bounds.min)) * self.cells_per_pixel;
         let wrap = self.wrap.as_ivec2();
         let columns = cells.x.fast_trunc_int() & i32x4::splat(wrap.x);
         let rows = cells.y.fast_trunc_int() & i32x4::splat(wrap.y);
-        let indices = (rows << self.row_shift | columns).to_array();
-        let mut occupied = 0;
-        for (lane, index) in indices.into_iter().enumerate() {
-            occupied |= u32::from(self.occupied[index as u32 as usize]) << lane;
-        }
-        let short = f32x4::splat(self.short_travel_squared(radius));
-        let long = travels.length_squared().simd_gt(short);
-        occupied & self.bounds.contains_each(middles).to_bitmask() | long.to_bitmask()
-    }
-
-    /// A second look at a sweep that [`Self::screen`] let through. It has no branch that is hard
-    /// to predict, and so costs a tenth of a real test. `radii` bound the circle's own.
-    #[inline(always)]
-    pub fn glance(&self, start: Vec2, travel: Vec2, radii: [f32; 2]) -> Glance {
-        let middle = start + travel * 0.5;
-        let head = self.heads[self.index(self.cell_of(middle))];
-        let squared = travel.length_squared();
-        let link = self.links.get((head as usize).wrapping_sub(1));
-        let Some(link) = link.filter(|_| squared <= self.short_travel_squared(radii[1])) else {
-            return Glance::default();
-        };
-        let (item, alone) = (&self.items[link.item as usize], link.next == 0);
-        let (distance, slack) = (
-            item.bounds.centre().distance(middle),
-            0.5 * squared.sqrt() + 2.0 * SKIN,
-        );
-        Glance {
-            clear: alone & (distance > item.radii[1] + radii[1] + slack),
-            inside: alone & (distance < item.radii[0] + radii[0] - slack),
-            item: link.item,
-        }
+        bytemuck::cast(rows << self.row_shift | columns)
     }
 
     /// Calls `visit` with every item whose box the sweep's box overlaps, perhaps more than once.

@@ -24,6 +24,8 @@ mod grid;
 mod obstacles;
 mod part;
 mod piece;
+mod proxy;
+mod screening;
 mod shape;
 mod sweep;
 
@@ -31,5 +33,6 @@ pub use bounds::Bounds;
 pub use colliders::{Colliders, PartId, Reach};
 pub use obstacles::Scenery;
 pub use part::TaggedShape;
+pub use screening::BLOCK;
 pub use shape::Shape;
 pub use sweep::{Contact, SKIN, Sweep, Touch};

@@ -16,6 +16,11 @@ pub(super) struct Pose {
 }
 
 impl Pose {
+    pub const IDENTITY: Self = Self {
+        origin: Vec2::ZERO,
+        x_axis: Vec2::X,
+    };
+
     /// Splits a transform into a pose, and the scale and skew that come before it.
     fn split(transform: Affine2) -> (Self, Mat2) {
         let pose = Self {
@@ -100,8 +105,8 @@ pub(super) struct Part {
     /// Where it is at the start and the end of the stretch of the tick that is being tested.
     pub window: [Pose; 2],
     pub moving: bool,
-    /// It is in the grid that is seldom rebuilt.
-    pub settled: bool,
+    /// Its items, while it is in the grid that is seldom rebuilt.
+    pub settled: Option<Range<usize>>,
     pub changed_at: u64,
     tick: [Pose; 2],
     shapes: Vec<TaggedShape>,
@@ -118,7 +123,7 @@ impl Part {
             pieces: Vec::new(),
             window: [pose; 2],
             moving: false,
-            settled: false,
+            settled: None,
             changed_at: 0,
             tick: [pose; 2],
             shapes,
@@ -183,17 +188,16 @@ impl Part {
         self.moving = false;
     }
 
-    /// A box round all that `local` passes over in the window, and how far the middle of `local`
-    /// may be from the middle of that box.
-    pub fn swept_bounds(&self, local: Bounds) -> (Bounds, f32) {
+    /// A box round all that `local` passes over in the window.
+    pub fn swept_bounds(&self, local: Bounds) -> Bounds {
         let [start, end] = self.window;
         let bounds = start.enclose(local).union(end.enclose(local));
         if start.x_axis == end.x_axis {
-            return (bounds, 0.5 * start.origin.distance(end.origin));
+            return bounds;
         }
         // A swing bulges past both of its ends, and a test's straight line cuts its corner.
         let arm = local.min.abs().max(local.max.abs()).length();
         let bulge = 1.0 / start.x_axis.midpoint(end.x_axis).length() - 1.0;
-        (bounds.grown(arm * bulge), f32::INFINITY)
+        bounds.grown(arm * bulge)
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine2, Vec2};
 
+use super::proxy::Outline;
 use super::{Bounds, Shape};
 
 /// Corners to half a turn of an unevenly scaled circle: within 0.2% of its longer radius.
@@ -27,8 +28,7 @@ pub(super) enum Piece {
         corners: Box<[Corner]>,
         radius: f32,
         bounds: Bounds,
-        /// From the middle of `bounds` to the surface; negative if that is outside.
-        depth: f32,
+        outline: Outline,
     },
     HalfPlane {
         normal: Vec2,
@@ -109,38 +109,40 @@ impl Piece {
         });
         let corners: Box<[Corner]> = corners.collect();
         let bounds = Bounds::around(points.iter().copied()).grown(radius);
-        let depths = corners
-            .iter()
-            .map(|corner| corner.normal.dot(corner.point - bounds.centre()));
-        let depth = depths.fold(f32::INFINITY, f32::min);
+        let outline = Outline::boxed(&points, 0.5 * area.abs(), radius).unwrap_or_else(|| {
+            let centre = bounds.centre();
+            let (mut inner, mut outer) = (f32::INFINITY, 0.0_f32);
+            for corner in &corners {
+                inner = inner.min(corner.normal.dot(corner.point - centre));
+                outer = outer.max(corner.point.distance(centre));
+            }
+            let inner = if inner >= 0.0 {
+                inner
+            } else {
+                f32::NEG_INFINITY
+            };
+            Outline::round(centre, [inner + radius, outer + radius])
+        });
         Some(Self::Polygon {
             corners,
             radius,
             bounds,
-            depth: if depth >= -1e-3 {
-                depth + radius
-            } else {
-                f32::NEG_INFINITY
-            },
+            outline,
         })
     }
 
     /// `None` for a half-plane.
     #[inline]
-    pub fn bounds(&self) -> Option<Bounds> {
+    pub fn extent(&self) -> Option<(Bounds, Outline)> {
         match *self {
-            Self::Disc { centre, radius } => Some(Bounds::between(centre, centre).grown(radius)),
-            Self::Polygon { bounds, .. } => Some(bounds),
+            Self::Disc { centre, radius } => Some((
+                Bounds::between(centre, centre).grown(radius),
+                Outline::round(centre, [radius; 2]),
+            )),
+            Self::Polygon {
+                bounds, outline, ..
+            } => Some((bounds, outline)),
             Self::HalfPlane { .. } => None,
-        }
-    }
-
-    /// Of two circles round the middle of [`Self::bounds`]: one within it, and one that holds it.
-    pub fn radii(&self) -> [f32; 2] {
-        match *self {
-            Self::Disc { radius, .. } => [radius; 2],
-            Self::Polygon { bounds, depth, .. } => [depth, 0.5 * bounds.size().length()],
-            Self::HalfPlane { .. } => [f32::NEG_INFINITY, f32::INFINITY],
         }
     }
 

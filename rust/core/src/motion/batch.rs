@@ -86,7 +86,7 @@ impl Program {
                     })
                 })
             }
-            [] if self.schedule.is_none() => {
+            _ if self.is_straight() => {
                 for (travel, velocity) in batch.travels.iter_mut().zip(batch.velocities) {
                     *travel = *velocity * dt as f32;
                 }

@@ -61,6 +61,11 @@ impl Program {
         Ok(program)
     }
 
+    /// Whether it leaves every velocity as it is, and adds nothing.
+    pub fn is_straight(&self) -> bool {
+        self.parts.is_empty() && self.schedule.is_none()
+    }
+
     fn add(
         &mut self,
         motion: &Motion,

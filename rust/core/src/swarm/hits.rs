@@ -67,15 +67,21 @@ impl Referee {
         self.are_inside.clear();
     }
 
-    /// Carries on a member's only overlap, if it is not a new one.
+    /// Whether a member's only overlap is not a new one. If so, and it `lasts`, it is carried on.
     #[inline(always)]
-    pub fn stays_inside(&mut self, id: MemberId, overlaps: &mut u32, owner: u64) -> bool {
-        let stayed = self.were_inside.get(*overlaps as usize) == Some(&(id, owner));
-        if stayed {
+    pub fn was_inside(
+        &mut self,
+        id: MemberId,
+        overlaps: &mut u32,
+        owner: u64,
+        lasts: bool,
+    ) -> bool {
+        let was = self.were_inside.get(*overlaps as usize) == Some(&(id, owner));
+        if was && lasts {
             *overlaps = self.are_inside.len() as u32;
             self.are_inside.push((id, owner));
         }
-        stayed
+        was
     }
 
     #[inline(never)]

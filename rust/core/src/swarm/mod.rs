@@ -158,6 +158,8 @@ pub struct Swarm {
     /// The members.
     pub members: Members,
     clock: f64,
+    /// In the last tick there was no motion, so each member faces along its velocity.
+    flew_straight: bool,
     waiting: Waiting,
     referee: hits::Referee,
     margin: margin::Margin,

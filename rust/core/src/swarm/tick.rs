@@ -7,14 +7,12 @@ use wide::f32x4;
 
 use super::hits::{Flight, Outcome};
 use super::{AtBounds, FURTHEST, Members, Swarm};
-use crate::collision::{Bounds, Colliders, Reach, Sweep, Touch};
-use crate::lanes::{LANES, Vec2x4, ones};
+use crate::collision::{BLOCK, Bounds, Colliders, Reach, Sweep, Touch};
+use crate::lanes::{LANES, Vec2x4, low_bits, ones};
 use crate::motion::{Batch, LONGEST_SLICE, NoObstacles, Obstacles, Program, Target};
 
 /// Members that go through every stage of a step together, while they are in the nearest cache.
 const BATCH: usize = 256;
-/// Members that the broad phase screens at once, one for each bit of its answer.
-const BLOCK: usize = u64::BITS as usize;
 /// A long tick is split, so that sweeps follow a curved path and not its chord.
 const MOST_STEPS: f64 = 64.0;
 /// Pixels. A point could slip between two segments, and has no side to bounce to.
@@ -56,6 +54,8 @@ struct Step {
     /// The share of the colliders' movement that was over before these members appeared.
     elapsed: f32,
     is_first: bool,
+    /// Whether any member may now travel another way than it faces.
+    turns: bool,
 }
 
 impl Swarm {
@@ -71,6 +71,9 @@ impl Swarm {
         volleys.sort_unstable_by(|a, b| a.2.total_cmp(&b.2).then(a.0.start.cmp(&b.0.start)));
         let steps = (delta / LONGEST_SLICE).ceil().clamp(1.0, MOST_STEPS) as u32;
         let seconds = delta / f64::from(steps);
+
+        let is_straight = world.program.is_straight();
+        let turns = !(std::mem::replace(&mut self.flew_straight, is_straight) && is_straight);
 
         for number in 0..steps {
             let reach = Reach {
@@ -97,6 +100,7 @@ impl Swarm {
                 seconds,
                 elapsed: 0.0,
                 is_first: number == 0,
+                turns,
             };
             self.step(0..self.members.len(), step, &mut world);
 
@@ -243,15 +247,15 @@ impl Swarm {
             world.colliders.screen(
                 positions,
                 travels,
-                [smallest, largest_radius],
-                |bit, owner| {
+                Vec2::new(smallest, largest_radius),
+                |bit, owner, lasts| {
                     let id = members.ids.id(members.slots[first + bit]);
                     self.referee
-                        .stays_inside(id, &mut members.overlaps[first + bit], owner)
+                        .was_inside(id, &mut members.overlaps[first + bit], owner, lasts)
                 },
             )
         } else {
-            u64::MAX >> (BLOCK - travels.len())
+            low_bits(travels.len())
         };
         let mut bounced = 0;
         let mut is_solid = |touch: &Touch| world.is_solid.as_mut().is_none_or(|ask| ask(touch));
@@ -293,7 +297,7 @@ impl Swarm {
                 *total = *total * kept + *travel;
             }
         }
-        if let Some(headings) = &mut members.headings.values {
+        if let Some(headings) = members.headings.values.as_mut().filter(|_| step.turns) {
             let headings = &mut headings[batch.clone()];
             for first in (0..travels.len()).step_by(LANES) {
                 let (heading, length) = Vec2x4::load(travels, first).direction_and_length();
