@@ -181,6 +181,18 @@ func test_tile_edits_are_followed():
 			check_near(found[0].position.x, change[2], 0.01, change[0])
 
 
+func test_a_quadrant_that_is_emptied_is_not_hit_in_the_very_next_tick():
+	var swarm := add_swarm()
+	var layer := add_tiles([Vector2i(-40, -40), Vector2i(60, 40)])
+	swarm.spawn(Vector2(0, 100), Vector2.ZERO)
+	for wait in 8:
+		layer.set_cell(Vector2i(5, 0), 0, Vector2i.ZERO)
+		await frames(4 + wait)
+		check_eq((await shoot(swarm, Vector2(0, 8), 12000.0, 1)).size(), 1, "built")
+		layer.erase_cell(Vector2i(5, 0))
+		check_eq(await shoot(swarm, Vector2(0, 8), 12000.0, 1), [], "erased")
+
+
 func test_a_large_scrolling_tile_map_agrees_with_the_engines_rays():
 	var random := RandomNumberGenerator.new()
 	random.seed = 5

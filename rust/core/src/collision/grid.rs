@@ -14,6 +14,8 @@ use crate::lanes::{LANES, Vec2x4, low_bits, ones};
 const SMALLEST_CELL: f32 = 8.0;
 /// Cell numbers stay exact in an `f32` up to here.
 const MOST_CELLS_ACROSS: f32 = 1e6;
+/// How many of the latest links are searched for one to share.
+const SHARED_LINKS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
@@ -32,11 +34,23 @@ impl Item {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Link {
     item: u32,
     /// One more than the index of the cell's next link; 0 ends the list.
     next: u32,
+}
+
+/// The list of `item` and then `next`. Neighbouring cells mostly have equal lists, and sharing
+/// those keeps the links in cache.
+fn link(links: &mut Vec<Link>, item: u32, next: u32) -> u32 {
+    let link = Link { item, next };
+    let mut latest = links.iter().rev().take(SHARED_LINKS);
+    let back = latest.position(|&earlier| earlier == link);
+    if back.is_none() {
+        links.push(link);
+    }
+    (links.len() - back.unwrap_or(0)) as u32
 }
 
 /// Each item is listed in every cell within `margin` of it. So a sweep that stays within
@@ -109,11 +123,7 @@ impl Grid {
                     let centre = self.bounds.min + (at.as_vec2() + 0.5) * cell;
                     if wraps.any() || reaches(item, centre, cell_reach) {
                         let index = self.index(at);
-                        self.links.push(Link {
-                            item: number as u32,
-                            next: self.heads[index],
-                        });
-                        self.heads[index] = self.links.len() as u32;
+                        self.heads[index] = link(&mut self.links, number as u32, self.heads[index]);
                         self.occupied[index] = true;
                     }
                 }

@@ -111,7 +111,7 @@ pub(super) struct Part {
     tick: [Pose; 2],
     shapes: Vec<TaggedShape>,
     /// The tag of the shape that each piece came from.
-    tags: Vec<u64>,
+    pub tags: Vec<u64>,
     stretch: Mat2,
 }
 

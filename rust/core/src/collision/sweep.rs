@@ -28,6 +28,8 @@ pub struct Touch {
     pub owner: u64,
     /// The part that was touched.
     pub part: PartId,
+    /// The tag of the shape in that part.
+    pub tag: u64,
     pub(super) piece: u32,
     /// The share of the sweep before it: exactly 0 if it overlaps from the start.
     pub enter: f32,
@@ -91,9 +93,10 @@ impl Sweep {
             Vec2::X
         };
         let (first, last) = part.pieces[piece as usize].span(self.start, direction, self.radius)?;
-        (first <= length && last >= 0.0).then_some(Touch {
+        (first <= length && last >= 0.0).then(|| Touch {
             owner: part.owner,
             part: id,
+            tag: part.tags[piece as usize],
             piece,
             enter: if first <= SKIN { 0.0 } else { first / length },
             exit: if last >= length - SKIN {

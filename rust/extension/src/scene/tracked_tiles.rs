@@ -2,8 +2,9 @@
 //!
 //! A layer doesn't announce edits and doesn't list its bodies. So it is read in blocks of cells,
 //! by physics queries, once members come near. An edit replaces every body of a physics quadrant,
-//! which one of them is enough to show. Where there were none, the query is repeated, a few blocks
-//! in each tick, whenever the engine has made anything new.
+//! which one of them is enough to show; those are checked whenever the engine has made anything
+//! new. So are, a few in each tick, the blocks that had none. An edit that empties a quadrant makes
+//! nothing, and is found when a member hits it or when its turn comes.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +31,9 @@ const MOST_BLOCKS: i64 = 1 << 14;
 const SEARCH_BUDGET: usize = 32;
 /// The engine applies an edit after the tick, so a change is looked into on the next one too.
 const LOOKS: u8 = 2;
+
+/// Each block in reach is checked once in this many ticks, even if nothing new has been made.
+const TICKS_BETWEEN_CHECKS: u64 = 8;
 
 type Coords = (i32, i32);
 
@@ -65,7 +69,8 @@ struct Block {
     /// A body from each of those that has any.
     witnesses: Vec<(Coords, Rid)>,
     looks_due: u8,
-    /// What [`creations`] gave when it was last searched.
+    /// What [`creations`] gave when its witnesses were last checked, and when it was last searched.
+    checked_at: u64,
     searched_at: u64,
 }
 
@@ -112,6 +117,11 @@ impl TrackedTiles {
             bodies: BTreeMap::new(),
             query,
         }
+    }
+
+    /// Whether the body that a shape came from is still there.
+    pub fn is_solid(&self, tag: u64) -> bool {
+        direct::has_body_rid(&self.layer, Rid::new(tag)) == Some(true)
     }
 
     pub fn update(&mut self, survey: &Survey, reach: Bounds, colliders: &mut Colliders) {
@@ -216,6 +226,7 @@ impl TrackedTiles {
                 quadrants: [first, first + BLOCK - 1].map(|cell| cell.div_euclid(quadrant_size)),
                 witnesses: Vec::new(),
                 looks_due: LOOKS,
+                checked_at: 0,
                 searched_at: 0,
             }
         };
@@ -234,15 +245,9 @@ impl TrackedTiles {
                 block.looks_due = block.looks_due.max((block.searched_at != creations).into());
                 continue;
             }
-            let layer = &self.layer;
-            for (quadrant, _) in block.witnesses.extract_if(.., |(_, body)| {
-                direct::has_body_rid(layer, *body) != Some(true)
-            }) {
-                block.looks_due = LOOKS;
-                self.bodies.entry(quadrant).and_modify(|bodies| {
-                    let gone = bodies.extract_if(.., |body| !layer.has_body_rid(*body));
-                    changes.removed.extend(gone.map(Rid::to_u64));
-                });
+            let has_turn = (survey.tick + index as u64).is_multiple_of(TICKS_BETWEEN_CHECKS);
+            if std::mem::replace(&mut block.checked_at, creations) != creations || has_turn {
+                self.drop_replaced_bodies(block, changes);
             }
             let due = block.looks_due > 0;
             block.looks_due = block.looks_due.saturating_sub(1);
@@ -261,6 +266,17 @@ impl TrackedTiles {
             }
         }
         self.blocks = blocks;
+    }
+
+    fn drop_replaced_bodies(&mut self, block: &mut Block, changes: &mut Changes) {
+        let is_gone = |body: &mut Rid| direct::has_body_rid(&self.layer, *body) != Some(true);
+        for (quadrant, _) in block.witnesses.extract_if(.., |(_, body)| is_gone(body)) {
+            block.looks_due = LOOKS;
+            self.bodies.entry(quadrant).and_modify(|bodies| {
+                let gone = bodies.extract_if(.., is_gone);
+                changes.removed.extend(gone.map(Rid::to_u64));
+            });
+        }
     }
 
     fn open_space(&mut self, space: Rid) -> Option<Gd<PhysicsDirectSpaceState2D>> {

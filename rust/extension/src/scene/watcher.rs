@@ -105,16 +105,16 @@ pub(super) fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {
 pub struct Watcher {
     pub colliders: Colliders,
     pub objects: Objects,
-    tile_layers: BTreeMap<u64, TrackedTiles>,
     news: Rc<RefCell<News>>,
     on_changed: Callable,
     _tree: [Subscription; 2],
 }
 
-/// The bodies and areas. Apart from the colliders, so that a step can ask about one.
+/// The bodies, areas and tile maps. Apart from the colliders, so that a step can ask about one.
 #[derive(Default)]
 pub struct Objects {
     by_id: BTreeMap<u64, TrackedObject>,
+    tile_layers: BTreeMap<u64, TrackedTiles>,
     survey: Option<Survey>,
     next_to_inspect: usize,
 }
@@ -124,8 +124,9 @@ impl Objects {
     pub fn is_solid(&mut self, touch: &Touch) -> bool {
         match (self.by_id.get_mut(&touch.owner), &self.survey) {
             (Some(object), Some(survey)) => object.is_solid(touch.part, survey),
-            // Tiles were checked before the step.
-            _ => true,
+            _ => {
+                (self.tile_layers.get(&touch.owner)).is_some_and(|tiles| tiles.is_solid(touch.tag))
+            }
         }
     }
 }
@@ -152,7 +153,6 @@ impl Watcher {
         Self {
             colliders: Colliders::default(),
             objects: Objects::default(),
-            tile_layers: BTreeMap::new(),
             on_changed: Callable::from_fn("changed", move |arguments| {
                 let id = arguments[0].to::<i64>() as u64;
                 shape_news.borrow_mut().changed.insert(id);
@@ -170,11 +170,15 @@ impl Watcher {
     /// Takes in the colliders that came and went. Alone, it does for a tick with no members.
     pub fn read_news(&mut self) {
         let news = self.news.take();
-        let objects = &mut self.objects.by_id;
+        let Objects {
+            by_id: objects,
+            tile_layers,
+            ..
+        } = &mut self.objects;
         for id in news.removed {
             if let Some(mut object) = objects.remove(&id) {
                 object.forget_shapes(&mut self.colliders);
-            } else if let Some(tiles) = self.tile_layers.remove(&id) {
+            } else if let Some(tiles) = tile_layers.remove(&id) {
                 self.colliders.remove(tiles.part);
             }
         }
@@ -186,7 +190,7 @@ impl Watcher {
                     .or_insert_with(|| TrackedObject::new(node));
             } else if let Ok(layer) = Gd::try_from_instance_id(instance) {
                 let track = || TrackedTiles::new(layer, &mut self.colliders);
-                self.tile_layers.entry(id).or_insert_with(track);
+                tile_layers.entry(id).or_insert_with(track);
             }
         }
         if !news.changed.is_empty() {
@@ -203,6 +207,7 @@ impl Watcher {
         let last = self.objects.survey.replace(survey);
         let Objects {
             by_id,
+            tile_layers,
             next_to_inspect,
             ..
         } = &mut self.objects;
@@ -220,9 +225,9 @@ impl Watcher {
             let inspect = refiltered || !follows || turn.contains(&number);
             object.update(&survey, inspect, &mut self.colliders, &self.on_changed);
         }
-        if !self.tile_layers.is_empty() {
+        if !tile_layers.is_empty() {
             let reach = reach();
-            for tiles in self.tile_layers.values_mut() {
+            for tiles in tile_layers.values_mut() {
                 tiles.update(&survey, reach, &mut self.colliders);
             }
         }
