@@ -32,13 +32,17 @@ func time_frames(build: Callable, frame_count := 120, warm_up := 30) -> Timing:
 	return await _best_round(build, _run_frames.bind(frame_count, warm_up))
 
 
-## As time_frames for a workload and its twin, by turns so that both meet the same disturbances.
+## As time_frames for several scenes, by turns so that all meet the same disturbances.
+func time_by_turns(builds: Array[Callable], frame_count := 120, warm_up := 30) -> Array[Timing]:
+	return await _best_rounds(builds, _run_frames.bind(frame_count, warm_up))
+
+
+## A row for a workload and its twin, timed by turns.
 ## `build` also takes whether to use the addon. Their results must agree within `tolerance`.
 func compare_frames(
 	title: String, build: Callable, tolerance: float, frame_count := 120, warm_up := 30
 ) -> Row:
-	var run := _run_frames.bind(frame_count, warm_up)
-	var timings := await _best_rounds([build.bind(true), build.bind(false)], run)
+	var timings := await time_by_turns([build.bind(true), build.bind(false)], frame_count, warm_up)
 	return row(title, timings[0]).twin(timings[1], tolerance)
 
 

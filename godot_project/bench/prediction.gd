@@ -1,6 +1,6 @@
 extends "res://bench/bench.gd"
 ## ShotPredictor beside the GDScript that a user would write. Every call has a new velocity, so
-## nothing is answered from memory.
+## no path is answered from memory.
 
 const SHOTS := 16
 const TICKS := 120
@@ -11,6 +11,49 @@ const TABLE := Vector2(1000, 600)
 const BOUNCE := 0.8
 const FRICTION := 0.2
 const DAMP := 0.1
+
+
+class Aimer:
+	extends Node2D
+
+	var turn := 0.0
+
+	var _aim := Vector2(400, -600)
+
+	func _process(_delta: float) -> void:
+		if turn != 0.0:
+			_aim = _aim.rotated(turn)
+			for line: Variant in get_children():
+				line.launch_velocity = _aim
+
+
+## It has to trace in every frame, to notice a change in the scene.
+class ScriptedLine:
+	extends Node2D
+
+	const SPACING := 20.0
+
+	static var dot := ImageTexture.create_from_image(Image.create(8, 8, false, Image.FORMAT_L8))
+
+	var body: RigidBody2D
+	var launch_velocity := Vector2(400, -600)
+	var trace: Callable
+	var positions := PackedVector2Array()
+
+	func _process(_delta: float) -> void:
+		var traced: PackedVector2Array = trace.call(launch_velocity, body)
+		if traced != positions:
+			positions = traced
+			queue_redraw()
+
+	func _draw() -> void:
+		var ahead := SPACING
+		for index in range(1, positions.size()):
+			var length := positions[index - 1].distance_to(positions[index])
+			while ahead < length:
+				draw_texture(dot, positions[index - 1].lerp(positions[index], ahead / length))
+				ahead += SPACING
+			ahead -= length
 
 
 func bench_pool_guide() -> void:
@@ -42,7 +85,19 @@ func bench_solve() -> void:
 
 func bench_large_scenes() -> void:
 	row("120-tick break of 15 racked balls", await time_calls(_build_break, SHOTS))
-	row("120-tick rigid-body path, 10,000 pegs", await time_calls(_build_pegs, SHOTS))
+	var ours := await time_calls(_build_pegs.bind(true), SHOTS)
+	var twin := await time_calls(_build_pegs.bind(false), SHOTS)
+	row("120-tick rigid-body path, 10,000 pegs", ours).twin(twin, 1.0)
+
+
+func bench_drawing() -> void:
+	for count: int in [10, 10_000]:
+		for turn: float in [0.01, 0.0]:
+			var title := (
+				"%s predictors, %s aim" % [with_commas(count), "a new" if turn else "the same"]
+			)
+			var length := Vector2i(120, 30) if count < 10_000 else Vector2i(2, 2)
+			await compare_frames(title, _build_lines.bind(count, turn), 1.0, length.x, length.y)
 
 
 func _build_pool(stage: Node2D, is_native: bool) -> Callable:
@@ -103,12 +158,36 @@ func _build_break(stage: Node2D) -> Callable:
 	)
 
 
-func _build_pegs(stage: Node2D) -> Callable:
+func _build_pegs(stage: Node2D, is_native: bool) -> Callable:
 	var peg := _circle(10)
 	for index in 10_000:
 		var cell := Vector2(index % 100, floorf(index / 100.0)) - Vector2(49.5, 49.5)
 		_place(stage, StaticBody2D.new(), peg, cell * 120)
-	return _paths(stage, _add_ball(stage, Vector2.ZERO, 1.0))
+	var ball := _add_ball(stage, Vector2.ZERO, 1.0)
+	var paths := (
+		_paths(stage, ball) if is_native else _for_each.bind(_velocities(), _tick.bind(ball))
+	)
+	# Each peg magnifies rounding, so the twin can agree only at first.
+	var start := func(path: PackedVector2Array) -> PackedVector2Array: return path.slice(0, 20)
+	return func() -> Array: return paths.call().map(start)
+
+
+func _build_lines(stage: Node2D, is_native: bool, count: int, turn: float) -> Callable:
+	_add_walls(stage)
+	var ball := _add_ball(stage, TABLE / 2, 1.0)
+	ball.freeze = true
+	var aimer := Aimer.new()
+	aimer.turn = turn
+	stage.add_child(aimer)
+	for index in count:
+		var line: Node2D = ShotPredictor.new() if is_native else ScriptedLine.new()
+		line.body = ball
+		if not is_native:
+			line.trace = _tick
+		aimer.add_child(line)
+	var last: Variant = aimer.get_child(-1)
+	return func() -> PackedVector2Array:
+		return last.predict(last.launch_velocity).positions if is_native else last.positions
 
 
 func _for_each(inputs: PackedVector2Array, work: Callable) -> Array:

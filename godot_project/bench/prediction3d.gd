@@ -12,6 +12,50 @@ const SHOT := Vector3(7, 3, 4)
 const TARGET := Vector3(12, 1, 5)
 
 
+class Aimer:
+	extends Node3D
+
+	var _aim := SHOT
+
+	func _process(_delta: float) -> void:
+		_aim.z += 1e-4
+		for line: Variant in get_children():
+			line.launch_velocity = _aim
+
+
+class ScriptedLine:
+	extends MultiMeshInstance3D
+
+	const SPACING := 0.25
+
+	static var cylinder := CylinderMesh.new()
+
+	var launch_velocity: Vector3
+	var trace: Callable
+	var positions := PackedVector3Array()
+
+	func _ready() -> void:
+		multimesh = MultiMesh.new()
+		multimesh.transform_format = MultiMesh.TRANSFORM_3D
+		multimesh.mesh = cylinder
+		multimesh.instance_count = 200
+
+	func _process(_delta: float) -> void:
+		positions = trace.call(launch_velocity)
+		var count := 0
+		var ahead := 0.0
+		for index in range(1, positions.size()):
+			var leg := positions[index] - positions[index - 1]
+			while ahead < leg.length():
+				var turn := Basis(Quaternion(Vector3.UP, leg.normalized()))
+				var place := positions[index - 1] + leg.normalized() * ahead
+				multimesh.set_instance_transform(count, Transform3D(turn, place))
+				count += 1
+				ahead += SPACING
+			ahead -= leg.length()
+		multimesh.visible_instance_count = count
+
+
 # @setting physics/3d/physics_engine="GodotPhysics3D"
 func bench_rigid_body() -> void:
 	var twin := await time_calls(_build_rigid_twin)
@@ -38,6 +82,29 @@ func bench_character_body() -> void:
 func bench_solve() -> void:
 	var twin := await time_calls(func(_stage: Node2D) -> Callable: return _solve)
 	row("3D solve", await time_calls(_build_solver)).twin(twin, 0.01)
+
+
+func bench_drawing() -> void:
+	for count: int in [10, 10_000]:
+		var title := "%s 3D predictors, a new aim" % with_commas(count)
+		var length := Vector2i(120, 30) if count < 10_000 else Vector2i(2, 2)
+		await compare_frames(title, _build_lines.bind(count), 0.002, length.x, length.y)
+
+
+func _build_lines(stage: Node2D, is_native: bool, count: int) -> Callable:
+	var ball := _add_room(stage, false)
+	var aimer := Aimer.new()
+	stage.add_child(aimer)
+	for index in count:
+		var line: Node3D = ShotPredictor3D.new() if is_native else ScriptedLine.new()
+		if is_native:
+			line.body = ball
+		else:
+			line.trace = _step_rigid.bind(ball)
+		aimer.add_child(line)
+	var last: Variant = aimer.get_child(-1)
+	return func() -> PackedVector3Array:
+		return last.predict(last.launch_velocity).positions if is_native else last.positions
 
 
 func _add(stage: Node, body: PhysicsBody3D, shape: Shape3D, place: Vector3) -> void:
@@ -96,7 +163,7 @@ func _build_solver(stage: Node2D) -> Callable:
 
 
 func _build_rigid_twin(stage: Node2D) -> Callable:
-	return _step_rigid.bind(_add_room(stage, false))
+	return _step_rigid.bind(SHOT, _add_room(stage, false))
 
 
 func _build_character_twin(stage: Node2D) -> Callable:
@@ -104,14 +171,13 @@ func _build_character_twin(stage: Node2D) -> Callable:
 
 
 ## Godot Physics' tick for one sphere, with contacts from a space query.
-func _step_rigid(ball: PhysicsBody3D) -> PackedVector3Array:
+func _step_rigid(velocity: Vector3, ball: PhysicsBody3D) -> PackedVector3Array:
 	var space := ball.get_world_3d().direct_space_state
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = ball.shape_owner_get_shape(0, 0)
 	query.exclude = [ball.get_rid()]
 	var inverse_inertia := 2.5 / (RADIUS * RADIUS)
 	var place := START
-	var velocity := SHOT
 	var spin := Vector3.ZERO
 	var positions := PackedVector3Array([place])
 	for tick in TICKS:

@@ -8,6 +8,10 @@ const Scenery = preload("res://bench/harness/scenery.gd")
 const ScriptedSwarm = preload("res://bench/twins/swarm.gd")
 
 const PEER := "BlastBullets2D"
+const COUNTS: Array[int] = [10, 10_000, 1_000_000]
+## A twin's count of hits may be off by this share. It misses grazes, and takes members as square
+## against tiles.
+const HIT_TOLERANCE := 0.03
 
 var _is_headless := DisplayServer.get_name() == "headless"
 var _hits := 0
@@ -19,6 +23,8 @@ class Scene:
 	var motion: String
 	var field := FIELD
 	var targets := Vector2i(10, 10)
+	var targets_orbit := false
+	var has_tile_map := false
 	var collides := true
 
 	func _init(members: int, motion_name := "straight") -> void:
@@ -57,58 +63,48 @@ func bench_flock_scaling() -> void:
 		crowd.field = Vector2.ZERO
 		await _time("%s in a flock that starts on one point", crowd)
 	# A flock is chaotic, so the twin can agree for only a few frames.
-	for count: int in [10, 10_000]:
-		var title := "%s in a flock, first frames" % with_commas(count)
-		await compare_frames(title, _build.bind(_flock(count)), 5.0, 4, 2)
+	for count in COUNTS:
+		await _compare("%s in a flock, first frames", _flock(count), 4, 2)
 
 
 func bench_scaling() -> void:
 	for count: int in [10, 100, 1000, 10_000, 100_000, 1_000_000]:
-		await _time("%s bullets, 100 targets", Scene.new(count), count <= 10_000)
+		await _compare("%s bullets, 100 targets", Scene.new(count))
 
 
 func bench_many_targets() -> void:
-	var scene := Scene.new(10_000)
-	await _time("%s bullets, 100 targets", scene)
-	scene.targets = Vector2i(40, 25)
-	await _time("%s bullets, 1,000 targets on the same screen", scene)
-	scene.field *= sqrt(10.0)
-	await _time("%s bullets, 1,000 targets at the same density", scene)
+	var scenes: Array[Scene] = [Scene.new(10_000), Scene.new(10_000)]
+	for scene in scenes:
+		scene.targets = Vector2i(40, 25)
+	scenes[0].field *= sqrt(10.0)
+	await _load("1,000 targets at the same density", scenes[0])
+	await _load("1,000 targets on one screen", scenes[1])
 
 
 func bench_moving_targets() -> void:
-	var build := func(stage: Node2D) -> void:
-		var scene := Scene.new(10_000)
-		scene.targets = Vector2i.ZERO
-		_native(stage, scene).damage = 0
-		for index in 100:
-			var enemy := EnemyOrbital.new()
-			enemy.hp = 1_000_000
-			enemy.collision_mask = 0
-			Scenery.place_target(stage, enemy, random_place())
-	_note_hits(row("10,000 bullets, 100 orbiting enemies", await time_frames(build)))
+	var scene := Scene.new(10_000)
+	scene.targets_orbit = true
+	await _compare("%s bullets, 100 orbiting enemies", scene)
 
 
 func bench_tile_map() -> void:
-	for field: Vector2 in [FIELD, Vector2(8000, 8000)]:
+	var fields := {"one screen": FIELD, "all": Vector2(8000, 8000)}
+	for part: String in fields:
 		var scene := Scene.new(10_000)
 		scene.targets = Vector2i.ZERO
-		scene.field = field
-		var build := func(stage: Node2D) -> void:
-			Scenery.add_tile_map(stage, 500)
-			_native(stage, scene)
-		var title := "10,000 bullets over %d by %d px of a map of 500 by 500 tiles"
-		_note_hits(row(title % [field.x, field.y], await time_frames(build)))
+		scene.has_tile_map = true
+		scene.field = fields[part]
+		await _load("over %s of a map of 500 by 500 tiles" % part, scene)
 
 
 func bench_motions() -> void:
 	for motion in Motions.NAMES:
-		for count: int in [10, 10_000]:
+		for count in COUNTS:
 			var scene := Scene.new(count, motion)
 			scene.collides = false
 			if motion == "avoid":
 				scene.targets = Vector2i.ZERO
-			await _time("%s members, " + motion, scene, true)
+			await _compare("%s members, " + motion, scene)
 
 
 func bench_emitters() -> void:
@@ -130,13 +126,30 @@ func bench_drawn() -> void:
 	await _time("%s bullets, 100 targets, drawn", Scene.new(10_000))
 
 
-func _time(title: String, scene: Scene, with_twin := false) -> Row:
+func _time(title: String, scene: Scene) -> Row:
+	var timing := await time_frames(_build.bind(true, scene))
+	return _note_hits(row(title % with_commas(scene.count), timing))
+
+
+func _compare(title: String, scene: Scene, frame_count := 120, warm_up := 30) -> Row:
+	# A script takes seconds over one frame of a million.
+	var length := Vector2i(frame_count, warm_up) if scene.count <= 10_000 else Vector2i(4, 2)
 	var heading := title % with_commas(scene.count)
-	if not with_twin:
-		return _note_hits(row(heading, await time_frames(_build.bind(true, scene))))
+	return await compare_frames(heading, _build.bind(scene), _tolerance(scene), length.x, length.y)
+
+
+## Times `scene` against its twin, and against as many members among the usual 100 targets.
+func _load(title: String, scene: Scene) -> void:
+	var twin := await time_frames(_build.bind(false, scene))
+	var plain := _build.bind(true, Scene.new(scene.count))
+	var timings := await time_by_turns([plain, _build.bind(true, scene)])
+	var line := row("%s bullets, %s" % [with_commas(scene.count), title], timings[1])
+	_note_hits(line.twin(twin, _tolerance(scene)).within(2, timings[0]))
+
+
+func _tolerance(scene: Scene) -> float:
 	# Rounding can tip a missile either way as it passes through its target.
-	var tolerance: float = {"homing": 200.0, "avoid": 0.01}.get(scene.motion, 1.0)
-	return await compare_frames(heading, _build.bind(scene), tolerance)
+	return {"homing": 200.0, "avoid": 0.01, "flock": 5.0}.get(scene.motion, 1.0)
 
 
 func _flock(count: int) -> Scene:
@@ -158,7 +171,10 @@ func _count_hit(_id: int, _collider: Node2D, _position: Vector2, _normal: Vector
 ## The members and targets of a scene, which both versions start from.
 func _lay_out(stage: Node2D, scene: Scene) -> ScriptedSwarm:
 	var plan := ScriptedSwarm.new()
-	plan.targets = Scenery.add_targets(stage, scene.field, scene.targets)
+	plan.targets = Scenery.add_targets(stage, scene.field, scene.targets, scene.targets_orbit)
+	plan.targets_move = scene.targets_orbit
+	if scene.has_tile_map:
+		plan.tiles = Scenery.add_tile_map(stage, 500)
 	for index in scene.count:
 		plan.positions.append(random_place() / FIELD * scene.field)
 		if scene.motion == "avoid":
@@ -172,7 +188,7 @@ func _lay_out(stage: Node2D, scene: Scene) -> ScriptedSwarm:
 func _build(stage: Node2D, is_native: bool, scene: Scene) -> Callable:
 	var swarm: Node2D = _native(stage, scene) if is_native else _scripted(stage, scene)
 	if scene.motion != "avoid":
-		return swarm.get_positions
+		return func() -> Array: return [swarm.get_positions(), log(1.0 + _hits) / HIT_TOLERANCE]
 	Scenery.add_posts(stage, scene.field)
 	var starts: PackedVector2Array = swarm.get_positions().duplicate()
 	var velocities: PackedVector2Array = swarm.get_velocities().duplicate()
@@ -183,6 +199,7 @@ func _native(stage: Node2D, scene: Scene) -> Swarm2D:
 	var plan := _lay_out(stage, scene)
 	var swarm := Swarm2D.new()
 	swarm.on_hit = Swarm2D.HIT_PIERCE
+	swarm.damage = 0
 	swarm.collision_mask = int(scene.collides)
 	swarm.motion = Motions.make(scene.motion)
 	swarm.hit.connect(_count_hit)

@@ -6,6 +6,7 @@ const CENTRE := Vector2(960, 540)
 
 var _positions := PackedVector2Array()
 var _velocities := PackedVector2Array()
+var _ids := PackedInt64Array()
 
 
 class ScriptedStore:
@@ -14,6 +15,7 @@ class ScriptedStore:
 	var positions := PackedVector2Array()
 	var velocities := PackedVector2Array()
 	var ids := PackedInt64Array()
+	var targets: Array[Node2D] = []
 
 	var _indices: Dictionary[int, int] = {}
 	var _next_id := 1 << 32
@@ -25,6 +27,7 @@ class ScriptedStore:
 		ids.append(_next_id)
 		positions.append(at)
 		velocities.append(velocity)
+		targets.append(null)
 		_next_id += 1
 		return _next_id - 1
 
@@ -37,6 +40,27 @@ class ScriptedStore:
 	func get_positions() -> PackedVector2Array:
 		# A duplicate is copied only at the next write, which the next frame would make.
 		return positions.slice(0)
+
+	func get_velocities() -> PackedVector2Array:
+		return velocities.slice(0)
+
+	func get_ids() -> PackedInt64Array:
+		return ids.slice(0)
+
+	func get_count() -> int:
+		return ids.size()
+
+	func set_members_target(members: PackedInt64Array, node: Node2D) -> void:
+		for id in members:
+			if id in _indices:
+				targets[_indices[id]] = node
+
+	func clear() -> void:
+		_indices.clear()
+		ids.clear()
+		positions.clear()
+		velocities.clear()
+		targets.clear()
 
 	func get_member_position(id: int) -> Vector2:
 		return positions[_indices[id]] if id in _indices else Vector2.ZERO
@@ -57,6 +81,8 @@ class ScriptedStore:
 			ids[index] = ids[-1]
 			positions[index] = positions[-1]
 			velocities[index] = velocities[-1]
+			targets[index] = targets[-1]
+			targets.pop_back()
 			ids.resize(ids.size() - 1)
 			positions.resize(ids.size())
 			velocities.resize(ids.size())
@@ -75,7 +101,11 @@ func bench_spawn() -> void:
 
 func bench_queries() -> void:
 	for count in COUNTS:
-		_row("get_positions of %s", count, await _both(time_calls, count, true, _get_positions))
+		for getter: Callable in [_get_positions, _get_velocities, _get_ids]:
+			var title := getter.get_method().trim_prefix("_") + " of %s"
+			_row(title, count, await _both(time_calls, count, true, getter))
+		_row("set_members_target of %s", count, await _both(time_calls, count, true, _retarget))
+		_row("clear of %s", count, await _both(time_once, count, true, _clear))
 		_row("get_ids_in_circle among %s", count, await _both(time_calls, count, true, _find))
 		_row("remove_in_circle among %s", count, await _both(time_once, count, true, _remove))
 	_row(
@@ -90,9 +120,10 @@ func _row(title: String, count: int, timings: Array[Timing]) -> Row:
 ## Times `work(store)` on a Swarm2D, then on its twin.
 func _both(time: Callable, count: int, filled: bool, work: Callable) -> Array[Timing]:
 	_positions = [CENTRE]
-	_velocities.resize(count)
+	_velocities = [Vector2.RIGHT]
 	for index in count - 1:
 		_positions.append(random_place())
+		_velocities.append(random_place() - CENTRE)
 	var timings: Array[Timing] = []
 	for kind: Variant in [Swarm2D, ScriptedStore]:
 		var build := func(stage: Node2D) -> Callable:
@@ -100,7 +131,7 @@ func _both(time: Callable, count: int, filled: bool, work: Callable) -> Array[Ti
 			store.process_mode = Node.PROCESS_MODE_DISABLED
 			stage.add_child(store)
 			if filled:
-				_spawn_many(store)
+				_ids = _spawn_many(store)
 			return work.bind(store)
 		timings.append(await time.call(build))
 	return timings
@@ -119,6 +150,24 @@ func _spawn_each(store: Variant) -> int:
 
 func _get_positions(store: Variant) -> PackedVector2Array:
 	return store.get_positions()
+
+
+func _get_velocities(store: Variant) -> PackedVector2Array:
+	return store.get_velocities()
+
+
+func _get_ids(store: Variant) -> PackedInt64Array:
+	return store.get_ids()
+
+
+func _retarget(store: Variant) -> int:
+	store.set_members_target(_ids, self)
+	return store.get_count()
+
+
+func _clear(store: Variant) -> int:
+	store.clear()
+	return store.get_count()
 
 
 func _get_each(store: Variant) -> Vector2:

@@ -25,6 +25,13 @@ static func marker(parent: Node, at := Vector2.ZERO) -> Node2D:
 	return node
 
 
+static func surface(friction: float, bounce: float) -> PhysicsMaterial:
+	var result := PhysicsMaterial.new()
+	result.friction = friction
+	result.bounce = bounce
+	return result
+
+
 ## A new object of class `type`, with `values` set in order.
 static func make(type: String, values := {}) -> Object:
 	var object = ClassDB.instantiate(type)

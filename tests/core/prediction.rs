@@ -2,7 +2,7 @@
 
 use arcade_motion_core::collision::Shape;
 use arcade_motion_core::prediction::planar::{
-    self, Body, Clearance, Complete, Dynamics, Part, Role, World, mass_distribution,
+    self, Body, Complete, Dynamics, Part, Role, World, mass_distribution,
 };
 use arcade_motion_core::prediction::{
     AreaEffect, Character, CharacterRules, Contact, Field, Flight, Gravity, Guide, Hit, Material,
@@ -364,7 +364,13 @@ proptest! {
     fn a_motion_called_clear_meets_nothing(shape in shape(), at in vector(150.0), motion in vector(200.0)) {
         let mut world = table();
         add(&mut world, Role::Fixed, &shape, at, 0.0);
-        let is_clear = Clearance::new(&mut world, &mut Complete, 0.16).is_clear(Vec2::ZERO, motion);
+        let flight = Flight { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
+        let rules = CharacterRules { flight, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
+        let mut is_clear = true;
+        planar::predict_character((&mut world, &mut Complete), (&rules, 0.16), motion / STEP, 1, |_, travel| {
+            is_clear = false;
+            Sweep { travel, hit: None }
+        });
         let path = planar::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
         prop_assert!(!is_clear || path.contacts.is_empty());
     }

@@ -43,11 +43,11 @@ fn ids_follow_their_members_and_stay_dead() {
                 .spawn(&[position], &[Vec2::ZERO], Look::default())
                 .unwrap()
                 .start;
-            assert!(alive.insert(swarm.members.id(index), position).is_none());
+            assert!(alive.insert(swarm.members.ids()[index], position).is_none());
         } else {
             let index = dice.between(0.0, alive.len() as f32) as usize;
-            dead.push(swarm.members.id(index));
-            alive.remove(&swarm.members.id(index)).unwrap();
+            dead.push(swarm.members.ids()[index]);
+            alive.remove(&swarm.members.ids()[index]).unwrap();
             swarm.members.remove(index);
         }
     }
@@ -90,7 +90,7 @@ fn piercing_members_hit_exactly_what_their_lines_cross() {
                 let velocity = swarm.members.velocities()[index] - drift;
                 let time = (-offset.dot(velocity) / velocity.length_squared()).clamp(0.0, 2.0);
                 closest.insert(
-                    (swarm.members.id(index), owner),
+                    (swarm.members.ids()[index], owner),
                     (offset + velocity * time).length(),
                 );
             }

@@ -49,6 +49,13 @@ func budget(yardsticks: float) -> Row:
 	return self
 
 
+## The most that this work should take, as a multiple of the plainer work's time.
+func within(factor: float, plain: Timing) -> Row:
+	cells.limit = factor
+	cells.plain = plain.seconds
+	return self
+
+
 func note(text: String) -> Row:
 	cells.note = text
 	return self

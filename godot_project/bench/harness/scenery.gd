@@ -4,12 +4,15 @@ extends RefCounted
 const TARGET_RADIUS := 16.0
 
 
-## Still circles in a grid over `field`.
-static func add_targets(stage: Node2D, field: Vector2, grid: Vector2i) -> Array[Area2D]:
+## Circles in a grid over `field`, which stand still or `orbit` their places.
+static func add_targets(
+	stage: Node2D, field: Vector2, grid: Vector2i, orbit: bool
+) -> Array[Area2D]:
 	var targets: Array[Area2D] = []
 	for y in grid.y:
 		for x in grid.x:
-			targets.append(Area2D.new())
+			targets.append(EnemyOrbital.new() if orbit else Area2D.new())
+			targets[-1].collision_mask = int(not orbit)
 			place_target(stage, targets[-1], Vector2(x + 0.5, y + 0.5) * field / Vector2(grid))
 	return targets
 

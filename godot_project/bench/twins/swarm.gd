@@ -7,9 +7,11 @@ signal hit(id: int, collider: Node2D, position: Vector2, normal: Vector2)
 const Lookout = preload("res://bench/twins/lookout.gd")
 const Motions = preload("res://bench/harness/motions.gd")
 const Roam = preload("res://bench/twins/roam.gd")
+const Scenery = preload("res://bench/harness/scenery.gd")
 
 const CELL := 64.0
-const REACH := 20.0
+const RADIUS := 4.0
+const REACH := RADIUS + Scenery.TARGET_RADIUS
 
 var positions := PackedVector2Array()
 var velocities := PackedVector2Array()
@@ -17,12 +19,16 @@ var velocities := PackedVector2Array()
 var aims := PackedInt32Array()
 var targets: Array[Area2D] = []
 var collides := true
+var targets_move := false
+## What it hits in place of `targets`, if set.
+var tiles: TileMapLayer
 ## Takes the time step, updates `velocities`, and fills `_travels`.
 var motion := straight
 
 var _travels := PackedVector2Array()
 var _places := PackedVector2Array()
-var _inside := PackedInt32Array()
+## For each member, a bit for each target that it is in. Targets 64 apart share one.
+var _inside := PackedInt64Array()
 var _buffer := PackedFloat32Array()
 var _grid: Dictionary[Vector2i, Array] = {}
 var _time := 0.0
@@ -37,21 +43,20 @@ func _ready() -> void:
 	_buffer.resize(8 * positions.size())
 	_travels.resize(positions.size())
 	_inside.resize(positions.size())
-	for index in targets.size():
-		var place := targets[index].position
-		_places.append(place)
-		var first := Vector2i(((place - Vector2.ONE * REACH) / CELL).floor())
-		for cell: Vector2i in [Vector2i(0, 0), Vector2i(1, 0), Vector2i(0, 1), Vector2i(1, 1)]:
-			_grid.get_or_add(first + cell, []).append(index)
+	_locate_targets()
 
 
 func _process(delta: float) -> void:
+	if targets_move:
+		_locate_targets()
 	motion.call(delta)
 	_time += delta
 	for i in positions.size():
 		var place := positions[i] + _travels[i]
 		positions[i] = place
-		if collides:
+		if tiles:
+			_collide_with_tiles(i, place)
+		elif collides:
 			_collide(i, place)
 		var heading := _travels[i].normalized()
 		_buffer[8 * i] = heading.x
@@ -198,13 +203,37 @@ func _glide(i: int, velocity: Vector2, delta: float) -> void:
 	velocities[i] = velocity
 
 
+func _locate_targets() -> void:
+	_places.clear()
+	_grid.clear()
+	for index in targets.size():
+		var place := targets[index].position
+		_places.append(place)
+		var first := Vector2i(((place - Vector2.ONE * REACH) / CELL).floor())
+		for cell: Vector2i in [Vector2i(0, 0), Vector2i(1, 0), Vector2i(0, 1), Vector2i(1, 1)]:
+			_grid.get_or_add(first + cell, []).append(index)
+
+
 func _collide(i: int, place: Vector2) -> void:
 	var inside := 0
 	var cell := Vector2i((place / CELL).floor())
 	if cell in _grid:
 		for index: int in _grid[cell]:
 			if place.distance_squared_to(_places[index]) <= REACH * REACH:
-				inside = index + 1
-				if _inside[i] != inside:
+				var bit := 1 << (index & 63)
+				inside |= bit
+				if _inside[i] & bit == 0:
 					hit.emit(i, targets[index], place, _places[index].direction_to(place))
+	_inside[i] = inside
+
+
+func _collide_with_tiles(i: int, place: Vector2) -> void:
+	var first := tiles.local_to_map(place - Vector2(RADIUS, RADIUS))
+	var last := tiles.local_to_map(place + Vector2(RADIUS, RADIUS))
+	var inside := 0
+	for y in range(first.y, last.y + 1):
+		for x in range(first.x, last.x + 1):
+			inside |= int(tiles.get_cell_source_id(Vector2i(x, y)) >= 0)
+	if inside > _inside[i]:
+		hit.emit(i, tiles, place, -velocities[i].normalized())
 	_inside[i] = inside

@@ -1,15 +1,15 @@
 @tool
 ## The addon's classes, and a scene that holds them all.
 
+const Reflection = preload("res://tests/reflection.gd")
+
 const ADDON = "res://addons/arcade_motion/"
 ## Hidden from users, which a script has no way to ask.
 const INTERNAL = ["ArcadeMotionEditor", "ShotDragListener"]
 
 
 static func classes() -> Array:
-	var is_ours := func(type):
-		return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type not in INTERNAL
-	return Array(ClassDB.get_class_list()).filter(is_ours)
+	return Reflection.all_classes().filter(func(type): return type not in INTERNAL)
 
 
 static func inheriting(base: String) -> Array:
@@ -74,9 +74,7 @@ static func _adopt(parent: Node, node: Node, title: String) -> Node:
 
 static func _altered(type: String) -> Object:
 	var object = ClassDB.instantiate(type)
-	for property in ClassDB.class_get_property_list(type, true):
-		if not property.usage & PROPERTY_USAGE_STORAGE:
-			continue
+	for property in Reflection.stored_properties(type):
 		var value = object.get(property.name)
 		match property.type:
 			TYPE_BOOL:

@@ -2,12 +2,7 @@
 extends "res://tests/editor/desk.gd"
 ## F1 help and icons, as the editor shows them.
 
-
-# Godot 4.6 lays a help page out on a thread that shares an unlocked set with the main one, which
-# can crash the editor if pages open within frames of each other.
-func _lay_out_on_main_thread(node: Node) -> void:
-	if node is RichTextLabel:
-		node.threaded = false
+const Reflection = preload("res://tests/reflection.gd")
 
 
 func _page(type: String) -> String:
@@ -22,15 +17,7 @@ func _page(type: String) -> String:
 
 
 func _members(type: String) -> Array:
-	var is_property := func(entry): return entry.type != TYPE_NIL
-	var members := ClassDB.class_get_property_list(type, true).filter(is_property)
-	var accessors := []
-	for property in members:
-		accessors.append(ClassDB.class_get_property_getter(type, property.name))
-		accessors.append(ClassDB.class_get_property_setter(type, property.name))
-	var is_public := func(entry): return entry.name[0] != "_" and entry.name not in accessors
-	members += ClassDB.class_get_method_list(type, true).filter(is_public)
-	members += ClassDB.class_get_signal_list(type, true)
+	var members := Reflection.properties(type) + Reflection.methods(type) + Reflection.signals(type)
 	var constants := ClassDB.class_get_integer_constant_list(type, true)
 	return members.map(func(entry): return entry.name) + Array(constants)
 
@@ -38,7 +25,6 @@ func _members(type: String) -> Array:
 # @editor
 func test_nothing_lacks_help():
 	check(Catalogue.classes().size() >= 24, "the classes are found")
-	get_tree().node_added.connect(_lay_out_on_main_thread)
 	for type in Catalogue.classes():
 		var page := await _page(type)
 		check(page.contains(type), type + " has no page")

@@ -13,6 +13,9 @@ func _ready() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
 	OS.add_logger(_problem_log)
 	if Engine.is_editor_hint():
+		get_tree().node_added.connect(_lay_out_on_main_thread)
+		for label in get_tree().root.find_children("*", "RichTextLabel", true, false):
+			_lay_out_on_main_thread(label)
 		await _editor_started()
 	else:
 		# The jitter fix would make frames uneven even at a fixed rate.
@@ -37,6 +40,13 @@ func _process(_delta: float) -> void:
 func _exit_tree() -> void:
 	if OS.has_environment("SCENARIO_SCRIPT"):
 		OS.remove_logger(_problem_log)
+
+
+# Godot 4.6 lays out its log and help pages on a thread that shares an unlocked set with the main
+# one. At a scenario's pace that can crash the editor.
+func _lay_out_on_main_thread(node: Node) -> void:
+	if node is RichTextLabel:
+		node.threaded = false
 
 
 func _editor_started() -> void:

@@ -132,7 +132,7 @@ func _check_three_bounces(title: String, build: Callable):
 		var ball := add_ball(
 			random_point(Rect2(100, 100, 800, 300)),
 			{
-				physics_material_override = surface(rng.randf(), rng.randf_range(0.2, 0.8)),
+				physics_material_override = Parts.surface(rng.randf(), rng.randf_range(0.2, 0.8)),
 				angular_velocity = rng.randf_range(-10, 10),
 				lock_rotation = errors.size() % 10 == 0,
 			}
@@ -147,7 +147,7 @@ func _check_three_bounces(title: String, build: Callable):
 
 
 func _random_surface() -> PhysicsMaterial:
-	var result := surface(rng.randf(), rng.randf() * 0.5)
+	var result := Parts.surface(rng.randf(), rng.randf() * 0.5)
 	result.rough = rng.randf() < 0.2
 	result.absorbent = rng.randf() < 0.2
 	return result
@@ -185,7 +185,7 @@ func _add_tile_room() -> TileMapLayer:
 
 func _add_random_ball() -> RigidBody2D:
 	var properties := {
-		physics_material_override = surface(rng.randf(), rng.randf() * 0.8),
+		physics_material_override = Parts.surface(rng.randf(), rng.randf() * 0.8),
 		mass = rng.randf_range(0.3, 5)
 	}
 	return add_ball(random_point(Rect2(50, 40, 900, 40)), properties, rng.randf_range(8, 24))
@@ -236,7 +236,7 @@ func _set_tiles() -> Array:
 
 
 func _set_pool() -> Array:
-	add_walls(Vector2(1000, 600), {physics_material_override = surface(0.3, 0.35)})
+	add_walls(Vector2(1000, 600), {physics_material_override = Parts.surface(0.3, 0.35)})
 	var balls := []
 	while balls.size() < 10:
 		var at := random_point(Rect2(20, 20, 960, 560))
@@ -278,7 +278,7 @@ func _set_odd() -> Array:
 			{
 				mass = exp(rng.randf_range(-3, 4)),
 				gravity_scale = rng.randf_range(-0.5, 1.5),
-				physics_material_override = surface(rng.randf(), rng.randf()),
+				physics_material_override = Parts.surface(rng.randf(), rng.randf()),
 				collision_layer = 1 + int(rng.randf() < 0.2),
 				center_of_mass_mode = int(rng.randf() < 0.3),
 				constant_torque = rng.randf_range(-50, 50),
@@ -293,7 +293,7 @@ func _set_odd() -> Array:
 
 ## A cue ball beside a rack that is tight or a little loose.
 func _set_rack() -> Array:
-	add_walls(Vector2(1000, 600), {physics_material_override = surface(0.3, 0.35)})
+	add_walls(Vector2(1000, 600), {physics_material_override = Parts.surface(0.3, 0.35)})
 	var balls := [add_pool_ball(random_point(Rect2(480, 220, 60, 160)))]
 	var pitch: float = [32.0, 32.1, 33.0][rng.randi_range(0, 2)]
 	for column in 4:

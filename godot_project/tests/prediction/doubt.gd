@@ -24,6 +24,48 @@ func test_a_moving_platform_ends_it_before_they_can_meet():
 	_check_ends_between(await shoot(add_pool_ball(Vector2.ZERO), Vector2(700, 0)), 30, 75)
 
 
+func test_what_moves_ends_it_for_either_kind_of_ball():
+	for type in ["StaticBody2D", "AnimatableBody2D"]:
+		for is_character in [false, true]:
+			clear()
+			var ball = _floating_character() if is_character else add_pool_ball(Vector2.ZERO)
+			var predictor := add_predictor(ball, {deceleration = 0.0, linear_damp = 0.6})
+			var gate = put(ClassDB.instantiate(type), box(Vector2(20, 200)), Vector2(600, -200))
+			gate.create_tween().tween_property(gate, "position:y", 200, 3)
+			await frames(5)
+			var certain := predictor.predict(Vector2(700, 0)).certain_ticks
+			check(certain in range(30, 70), "%s, %s: %d ticks" % [type, ball, certain])
+
+
+func test_a_static_body_is_doubted_only_while_it_is_on_the_move():
+	var wall := add_wall(Vector2(300, 0), Vector2(20, 400))
+	var predictor := add_predictor(add_pool_ball(Vector2.ZERO))
+	var is_certain := func(): return predictor.predict(Vector2(613, 0)).certain_ticks == 121
+	await frames(3)
+	wall.position.x += 50
+	await frames(3)
+	check(is_certain.call(), "put somewhere else")
+	for turn in 3:
+		wall.rotation += 0.01
+		await frames(1)
+	check(not is_certain.call(), "turning")
+	await seconds(1.1)
+	check(is_certain.call(), "still again")
+
+
+func test_a_falling_crate_ends_it_for_a_character_even_from_afar():
+	for index in 100:
+		add_wall(Vector2(index * 50, 9000), Vector2(20, 20))
+	var ball = put(CharacterBody2D.new(), circle(16), Vector2.ZERO)
+	var predictor := add_predictor(ball)
+	check_eq(predictor.predict(Vector2(500, -600)).certain_ticks, 121)
+	put(RigidBody2D.new(), box(Vector2(40, 40)), Vector2(500, -700))
+	await ticks(3)
+	# They would meet at about tick 64.
+	var certain := predictor.predict(Vector2(500, -600)).certain_ticks
+	check(certain in range(40, 65), "%d ticks" % certain)
+
+
 func test_a_crate_ends_it_at_the_hit():
 	var crate = put(
 		RigidBody2D.new(), box(Vector2(40, 40)), Vector2(300, 15), {gravity_scale = 0.0}
@@ -78,6 +120,11 @@ func test_a_teleport_out_of_an_area_is_not_confidently_wrong():
 	ball.global_position -= Vector2(0, 500)
 	var shot: Shot = await shoot(ball, Vector2(900, 0))
 	check_near(shot.certain_error(), 0.0, 1.0)
+
+
+func _floating_character() -> CharacterBody2D:
+	var floating := {motion_mode = CharacterBody2D.MOTION_MODE_FLOATING}
+	return put(CharacterBody2D.new(), circle(16), Vector2.ZERO, floating)
 
 
 func _check_ends_between(shot: Shot, first: int, last: int):

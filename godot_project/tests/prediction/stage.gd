@@ -1,6 +1,8 @@
 extends "res://tests/scenario.gd"
 ## Builds scenes for shots, fires them in the real engine, and compares them with their predictions.
 
+const Parts = preload("res://tests/parts.gd")
+
 const SHOT_TICKS := 120
 
 var rng := RandomNumberGenerator.new()
@@ -66,13 +68,6 @@ func capsule(radius: float, height: float) -> Shape2D:
 	return shape
 
 
-func surface(friction: float, bounce: float) -> PhysicsMaterial:
-	var result := PhysicsMaterial.new()
-	result.friction = friction
-	result.bounce = bounce
-	return result
-
-
 ## Gives `node` a shape, a place and `properties`, and adds it to the room.
 func put(node, shape: Shape2D, at: Vector2, properties := {}):
 	var holder := CollisionShape2D.new()
@@ -91,7 +86,7 @@ func add_ball(at: Vector2, properties := {}, radius := 16.0) -> RigidBody2D:
 
 func add_pool_ball(at: Vector2, properties := {}) -> RigidBody2D:
 	var cloth := {
-		gravity_scale = 0.0, linear_damp = 0.6, physics_material_override = surface(0.2, 0.45)
+		gravity_scale = 0.0, linear_damp = 0.6, physics_material_override = Parts.surface(0.2, 0.45)
 	}
 	return add_ball(at, cloth.merged(properties, true))
 

@@ -213,7 +213,7 @@ func test_an_empty_scene_that_turns_large_is_read_again():
 
 func _bouncer_in_a_room() -> RigidBody2D:
 	add_walls()
-	return add_ball(Vector2(500, 300), {physics_material_override = surface(0.6, 0.7)})
+	return add_ball(Vector2(500, 300), {physics_material_override = Parts.surface(0.6, 0.7)})
 
 
 class Probe:

@@ -55,7 +55,7 @@ func test_three_bounces_on_slopes():
 func test_putts_roll_bank_and_stop():
 	add_floor()
 	for wall in add_walls(3):
-		wall.physics_material_override = surface(between(0, 1), between(0.3, 0.9))
+		wall.physics_material_override = Parts.surface(between(0, 1), between(0.3, 0.9))
 	await _putt("putts", 0.5 if is_jolt() else 0.9, 5.0)
 
 
@@ -128,7 +128,7 @@ func _break_off(title: String, friction: float, least_share: float) -> void:
 		var others := [add_ball(Vector3(1.5, 0.25, between(-0.4, 0.4)))]
 		others.append(add_ball(Vector3(3, 0.25, between(-1, 1))))
 		for ball in others + [cue]:
-			ball.physics_material_override = surface(friction, 0.0 if ball == cue else 0.4)
+			ball.physics_material_override = Parts.surface(friction, 0.0 if ball == cue else 0.4)
 			ball.can_sleep = shot % 4 > 0
 		await ticks(50)
 		var result = await shoot_once(cue, Vector3.RIGHT * between(2, 7), 1.5, others)

@@ -2,6 +2,8 @@
 extends "res://tests/scenario.gd"
 ## Builds 3D scenes, at random too.
 
+const Parts = preload("res://tests/parts.gd")
+
 var random := RandomNumberGenerator.new()
 
 
@@ -33,13 +35,6 @@ func sphere(radius: float) -> SphereShape3D:
 	var shape := SphereShape3D.new()
 	shape.radius = radius
 	return shape
-
-
-func surface(friction: float, bounce: float) -> PhysicsMaterial:
-	var result := PhysicsMaterial.new()
-	result.friction = friction
-	result.bounce = bounce
-	return result
 
 
 func add(object: CollisionObject3D, shape: Shape3D, place: Vector3, turn := Vector3.ZERO):
@@ -112,7 +107,7 @@ func heading(low: float, high: float) -> Vector3:
 func random_ball(place: Vector3) -> RigidBody3D:
 	var ball := add_ball(place, between(0.2, 0.4))
 	ball.mass = between(0.1, 5)
-	ball.physics_material_override = surface(between(0, 1), between(0.3, 0.9))
+	ball.physics_material_override = Parts.surface(between(0, 1), between(0.3, 0.9))
 	ball.linear_damp = between(0, 0.4)
 	ball.angular_damp = between(0, 1)
 	ball.angular_velocity = scatter(8)

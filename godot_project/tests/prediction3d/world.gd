@@ -6,7 +6,7 @@ const SHOT := Vector3(3, 2, 1)
 
 func _bouncy_ball(place := Vector3(0, 2, 0)) -> RigidBody3D:
 	var ball := add_ball(place)
-	ball.physics_material_override = surface(0.6, 0.6)
+	ball.physics_material_override = Parts.surface(0.6, 0.6)
 	return ball
 
 
@@ -40,7 +40,7 @@ func test_every_setting_of_the_body_counts():
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
 func test_every_setting_of_the_scenery_counts():
 	var ground := add_floor()
-	ground.physics_material_override = surface(0.9, 0.3)
+	ground.physics_material_override = Parts.surface(0.9, 0.3)
 	ground.physics_material_override.rough = true
 	ground.physics_material_override.absorbent = true
 	await _check_with({})
@@ -186,6 +186,24 @@ func test_certainty_ends_before_a_moving_platform_arrives():
 		var ball: PhysicsBody3D = add_character() if is_character else _bouncy_ball()
 		check(await _certain_ticks(ball) in range(40, 80))
 		platform.free()
+
+
+func test_certainty_ends_before_a_static_body_that_a_tween_moves():
+	add_floor()
+	for is_character in [false, true]:
+		var ball: PhysicsBody3D = add_character() if is_character else _bouncy_ball()
+		ball.collision_layer = 0
+		ball.set("freeze", true)
+		var predictor := add_predictor(ball)
+		predictor.launch_velocity = SHOT
+		var wall := add_solid(box(Vector3(8, 9, 1)), Vector3(2, 0, 5))
+		await frames(3)
+		check(predictor.predict(SHOT).certain_ticks > 80, "still")
+		wall.create_tween().tween_property(wall, "position:z", -19.0, 4.0)
+		await frames(5)
+		var certain := predictor.predict(SHOT).certain_ticks
+		check(certain in range(15, 60), "moving: %d ticks" % certain)
+		wall.free()
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D"

@@ -10,7 +10,7 @@ use parry2d::query::{ShapeCastOptions, cast_shapes};
 use parry2d::shape::{Ball, Cuboid};
 
 const FIELD: Vec2 = vec2(1920.0, 1080.0);
-const MOTIONS: [&str; 10] = [
+const MOTIONS: [&str; 13] = [
     "straight",
     "homing",
     "wave",
@@ -21,6 +21,9 @@ const MOTIONS: [&str; 10] = [
     "wander",
     "flock",
     "stack",
+    "flee",
+    "path",
+    "sequence",
 ];
 
 fn motion(name: &str) -> Motion {
@@ -38,6 +41,18 @@ fn motion(name: &str) -> Motion {
         "wander" => motion::Wander::default().into(),
         "flock" => motion::Flock::default().into(),
         "stack" => Motion::stack([motion("homing"), motion("wave")]),
+        "flee" => motion::Flee::default().into(),
+        "path" => {
+            let corners = (0..200).map(|n| vec2(n as f32 * 6.0, (n as f32 * 0.1).sin() * 50.0));
+            let path = motion::Path {
+                line: motion::Polyline::new(corners).unwrap(),
+                speed: 200.0,
+                looping: false,
+                absolute: false,
+            };
+            path.into()
+        }
+        "sequence" => Motion::sequence([motion("flee").lasting(1.0), motion("accelerate")], false),
         _ => Motion::stack([]),
     }
 }

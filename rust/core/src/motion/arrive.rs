@@ -34,7 +34,7 @@ impl Default for Arrive {
 }
 
 impl Behaviour for Arrive {
-    #[inline]
+    #[inline(always)]
     fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
         let (target, dt) = (member.target?, dt as f32);
         // With `lead` all is worked out in the target's frame.
@@ -74,7 +74,7 @@ impl Behaviour for Arrive {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
         Glide::accelerating(velocity, wanted, self.max_acceleration, dt)
     }

@@ -59,7 +59,7 @@ struct Escort {
 
 impl Orbit {
     /// Advances by `dt` seconds, and returns the offset from the centre.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, state: &mut OrbitState, dt: f64) -> Offset {
         let rates = Vec2::new(1.0, self.frequency_ratio) * self.angular_speed;
         state.x.advance(rates.x, dt);
@@ -107,7 +107,7 @@ impl Behaviour for Orbit {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
         if !self.around_target {
             return None;
@@ -129,7 +129,7 @@ impl Behaviour for Orbit {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn offset(&self, _velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
         let mut offset = self.advance(state_mut(memory), dt);
         if self.around_target {

@@ -24,7 +24,7 @@ pub enum Waveform {
 
 impl Waveform {
     /// The height, from -1 to 1, and its slope.
-    #[inline]
+    #[inline(always)]
     fn at(self, angle: f32) -> (f32, f32) {
         match self {
             Self::Sine => angle.sin_cos(),
@@ -75,7 +75,7 @@ pub struct WaveState {
 
 impl Wave {
     /// Advances by `dt` seconds across `heading`, which need not be of length 1.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, state: &mut WaveState, heading: Vec2, dt: f64) -> Offset {
         if state.heading == Vec2::ZERO {
             state.heading = heading.normalize_or(Vec2::NEG_X);
@@ -105,7 +105,7 @@ impl Behaviour for Wave {
         words_of::<WaveState>()
     }
 
-    #[inline]
+    #[inline(always)]
     fn offset(&self, velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
         Some(self.advance(state_mut(memory), velocity, dt))
     }

@@ -2,6 +2,9 @@
 
 use super::{Flight, MAX_DURATION, Vector, damp_factor, tick_count};
 
+/// The longest flight through areas that is tried, in seconds.
+const HORIZON: f32 = 8.0;
+
 /// The launch velocity for a slingshot `drag`, from where the pointer went down to where it is:
 /// the opposite way, `power` times as long, and no faster than `max_speed`.
 pub fn drag_velocity<V: Vector>(drag: V, power: f32, max_speed: f32) -> V {
@@ -58,6 +61,41 @@ pub(super) fn solve_slowing<V: Vector>(
         radius += growth;
     }
     shots
+}
+
+/// Where a flight comes nearest to a target.
+pub(super) struct Approach<V> {
+    /// From the target to the body.
+    pub miss: V,
+    /// The body's travel in that tick, as the target sees it.
+    pub leg: V,
+    pub tick: usize,
+}
+
+/// Follows a flight from `start`. `advance` steps it, and gives its new position.
+pub(super) fn nearest_approach<V: Vector>(
+    start: V,
+    [target, target_velocity]: [V; 2],
+    step: f32,
+    mut advance: impl FnMut() -> V,
+) -> Approach<V> {
+    let mut from = start - target;
+    let mut nearest = Approach {
+        miss: from,
+        leg: V::ZERO,
+        tick: 0,
+    };
+    for tick in 1..=tick_count(HORIZON, step) {
+        let to = advance() - target - target_velocity * (tick as f32 * step);
+        let leg = to - from;
+        let share = (-from.dot(leg) / leg.dot(leg).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let miss = from + leg * share;
+        if tick == 1 || miss.dot(miss) < nearest.miss.dot(nearest.miss) {
+            nearest = Approach { miss, leg, tick };
+        }
+        from = to;
+    }
+    nearest
 }
 
 /// The roots of `a·x² + 2·half_b·x + c` in rising order. One is not finite if `a` is zero.

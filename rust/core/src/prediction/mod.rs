@@ -15,6 +15,7 @@
 
 mod aim;
 mod character;
+mod drift;
 mod field;
 mod material;
 mod path;
@@ -25,6 +26,7 @@ mod vector;
 
 pub use aim::{drag_velocity, solve};
 pub use character::{Character, CharacterRules, Hit, Sweep};
+pub use drift::{Drift, Pace, Stand};
 pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, damp_factor};
 pub use material::Material;
 pub use path::{Contact, Guide, Path, Point, Track, fading, spaced_points};

@@ -80,6 +80,23 @@ impl<V: Vector> Path<V> {
         spaced_points(&self.positions, &self.contacts, spacing)
     }
 
+    /// The contact with the first ball that the shot moves, if that much is certain.
+    pub fn ghost_ball(&self) -> Option<&Contact<V>> {
+        let mut contacts = self.contacts.iter();
+        let first = contacts.find(|contact| self.track_of(contact.collider).is_some());
+        first.filter(|contact| contact.tick <= self.certain_ticks)
+    }
+
+    /// Ends certainty at the first tick for which `may_meet(tick, start, length)` holds.
+    pub(super) fn doubt_from(&mut self, may_meet: impl Fn(usize, V, f32) -> bool) {
+        let is_reached = |&tick: &usize| {
+            let start = self.positions[tick - 1];
+            may_meet(tick, start, (self.positions[tick] - start).length())
+        };
+        let reached = (1..self.certain_ticks).find(is_reached);
+        self.certain_ticks = reached.unwrap_or(self.certain_ticks);
+    }
+
     /// The way of another body, if the shot moves it.
     pub fn track_of(&self, body: u64) -> Option<&Track<V>> {
         self.others.iter().find(|track| track.body == body)

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::hits::NO_OVERLAP;
-use super::ids::{Ids, MemberId};
+use super::ids::{MemberId, Slots};
 
 /// How one member is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +75,12 @@ impl<T: Copy + PartialEq> Optional<T> {
         }
     }
 
+    fn truncate(&mut self, count: usize) {
+        if let Some(values) = &mut self.values {
+            values.truncate(count);
+        }
+    }
+
     fn swap_remove(&mut self, index: usize) {
         if let Some(values) = &mut self.values {
             values.swap_remove(index);
@@ -86,7 +92,7 @@ impl<T: Copy + PartialEq> Optional<T> {
 macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
-            positions velocities seeds slots births overlaps
+            positions velocities seeds ids births overlaps
             targets headings travels colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
@@ -101,7 +107,7 @@ pub struct Members {
     pub(super) positions: Vec<Vec2>,
     pub(super) velocities: Vec<Vec2>,
     pub(super) seeds: Vec<u32>,
-    pub(super) slots: Vec<u32>,
+    pub(super) ids: Vec<MemberId>,
     /// By the swarm's clock.
     pub(super) births: Vec<f64>,
     pub(super) overlaps: Vec<u32>,
@@ -116,7 +122,7 @@ pub struct Members {
     /// `memory_words` for each member, which belong to the motion.
     pub(super) memory: Vec<u64>,
     pub(super) memory_words: usize,
-    pub(super) ids: Ids,
+    slots: Slots,
     /// No member is larger.
     pub(super) largest_scale: f32,
     spawned: u32,
@@ -129,7 +135,7 @@ impl Default for Members {
             positions: Vec::new(),
             velocities: Vec::new(),
             seeds: Vec::new(),
-            slots: Vec::new(),
+            ids: Vec::new(),
             births: Vec::new(),
             overlaps: Vec::new(),
             targets: Optional::new(0),
@@ -140,7 +146,7 @@ impl Default for Members {
             frames: Optional::new(look.frame),
             memory: Vec::new(),
             memory_words: 0,
-            ids: Ids::default(),
+            slots: Slots::default(),
             largest_scale: look.scale,
             spawned: 0,
         }
@@ -161,13 +167,13 @@ impl Members {
     /// Where a member is in the arrays, if it is alive.
     #[inline]
     pub fn index(&self, id: MemberId) -> Option<usize> {
-        self.ids.index(id)
+        self.slots.index(id)
     }
 
-    /// The id of the member at `index`.
+    /// In the order of the other arrays.
     #[inline]
-    pub fn id(&self, index: usize) -> MemberId {
-        self.ids.id(self.slots[index])
+    pub fn ids(&self) -> &[MemberId] {
+        &self.ids
     }
 
     /// In pixels.
@@ -224,8 +230,8 @@ impl Members {
     /// Removes a member, and moves the last into its place.
     pub fn remove(&mut self, index: usize) {
         let last = self.len() - 1;
-        self.ids.relocate(self.slots[last], index);
-        self.ids.release(self.slots[index]);
+        self.slots.relocate(self.ids[last], index);
+        self.slots.release(self.ids[index]);
         each_array!(self.swap_remove(index));
         let words = self.memory_words;
         self.memory.copy_within(last * words.., index * words);
@@ -233,6 +239,13 @@ impl Members {
         if last == 0 {
             self.largest_scale = 1.0;
         }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.ids.iter().rev().for_each(|&id| self.slots.release(id));
+        each_array!(self.truncate(0));
+        self.memory.clear();
+        self.largest_scale = 1.0;
     }
 
     /// Adds members at the end.
@@ -244,15 +257,15 @@ impl Members {
             each_array!(self.reserve_exact(capacity - first));
             self.memory
                 .reserve_exact((capacity - first) * self.memory_words);
-            self.ids.reserve(capacity);
+            self.slots.reserve(capacity);
         }
         self.positions.extend_from_slice(positions);
         self.velocities.extend_from_slice(velocities);
         let numbers = (0..positions.len() as u32).map(|number| self.spawned.wrapping_add(number));
         self.seeds.extend(numbers);
         self.spawned = self.spawned.wrapping_add(positions.len() as u32);
-        self.slots
-            .extend((first..count).map(|index| self.ids.claim(index)));
+        self.ids
+            .extend((first..count).map(|index| self.slots.claim(index)));
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
         self.memory.resize(count * self.memory_words, 0);

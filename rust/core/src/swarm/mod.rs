@@ -240,9 +240,7 @@ impl Swarm {
 
     /// Removes every member, and those still to appear.
     pub fn clear(&mut self) {
-        (0..self.members.len())
-            .rev()
-            .for_each(|index| self.members.remove(index));
+        self.members.clear();
         self.waiting.clear();
     }
 

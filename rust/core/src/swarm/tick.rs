@@ -249,7 +249,7 @@ impl Swarm {
                 travels,
                 Vec2::new(smallest, largest_radius),
                 |bit, owner, lasts| {
-                    let id = members.ids.id(members.slots[first + bit]);
+                    let id = members.ids[first + bit];
                     self.referee
                         .was_inside(id, &mut members.overlaps[first + bit], owner, lasts)
                 },
@@ -262,7 +262,7 @@ impl Swarm {
         for bit in ones(near) {
             let index = first + bit;
             let flight = Flight {
-                id: members.ids.id(members.slots[index]),
+                id: members.ids[index],
                 sweep: Sweep {
                     start: positions[bit],
                     travel: travels[bit],

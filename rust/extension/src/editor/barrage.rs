@@ -96,7 +96,7 @@ impl Gun {
         let stride = members.len().div_ceil(MOST_TRAILS).max(1);
         let mut open: Vec<_> = (0..members.len())
             .step_by(stride)
-            .map(|index| (members.id(index), vec![members.positions()[index]]))
+            .map(|index| (members.ids()[index], vec![members.positions()[index]]))
             .collect();
         let jump = self.bounds.map_or(f32::INFINITY, |(bounds, _)| {
             (bounds.max - bounds.min).min_element() / 2.0

@@ -264,7 +264,7 @@ impl Maker<'_> {
         };
         let object = self.node.clone().upcast::<Object>();
         let space = plan.space * Affine2::from_translation(plan.local.translation);
-        if self.node.clone().try_cast::<EnemyWave>().is_ok() {
+        if self.node.is_dynamic_class_of::<EnemyWave>() {
             let heading = flight.direction.normalize_or_zero();
             self.wave(
                 &object,

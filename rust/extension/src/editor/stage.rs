@@ -77,7 +77,7 @@ impl Stage {
         self.with_warnings.clear();
         let mut waiting = Vec::from_iter(root);
         while let Some(node) = waiting.pop() {
-            if is::<Viewport>(&node) {
+            if node.is_dynamic_class_of::<Viewport>() {
                 continue;
             }
             let children: Vec<_> = node.get_children().iter_shared().collect();
@@ -86,12 +86,15 @@ impl Stage {
                 .filter_map(|child| child.clone().try_cast().ok());
             let movers: Vec<Gd<Mover2D>> = movers.collect();
             waiting.extend(children.into_iter().rev());
-            if is::<Mover2D>(&node) || is::<Formation2D>(&node) || is::<Swarm2D>(&node) {
+            if node.is_dynamic_class_of::<Mover2D>()
+                || node.is_dynamic_class_of::<Formation2D>()
+                || node.is_dynamic_class_of::<Swarm2D>()
+            {
                 self.with_warnings.push(node.clone());
             }
             let acts = !movers.is_empty()
-                || is::<Formation2D>(&node)
-                || is::<SwarmEmitter2D>(&node)
+                || node.is_dynamic_class_of::<Formation2D>()
+                || node.is_dynamic_class_of::<SwarmEmitter2D>()
                 || enemy::state_of(&node).is_some();
             if let Some(node) = node.try_cast::<Node2D>().ok().filter(|_| acts) {
                 self.actors.push(match known.remove(&node.instance_id()) {
@@ -206,8 +209,4 @@ impl Stage {
         let track = self.context.tracks.get(&node);
         track.iter().flat_map(|track| track.positions()).collect()
     }
-}
-
-fn is<Class: Inherits<Node>>(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<Class>().is_ok()
 }

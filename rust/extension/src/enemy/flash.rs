@@ -46,8 +46,8 @@ fn own_flash(part: &Node2D) -> Option<Gd<Material>> {
 
 fn drawn_parts(part: Gd<Node2D>, parts: &mut Vec<Gd<Node2D>>) {
     for child in part.get_children().iter_shared() {
-        let is_shape = child.clone().try_cast::<CollisionShape2D>().is_ok()
-            || child.clone().try_cast::<CollisionPolygon2D>().is_ok();
+        let is_shape = child.is_dynamic_class_of::<CollisionShape2D>()
+            || child.is_dynamic_class_of::<CollisionPolygon2D>();
         if let Some(child) = child.try_cast().ok().filter(|_| !is_shape) {
             drawn_parts(child, parts);
         }

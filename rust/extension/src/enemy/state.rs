@@ -139,7 +139,7 @@ impl Ticked for Enemy {
         let mut enemy = this.borrow_mut();
         enemy.in_formation = node
             .get_parent()
-            .is_some_and(|parent| parent.try_cast::<Formation2D>().is_ok())
+            .is_some_and(|parent| parent.is_dynamic_class_of::<Formation2D>())
             && !node.is_set_as_top_level();
         if !std::mem::replace(&mut enemy.watches_areas, true) {
             let (state, enemy) = (this.clone(), node.clone());

@@ -16,7 +16,7 @@ pub const MAX_MEMBERS: i64 = 10_000;
 const SPAWNED: &str = "_spawned_by_formation";
 
 fn is<Class: Inherits<Node2D>>(node: &Gd<Node2D>) -> bool {
-    node.clone().try_cast::<Class>().is_ok()
+    node.is_dynamic_class_of::<Class>()
 }
 
 /// The children of `formation` that can be members, dying or not.
@@ -39,7 +39,7 @@ pub(super) fn candidates(formation: &Node2D) -> Vec<Gd<Node2D>> {
 /// Whether `node` is placed by a formation, unless it is of a class that only rides along.
 pub fn is_member(node: &Node2D) -> bool {
     let parent = node.get_parent().filter(|_| !node.is_set_as_top_level());
-    parent.is_some_and(|parent| parent.try_cast::<Formation2D>().is_ok())
+    parent.is_some_and(|parent| parent.is_dynamic_class_of::<Formation2D>())
 }
 
 /// The living members of `formation`, in the order of its children.

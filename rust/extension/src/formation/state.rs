@@ -71,7 +71,7 @@ impl Squadron {
         });
         let has_body = children
             .iter()
-            .any(|child| child.clone().try_cast::<PhysicsBody2D>().is_ok());
+            .any(|child| child.is_dynamic_class_of::<PhysicsBody2D>());
         this.schedule().set_moves_physics_body(has_body);
         for node in children
             .into_iter()

@@ -3,6 +3,7 @@
 use arcade_motion_core::motion::{Motion, Program};
 
 use super::{MUST_BE_A_MOTION, Source, source_of};
+use crate::support::convert::id_of;
 use crate::support::prelude::*;
 
 /// Counting stacks and sequences, and each use of a shared resource.
@@ -60,7 +61,7 @@ impl Reader {
             }
             Some(source) => {
                 self.ancestors.push(id);
-                let motion = source.read(id.to_i64() as u64, self);
+                let motion = source.read(id_of(id), self);
                 self.ancestors.pop();
                 let stamp = source.stamp();
                 self.sources.push((source, stamp));

@@ -138,7 +138,7 @@ impl Ticked for Mover {
         else {
             return godot_warn!("{}: {NEEDS_PARENT}", node.get_path());
         };
-        let is_body = parent.clone().try_cast::<PhysicsBody2D>().is_ok();
+        let is_body = parent.is_dynamic_class_of::<PhysicsBody2D>();
         this.schedule().set_moves_physics_body(is_body);
         this.borrow_mut().driver = Some(Driver::new(parent));
     }

@@ -2,12 +2,11 @@
 
 use godot::prelude::*;
 
+use crate::support::convert::id_of;
 use crate::support::direct::engine;
 
-/// Core's id for an object.
-pub fn id_of(id: InstanceId) -> u64 {
-    id.to_i64() as u64
-}
+/// Past this many objects, all that is remembered of them is dropped, as most will be gone.
+pub const MAX_REMEMBERED: usize = 8192;
 
 /// The object behind one of core's ids, if it is still there.
 pub fn object_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
@@ -48,7 +47,7 @@ pub fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &Names) -> bool
     let is_joint = |connection: VarDictionary| {
         let callable = connection.get_or_nil("callable").try_to::<Callable>().ok();
         let listener = callable.and_then(|callable| callable.object());
-        listener.is_some_and(|listener| listener.try_cast::<Joint>().is_ok())
+        listener.is_some_and(|listener| listener.is_dynamic_class_of::<Joint>())
     };
     body.has_connections(&names.tree_exiting)
         && body

@@ -8,12 +8,13 @@ pub mod prelude {
 
     pub(in crate::predictor) use super::predictor_class;
     pub use crate::predictor::ball::{Ball, Kind};
-    pub use crate::predictor::bodies::{id_of, object_of};
+    pub use crate::predictor::bodies::object_of;
     pub use crate::predictor::dimension::Dimension;
+    pub use crate::predictor::path::ContactKeys;
     pub(in crate::predictor) use crate::predictor::path::path_class;
-    pub use crate::predictor::path::{ContactKeys, pack};
     pub use crate::predictor::shared::{DURATION, Unusable};
     pub use crate::predictor::state::PredictorState;
+    pub use crate::support::convert::{id_of, pack_vectors};
     pub use crate::support::prelude::*;
 }
 
@@ -260,7 +261,7 @@ macro_rules! predictor_class {
                         $dimension::solve(forecaster, &ball, target, speed, settings)
                     })
                 };
-                pack(&Self::or_warn(method, self.ball().and_then(solve)))
+                pack_vectors(&Self::or_warn(method, self.ball().and_then(solve)))
             }
 
             fn note_body(&mut self) {

@@ -1,5 +1,6 @@
 //! A body between its launch and its rest.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use arcade_motion_core::prediction::{Character, Sweep, Vector};
@@ -9,23 +10,33 @@ use super::ball::{Ball, Kind};
 use super::dimension::Dimension;
 use super::settings::BallSettings;
 
-/// The engine's answers in one prediction, last first.
+/// The engine's answers in one prediction, in order.
 ///
 /// Wedged between two shapes, a body is pushed out by whichever the engine finds first, and that
 /// changes from tick to tick. So a flight keeps to these answers for as long as they still hold.
 #[derive(Clone, Default)]
-pub struct SweepLog<V>(Vec<([V; 2], Sweep<V>)>);
+pub struct SweepLog<V>(VecDeque<([V; 2], Sweep<V>)>);
 
 impl<V: Vector> SweepLog<V> {
-    /// From the `[from, motion]` of each sweep with its result, in order.
-    pub fn new(mut sweeps: Vec<([V; 2], Sweep<V>)>) -> Self {
-        sweeps.reverse();
-        Self(sweeps)
+    /// Starts afresh, and gives `sweep` back so that each use of it is logged.
+    pub fn recording(
+        &mut self,
+        mut sweep: impl FnMut(V, V) -> Sweep<V>,
+    ) -> impl FnMut(V, V) -> Sweep<V> {
+        self.0.clear();
+        move |from, motion| {
+            let result = sweep(from, motion);
+            self.0.push_back(([from, motion], result));
+            result
+        }
     }
 
     /// The logged answer to this sweep if it is as good as `fresh`, and otherwise `fresh`.
     fn prefer(&mut self, asked: [V; 2], fresh: Sweep<V>, margin: f32) -> Sweep<V> {
-        let logged = self.0.pop_if(|entry| entry.0 == asked).map(|entry| entry.1);
+        let logged = self
+            .0
+            .pop_front_if(|entry| entry.0 == asked)
+            .map(|entry| entry.1);
         logged
             .filter(|logged| (logged.travel - fresh.travel).length() < 2.0 * margin)
             .unwrap_or(fresh)

@@ -1,7 +1,6 @@
 //! Declares `ShotPath` and `ShotPath3D`.
 
 use arcade_motion_core::prediction::Contact;
-use godot::meta::PackedElement;
 use godot::prelude::*;
 
 use crate::support::convert::ToEngine;
@@ -78,7 +77,7 @@ macro_rules! path_class {
                     Some(id) if id == self.body => self.get_positions(),
                     id => id
                         .and_then(|id| self.path.track_of(id))
-                        .map(|track| pack(&track.positions))
+                        .map(|track| pack_vectors(&track.positions))
                         .unwrap_or_default(),
                 }
             }
@@ -97,7 +96,7 @@ macro_rules! path_class {
             #[func]
             fn get_positions(&self) -> $packed {
                 self.packed[0]
-                    .get_or_init(|| pack(&self.path.positions))
+                    .get_or_init(|| pack_vectors(&self.path.positions))
                     .clone()
             }
 
@@ -163,13 +162,4 @@ impl ContactKeys {
         }
         entry
     }
-}
-
-pub fn pack<V: Copy + ToEngine<Engine: PackedElement>>(vectors: &[V]) -> PackedArray<V::Engine> {
-    let mut packed = PackedArray::new();
-    packed.resize(vectors.len());
-    for (slot, vector) in packed.as_mut_slice().iter_mut().zip(vectors) {
-        *slot = vector.engine();
-    }
-    packed
 }

@@ -8,7 +8,7 @@ use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionSha
 use godot::prelude::*;
 
 use super::shapes::{PhysicsObject, read_shape};
-use super::watcher::{Filter, Subscription, Survey, is, key};
+use super::watcher::{Filter, Subscription, Survey, key};
 use crate::enemy::{self, Enemy};
 use crate::support::convert::ToGlam;
 use crate::support::direct;
@@ -199,7 +199,8 @@ impl TrackedObject {
             .shape_owner_get_owner(owner)?
             .try_cast::<Node>()
             .ok()?;
-        let is_shape = is::<CollisionShape2D>(&node) || is::<CollisionPolygon2D>(&node);
+        let is_shape = node.is_dynamic_class_of::<CollisionShape2D>()
+            || node.is_dynamic_class_of::<CollisionPolygon2D>();
         let is_child = node
             .get_parent()
             .is_some_and(|parent| key(&parent) == key(&self.node));

@@ -18,6 +18,7 @@ use godot::prelude::*;
 use super::tracked_object::TrackedObject;
 use super::tracked_tiles::TrackedTiles;
 use crate::enemy::Enemy;
+use crate::support::convert::id_of;
 use crate::support::shared::Shared;
 
 /// How many objects are also checked in full in each tick, in turn. That finds the one change
@@ -75,15 +76,21 @@ struct News {
 impl News {
     fn note(&mut self, node: Gd<Node>, entered: bool) {
         let id = key(&node);
-        if is::<CollisionObject2D>(&node) || is::<TileMapLayer>(&node) {
+        if node.is_dynamic_class_of::<CollisionObject2D>()
+            || node.is_dynamic_class_of::<TileMapLayer>()
+        {
             if entered {
                 self.added.insert(id);
             } else if !self.added.remove(&id) {
                 self.changed.remove(&id);
                 self.removed.push(id);
             }
-        } else if is::<CollisionShape2D>(&node) || is::<CollisionPolygon2D>(&node) {
-            let parent = node.get_parent().filter(is::<CollisionObject2D>);
+        } else if node.is_dynamic_class_of::<CollisionShape2D>()
+            || node.is_dynamic_class_of::<CollisionPolygon2D>()
+        {
+            let parent = node
+                .get_parent()
+                .filter(Gd::is_dynamic_class_of::<CollisionObject2D>);
             let known = parent
                 .as_ref()
                 .map(key)
@@ -93,12 +100,8 @@ impl News {
     }
 }
 
-pub(super) fn is<Class: Inherits<Node>>(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<Class>().is_ok()
-}
-
 pub(super) fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {
-    object.instance_id_unchecked().to_i64() as u64
+    id_of(object.instance_id_unchecked())
 }
 
 /// The colliders of a scene tree. A part's owner is its node's instance id.

@@ -1,7 +1,15 @@
-//! Conversions between Godot's maths types and glam's. gdext offers none.
+//! Conversions between Godot's types and core's. gdext offers none for glam.
 
 use glam::{Affine2, Vec2, Vec3};
-use godot::builtin::{Transform2D, Vector2, Vector3};
+use godot::builtin::{PackedArray, Transform2D, Vector2, Vector3};
+use godot::meta::PackedElement;
+use godot::obj::InstanceId;
+
+/// Core's id for an object.
+#[inline]
+pub fn id_of(id: InstanceId) -> u64 {
+    id.to_i64() as u64
+}
 
 /// A Godot value that core has a type for.
 pub trait ToGlam {
@@ -62,4 +70,23 @@ impl ToEngine for Affine2 {
         let [x, y] = [self.matrix2.x_axis, self.matrix2.y_axis];
         Transform2D::from_cols(x.engine(), y.engine(), self.translation.engine())
     }
+}
+
+/// `collect` would check the array's size again for each item.
+pub fn pack<T: PackedElement>(items: impl ExactSizeIterator<Item = T>) -> PackedArray<T> {
+    let mut array = PackedArray::new();
+    array.resize(items.len());
+    array
+        .as_mut_slice()
+        .iter_mut()
+        .zip(items)
+        .for_each(|(slot, item)| *slot = item);
+    array
+}
+
+pub fn pack_vectors<V>(vectors: &[V]) -> PackedArray<V::Engine>
+where
+    V: Copy + ToEngine<Engine: PackedElement>,
+{
+    pack(vectors.iter().map(|vector| vector.engine()))
 }

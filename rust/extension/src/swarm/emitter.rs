@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
 
 use super::Swarm2D;
-use super::methods::{FRAMES, admitted, channels, ids};
+use super::methods::{FRAMES, admitted, channels, pack_ids};
 use super::targets::Sighting;
 use crate::support::prelude::*;
 
@@ -140,7 +140,7 @@ impl SwarmEmitter2D {
         let Some(new) = admitted("SwarmEmitter2D.fire", spawned) else {
             return PackedInt64Array::new();
         };
-        let ids = ids(&swarm.borrow().swarm.members, new);
+        let ids = pack_ids(&swarm.borrow().swarm.members.ids()[new]);
         node.emit_signal("fired", &[]);
         ids
     }

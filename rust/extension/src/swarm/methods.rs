@@ -4,6 +4,7 @@ use arcade_motion_core::swarm::{Look, MemberId, Members, SpawnError};
 use glam::Vec2;
 
 use super::Swarm2D;
+use crate::support::convert::{pack, pack_vectors};
 use crate::support::prelude::*;
 
 /// What `spawn` gives when it refuses.
@@ -20,7 +21,7 @@ impl Swarm2D {
         let state = Self::state_of(&this);
         let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
-        admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.id(new.start).0)
+        admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.ids()[new.start].0)
     }
 
     /// Adds a member for each position and velocity, and returns their ids. `colors` is empty, or
@@ -69,7 +70,7 @@ impl Swarm2D {
                 },
             );
         }
-        ids(&swarm.members, new)
+        pack_ids(&swarm.members.ids()[new])
     }
 
     /// How many members there are.
@@ -81,37 +82,19 @@ impl Swarm2D {
     /// Every member's id. The order changes when members are removed.
     #[func(gd_self)]
     fn get_ids(this: Gd<Self>) -> PackedInt64Array {
-        let state = Self::state_of(&this);
-        let members = &state.borrow().swarm.members;
-        ids(members, 0..members.len())
+        pack_ids(Self::state_of(&this).borrow().swarm.members.ids())
     }
 
     /// Every member's global position, in the order of [method get_ids].
     #[func(gd_self)]
     fn get_positions(this: Gd<Self>) -> PackedVector2Array {
-        pack(
-            Self::state_of(&this)
-                .borrow()
-                .swarm
-                .members
-                .positions()
-                .iter()
-                .map(|position| position.engine()),
-        )
+        pack_vectors(Self::state_of(&this).borrow().swarm.members.positions())
     }
 
     /// Every member's velocity, in the order of [method get_ids].
     #[func(gd_self)]
     fn get_velocities(this: Gd<Self>) -> PackedVector2Array {
-        pack(
-            Self::state_of(&this)
-                .borrow()
-                .swarm
-                .members
-                .velocities()
-                .iter()
-                .map(|velocity| velocity.engine()),
-        )
+        pack_vectors(Self::state_of(&this).borrow().swarm.members.velocities())
     }
 
     /// The ids of the members that touch a circle round a global point.
@@ -123,7 +106,7 @@ impl Swarm2D {
         let state = Self::state_of(&this);
         let swarm = &state.borrow().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
-        ids(&swarm.members, inside.into_iter())
+        pack(inside.iter().map(|&index| swarm.members.ids()[index].0))
     }
 
     /// Whether the member still exists.
@@ -315,24 +298,12 @@ pub fn admitted<T>(subject: &str, spawned: Result<T, SpawnError>) -> Option<T> {
         .ok()
 }
 
-pub fn ids(members: &Members, indices: impl ExactSizeIterator<Item = usize>) -> PackedInt64Array {
-    pack(indices.map(|index| members.id(index).0))
+pub fn pack_ids(ids: &[MemberId]) -> PackedInt64Array {
+    pack(ids.iter().map(|id| id.0))
 }
 
 pub fn channels(color: Color) -> [f32; 4] {
     [color.r, color.g, color.b, color.a]
-}
-
-/// `collect` would check the array's size again for each item.
-fn pack<T: godot::meta::PackedElement>(items: impl ExactSizeIterator<Item = T>) -> PackedArray<T> {
-    let mut array = PackedArray::new();
-    array.resize(items.len());
-    array
-        .as_mut_slice()
-        .iter_mut()
-        .zip(items)
-        .for_each(|(slot, item)| *slot = item);
-    array
 }
 
 fn accepts_color(subject: &str, color: Color) -> bool {

@@ -135,7 +135,7 @@ impl INode2D for Swarm2D {
         let state = self.state.borrow();
         let (style, (program, problems)) = (&state.style, state.motion.inspect());
         let is_sheet = style.hframes * style.vframes > 1;
-        let is_cut = |texture: Gd<Texture2D>| texture.try_cast::<AtlasTexture>().is_ok();
+        let is_cut = |texture: Gd<Texture2D>| texture.is_dynamic_class_of::<AtlasTexture>();
         let has_target = state.targets.shared.get().is_some();
         let mut warnings = warnings([
             (

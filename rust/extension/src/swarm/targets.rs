@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use arcade_motion_core::motion::{Target, TargetTracker};
 use arcade_motion_core::swarm::Members;
 
+use crate::support::convert::id_of;
 use crate::support::prelude::*;
 
 /// How often, in ticks, targets that no member has any more are let go.
@@ -55,7 +56,7 @@ pub struct Targets {
 impl Targets {
     pub fn number_of(&mut self, node: Option<Gd<Node2D>>) -> u32 {
         let Some(node) = node else { return 0 };
-        let id = node.instance_id_unchecked().to_i64() as u64;
+        let id = id_of(node.instance_id_unchecked());
         *self.numbers.entry(id).or_insert_with(|| {
             let number = self.vacant.pop().unwrap_or_else(|| {
                 self.entries.push(Entry::default());
@@ -69,7 +70,7 @@ impl Targets {
     /// Whether the node with this instance id is one of them.
     pub fn includes(&self, id: u64) -> bool {
         let shared = self.shared_sighting.seen;
-        shared.is_some_and(|shared| shared.to_i64() as u64 == id) || self.numbers.contains_key(&id)
+        shared.is_some_and(|shared| id_of(shared) == id) || self.numbers.contains_key(&id)
     }
 
     /// For a tick in which nobody looks, after which no movement can be told from a jump.

@@ -46,6 +46,10 @@ fn cells(row: &Value) -> [String; 7] {
         let (verdict, spent) = (verdict(spent <= budget), three_digits(spent));
         targets.push(format!("{budget} yardsticks: {verdict} at {spent}"));
     }
+    if let (Some(limit), Some(plain)) = (number("limit"), number("plain")) {
+        let (verdict, spent) = (verdict(ours / plain <= limit), three_digits(ours / plain));
+        targets.push(format!("within {limit}×: {verdict} at {spent}"));
+    }
     if twin.is_some_and(|twin| twin < ours) {
         targets.push("**slower than GDScript**".into());
     }

@@ -7,10 +7,8 @@ use glam::Vec2;
 use super::certainty::Guess;
 use super::run::Run;
 use super::{Complete, Role, World};
-use crate::prediction::{solve, tick_count};
-
-/// The longest flight through areas that is tried, in seconds.
-const HORIZON: f32 = 8.0;
+use crate::prediction::aim::{Approach, nearest_approach};
+use crate::prediction::solve;
 
 /// How many directions are tried, all round, before the search narrows.
 const DIRECTIONS: usize = 90;
@@ -100,26 +98,14 @@ fn pass(world: &mut World, angle: f32, speed: f32, target: Vec2, target_velocity
         Guess::LIKELIEST,
     );
     run.ghostly = true;
-    let mut from = run.states[0].position - target;
-    let mut nearest = Pass {
-        angle,
-        miss: f32::MAX,
-        tick: 0,
-    };
-    for tick in 1..=tick_count(HORIZON, step) {
+    let (start, target) = (run.states[0].position, [target, target_velocity]);
+    let Approach { miss, leg, tick } = nearest_approach(start, target, step, || {
         run.step();
-        let to = run.states[0].position - target - target_velocity * (tick as f32 * step);
-        let leg = to - from;
-        let share = (-from.dot(leg) / leg.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let distance = (from + leg * share).length();
-        if distance < nearest.miss.abs() {
-            nearest = Pass {
-                angle,
-                miss: distance.copysign(leg.perp_dot(from)),
-                tick,
-            };
-        }
-        from = to;
+        run.states[0].position
+    });
+    Pass {
+        angle,
+        miss: miss.length().copysign(leg.perp_dot(miss)),
+        tick,
     }
-    nearest
 }

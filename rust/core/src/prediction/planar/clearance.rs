@@ -1,14 +1,54 @@
-//! Telling empty space from the rest, so that a character ball need only ask the engine near things.
+//! Predicts a character body, asking the engine only where something is near.
 
 use glam::Vec2;
 
-use super::{Aabb, BoundingVolume, Form, Scenery, World};
+use super::{Aabb, BoundingVolume, Form, Role, Scenery, World};
+use crate::prediction::{Character, CharacterRules, Path, Sweep};
 
 /// What is near is gathered for this many motions at a time.
 const LOOKAHEAD: f32 = 24.0;
 
+/// The path of the world's first body, flown as a character. `sweep(from, motion)` is the engine's
+/// test; it is left out where nothing is within `margin` pixels.
+pub fn predict_character(
+    (world, scenery): (&mut World, &mut dyn Scenery),
+    (rules, margin): (&CharacterRules<Vec2>, f32),
+    velocity: Vec2,
+    ticks: usize,
+    mut sweep: impl FnMut(Vec2, Vec2) -> Sweep<Vec2>,
+) -> Path<Vec2> {
+    let character = Character::new(world.bodies[0].position, velocity);
+    // A shape that is not modelled can only be swept by the engine.
+    let is_known = !world.bodies[0].erratic;
+    let mut clearance = Clearance::new(world, scenery, margin);
+    let reach = clearance.reach;
+    let mut path = character.predict(rules, ticks, |from, motion| {
+        if is_known && clearance.is_clear(from, motion) {
+            return Sweep {
+                travel: motion,
+                hit: None,
+            };
+        }
+        sweep(from, motion)
+    });
+    for part in world.parts.iter().filter(|part| part.body != 0) {
+        let body = &world.bodies[part.body];
+        if body.erratic && world.bodies[0].is_stopped_by(body) {
+            let speed = body.speed_within(&part.bounds);
+            let may_fall = body.role == Role::Ball && speed > world.sleep.linear;
+            let gravity = f32::from(may_fall) * rules.flight.acceleration.length();
+            path.doubt_from(|tick, start, stride| {
+                let time = tick as f32 * world.step;
+                let spread = reach + stride + (speed + 0.5 * gravity * time) * time;
+                part.bounds.loosened(spread).contains_local_point(start)
+            });
+        }
+    }
+    path
+}
+
 /// Answers whether motions of the world's first body are sure to touch nothing.
-pub struct Clearance<'a> {
+struct Clearance<'a> {
     world: &'a mut World,
     scenery: &'a mut dyn Scenery,
     /// The body's forms, turned as the body is.
@@ -22,7 +62,7 @@ pub struct Clearance<'a> {
 
 impl<'a> Clearance<'a> {
     /// Anything within `margin` pixels counts as touched.
-    pub fn new(world: &'a mut World, scenery: &'a mut dyn Scenery, margin: f32) -> Self {
+    fn new(world: &'a mut World, scenery: &'a mut dyn Scenery, margin: f32) -> Self {
         let facing = Vec2::from_angle(world.bodies[0].angle);
         let forms = world.parts_of(0).flat_map(|part| &part.forms);
         Self {
@@ -38,7 +78,7 @@ impl<'a> Clearance<'a> {
 
     /// Whether the body is sure to touch nothing as it moves from `from` by `motion`.
     #[inline]
-    pub fn is_clear(&mut self, from: Vec2, motion: Vec2) -> bool {
+    fn is_clear(&mut self, from: Vec2, motion: Vec2) -> bool {
         let to = from + motion;
         let swept = Aabb::new(from.min(to) - self.reach, from.max(to) + self.reach);
         if !self.range.contains(&swept) {

@@ -18,7 +18,7 @@ mod world;
 
 pub use aim::solve_in_world;
 pub use certainty::predict;
-pub use clearance::Clearance;
+pub use clearance::predict_character;
 pub use form::Form;
 pub use guide::guide;
 pub use parry2d::bounding_volume::{Aabb, BoundingVolume};

@@ -12,7 +12,10 @@ pub trait Scenery {
     /// Adds to `world` all that it lacks of what `region` touches.
     fn survey(&mut self, region: Aabb, world: &mut World);
 
-    /// The same, for what the disc touches on its `way`.
+    /// Whether the world has all of it already.
+    fn is_complete(&self) -> bool;
+
+    /// As [`Self::survey`], for what the disc touches on its `way`.
     fn survey_way(&mut self, way: &Way, world: &mut World) {
         self.survey(way.bounds(), world);
     }
@@ -26,6 +29,10 @@ pub struct Complete;
 
 impl Scenery for Complete {
     fn survey(&mut self, _: Aabb, _: &mut World) {}
+
+    fn is_complete(&self) -> bool {
+        true
+    }
 }
 
 /// The settings of the engine's contact solver.
@@ -141,7 +148,7 @@ pub enum Role {
     /// It stays where it is. Its velocity and spin are those of its surface, as on a conveyor.
     #[default]
     Fixed,
-    /// It stays where it is, but counts as a ball for [`guide`](super::guide).
+    /// It stays where it is, but is loose: a ball for [`guide`](super::guide).
     Ball,
     /// The engine moves it.
     Rigid(Dynamics),
@@ -185,6 +192,12 @@ impl Body {
             Role::Rigid(dynamics) => Some(dynamics),
             _ => None,
         }
+    }
+
+    /// The most speed that any of its points within `bounds` has.
+    pub(super) fn speed_within(&self, bounds: &Aabb) -> f32 {
+        let arm = (bounds.center() - self.position).length() + bounds.half_extents().length();
+        self.velocity.length() + self.spin.abs() * arm
     }
 
     /// Whether `other` is in its way.

@@ -6,10 +6,8 @@ use glam::{Mat2, Vec2, Vec3};
 
 use super::World;
 use super::simulation::Simulation;
-use crate::prediction::{solve, tick_count};
-
-/// The longest flight through areas that is tried, in seconds.
-const HORIZON: f32 = 8.0;
+use crate::prediction::aim::{Approach, nearest_approach};
+use crate::prediction::solve;
 
 /// A shot that passes this near counts, in metres.
 const TOLERANCE: f32 = 1e-3;
@@ -78,19 +76,10 @@ fn pass(world: &World, velocity: Vec3, target: Vec3, target_velocity: Vec3) -> (
     let mut run = Simulation::default();
     run.catch_up(world);
     run.motions[0].velocity = velocity;
-    let mut from = run.motions[0].position - target;
-    let mut nearest = (from, 0);
-    for tick in 1..=tick_count(HORIZON, world.step) {
+    let (start, target) = (run.motions[0].position, [target, target_velocity]);
+    let Approach { miss, tick, .. } = nearest_approach(start, target, world.step, || {
         run.tick(world);
-        let to = run.motions[0].position - target - target_velocity * (tick as f32 * world.step);
-        let miss = from.lerp(
-            to,
-            (from.dot(from - to) / from.distance_squared(to)).clamp(0.0, 1.0),
-        );
-        if miss.length_squared() < nearest.0.length_squared() {
-            nearest = (miss, tick);
-        }
-        from = to;
-    }
-    nearest
+        run.motions[0].position
+    });
+    (miss, tick)
 }

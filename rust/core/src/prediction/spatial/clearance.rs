@@ -35,14 +35,10 @@ pub fn predict_character(
         else {
             continue;
         };
-        let is_reached = |tick: usize| {
-            let stride = path.positions[tick].distance(path.positions[tick - 1]);
+        path.doubt_from(|tick, start, stride| {
             let reach = radius + stride + speed * world.step * tick as f32;
-            solid.placed.overlaps(path.positions[tick - 1], reach)
-        };
-        if let Some(tick) = (1..path.certain_ticks).find(|&tick| is_reached(tick)) {
-            path.certain_ticks = tick;
-        }
+            solid.placed.overlaps(start, reach)
+        });
     }
     path
 }

@@ -55,7 +55,6 @@ impl Default for Jolt {
             sleep_time: 0.5,
             reuse_distance: 0.001,
             reuse_angle: 2f32.to_radians(),
-
             removes_internal_edges: true,
             max_speed: 500.0,
             max_spin: 2700f32.to_radians(),

@@ -30,7 +30,6 @@ pub(super) fn resolve(
     settings: &Jolt,
     world: &World,
     group: &[Meeting],
-
     mut keep: impl FnMut(&Meeting, Vec3),
 ) -> bool {
     if let [only] = group

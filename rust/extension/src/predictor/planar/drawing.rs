@@ -9,6 +9,7 @@ use godot::prelude::*;
 use crate::predictor::dimension::Forecast;
 use crate::predictor::settings::{Look, Style};
 use crate::support::convert::ToEngine;
+use crate::support::direct::rendering;
 
 /// The dark edge that keeps a path readable on a light background.
 const RIM: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.35);
@@ -52,7 +53,7 @@ pub fn draw(
         return;
     }
     canvas.draw_set_transform_matrix(transform.affine_inverse());
-    let path = &*forecast.path;
+    let (path, item, dot) = (&*forecast.path, canvas.get_canvas_item(), dot.get_rid());
     let mut draw_way = |positions: &[Vec2], contacts: &[Contact<Vec2>], color: Color| {
         let points = spaced_points(
             positions,
@@ -81,10 +82,7 @@ pub fn draw(
                     continue;
                 }
                 let square = Rect2::new(position.engine() - size * 0.5, size);
-                canvas
-                    .draw_texture_rect_ex(dot, square, false)
-                    .modulate(color)
-                    .done();
+                rendering::canvas_item_add_texture_rect(item, square, dot, false, color, false);
             }
         } else {
             draw_line(canvas, shown.collect(), look.width * 0.5);
@@ -95,13 +93,7 @@ pub fn draw(
     }
     draw_way(&path.positions, &path.contacts, look.color);
 
-    let first_ball = path
-        .contacts
-        .iter()
-        .find(|contact| path.track_of(contact.collider).is_some());
-    if let Some(contact) =
-        first_ball.filter(|contact| contact.tick <= path.certain_ticks && forecast.radius > 0.0)
-    {
+    if let Some(contact) = path.ghost_ball().filter(|_| forecast.radius > 0.0) {
         let centre = contact.body_position.engine();
         let width = look.width / 3.0;
         for (color, width) in [

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::prediction::planar::{self, Aabb, Clearance, Form, Scenery, World};
-use arcade_motion_core::prediction::{Character, Path, Sweep, tick_count};
+use arcade_motion_core::prediction::planar::{self, Aabb, Form, Scenery, World};
+use arcade_motion_core::prediction::{Path, tick_count};
 use glam::Vec2;
 
 use super::character::{MARGIN, Sweeper, rules_of};
@@ -75,8 +75,9 @@ impl Forecaster {
         let ticks = tick_count(settings.duration, step);
         let detail = match (settings.mode, &ball.kind) {
             (Mode::Physics, Kind::Rigid(_)) => Detail::Physics,
+            (Mode::Physics, Kind::Character(_)) => Detail::Character,
             (Mode::Geometric, _) => Detail::Obstacles,
-            _ => Detail::Shapes,
+            (Mode::Line, _) => Detail::Shapes,
         };
         let space = ball.space()?;
         let (mut world, mut survey) = self
@@ -108,25 +109,11 @@ impl Forecaster {
             )),
             (Mode::Physics, Kind::Character(body)) => {
                 let rules = rules_of(body, space, &settings.ball);
-                // A shape that core doesn't know can only be swept by the engine.
-                let is_known = !world.bodies[0].erratic;
                 survey.read_if_small(&mut world);
-                let mut clearance = Clearance::new(&mut world, &mut survey, 1.125 * MARGIN);
-                let mut sweep = self.sweeper.for_body(body);
-                let mut sweeps = Vec::new();
-                let path =
-                    Character::new(start, velocity).predict(&rules, ticks, |from, motion| {
-                        if is_known && clearance.is_clear(from, motion) {
-                            return Sweep {
-                                travel: motion,
-                                hit: None,
-                            };
-                        }
-                        let result = sweep(from, motion);
-                        sweeps.push(([from, motion], result));
-                        result
-                    });
-                self.sweep_log = SweepLog::new(sweeps);
+                survey.read_unseen(&mut world, velocity.length(), settings.duration);
+                let sweep = self.sweep_log.recording(self.sweeper.for_body(body));
+                let (scene, rules) = ((&mut world, &mut survey as _), (&rules, 1.125 * MARGIN));
+                let path = planar::predict_character(scene, rules, velocity, ticks, sweep);
                 Rc::new(path)
             }
             (Mode::Physics, Kind::Rigid(_)) => {

@@ -4,7 +4,7 @@
 use godot::classes::{AnimatableBody2D, PhysicsBody2D, PhysicsServer2D, RigidBody2D, StaticBody2D};
 use godot::prelude::*;
 
-use crate::predictor::bodies::id_of;
+use crate::support::convert::id_of;
 
 pub enum Kind {
     Rigid(Gd<RigidBody2D>),

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use arcade_motion_core::collision::Shape;
 use arcade_motion_core::prediction::planar::{Aabb, Body, Part, Role, Way, World};
+use arcade_motion_core::prediction::{Drift, Stand};
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
 use godot::classes::{CollisionObject2D, PhysicsBody2D, PhysicsServer2D};
@@ -15,19 +16,16 @@ use godot::prelude::*;
 use super::identity::{Identity, Kind};
 use super::seen::SeenBalls;
 use super::{parameters, tiles};
-use crate::predictor::bodies::{Names, read_exceptions};
+use crate::predictor::bodies::{MAX_REMEMBERED, Names, read_exceptions};
 use crate::scene::shapes::{PhysicsObject, body_state, is_enabled};
 use crate::support::convert::ToGlam;
-use crate::support::direct::{self, physics};
+use crate::support::direct::{self, engine, physics};
 
 /// The most rigid bodies that one prediction moves. Any more only end its certainty.
 const MAX_RIGID_BODIES: usize = 96;
 
 /// The most that it moves of those that are not yet near the shot.
 const MAX_DISTANT_BODIES: usize = 32;
-
-/// Past this many objects, all that is remembered of them is dropped, as most will be gone.
-const MAX_REMEMBERED: usize = 8192;
 
 /// How much of the scene a prediction needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +35,8 @@ pub enum Detail {
     Shapes,
     /// Also which of them stop the shot, and which are balls.
     Obstacles,
+    /// Where the shapes are, and which of them move.
+    Character,
     /// The shot's dynamics, and the areas.
     Areas,
     /// All that the engine's tick depends on.
@@ -46,6 +46,10 @@ pub enum Detail {
 impl Detail {
     pub fn has_dynamics(self) -> bool {
         matches!(self, Self::Areas | Self::Physics)
+    }
+
+    pub fn has_movement(self) -> bool {
+        matches!(self, Self::Character | Self::Physics)
     }
 
     fn has_contacts(self) -> bool {
@@ -61,6 +65,7 @@ struct Entry {
     placed: Option<(usize, Affine2)>,
     /// The shapes that have been read, sorted.
     shapes: Vec<i64>,
+    drift: Drift<Vec2>,
 }
 
 pub struct Reader {
@@ -185,6 +190,7 @@ impl Entry {
             visit: 0,
             placed: None,
             shapes: Vec::new(),
+            drift: Drift::default(),
         }
     }
 
@@ -204,7 +210,7 @@ impl Visit {
             let index = world.bodies.len();
             let transform = match entry.identity.kind {
                 Kind::Area => self.add_area(rid, entry.identity.id, world),
-                _ => self.add_body(rid, &entry.identity, max_rigid, world),
+                _ => self.add_body(rid, entry, max_rigid, world),
             };
             entry.placed = transform.map(|transform| (index, transform));
         }
@@ -230,7 +236,9 @@ impl Visit {
     fn add_body(
         &mut self,
         rid: Rid,
-        identity: &Identity,
+        Entry {
+            identity, drift, ..
+        }: &mut Entry,
         max_rigid: usize,
         world: &mut World,
     ) -> Option<Affine2> {
@@ -239,12 +247,14 @@ impl Visit {
         }
         let transform = PhysicsObject::Body(rid).transform();
         let mode = match identity.kind {
-            _ if self.detail != Detail::Physics => BodyMode::STATIC,
+            _ if !self.detail.has_movement() => BodyMode::STATIC,
             Kind::Static => BodyMode::STATIC,
             _ => PhysicsServer2D::singleton().body_get_mode(rid),
         };
+        let is_physics = self.detail == Detail::Physics;
         let is_rigid = mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR;
-        if is_rigid && self.rigid_count < max_rigid && matches!(identity.kind, Kind::Rigid(_)) {
+        let is_moved_here = is_physics && is_rigid && self.rigid_count < max_rigid;
+        if is_moved_here && matches!(identity.kind, Kind::Rigid(_)) {
             self.add_whole(rid, identity, transform, world);
             return None;
         }
@@ -254,19 +264,32 @@ impl Visit {
             layer: u32::MAX,
             ..Body::default()
         };
-        // Other details need no layer: the query has applied the mask, or the engine will.
-        if self.detail == Detail::Physics {
-            body.layer = physics::body_get_collision_layer(rid) as u32;
+        if is_physics {
             body.material = parameters::read_material(rid);
+        } else if matches!(identity.kind, Kind::Rigid(_) | Kind::Character) {
+            body.role = Role::Ball;
+        }
+        // A static body's velocity is its surface's, which only a rigid body feels.
+        if is_physics || mode != BodyMode::STATIC {
             body.velocity = body_state::<Vector2>(rid, BodyState::LINEAR_VELOCITY).glam();
             body.spin = body_state(rid, BodyState::ANGULAR_VELOCITY);
+        }
+        // Other details need no layer: the query has applied the mask.
+        if self.detail.has_movement() {
+            body.layer = physics::body_get_collision_layer(rid) as u32;
             // A platform that stands still may only be at its turning point.
             let moves = body.velocity != Vec2::ZERO
                 || body.spin != 0.0
                 || matches!(identity.kind, Kind::Platform);
             body.erratic = is_rigid || (mode == BodyMode::KINEMATIC && moves);
-        } else if matches!(identity.kind, Kind::Rigid(_) | Kind::Character) {
-            body.role = Role::Ball;
+            let stand = Stand {
+                origin: transform.translation,
+                axes: [transform.x_axis, transform.y_axis],
+            };
+            let pace = drift.observe(stand, engine::get_physics_frames() as u64, world.step);
+            if let Some(pace) = pace.filter(|_| mode == BodyMode::STATIC) {
+                (body.velocity, body.spin, body.erratic) = (pace.velocity, pace.spin, true);
+            }
         }
         self.push(identity, body, world);
         Some(transform)

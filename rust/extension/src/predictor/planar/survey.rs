@@ -5,7 +5,7 @@ use std::rc::Rc;
 use arcade_motion_core::prediction::planar::{Aabb, BoundingVolume, Scenery, Way, World};
 use glam::Vec2;
 use godot::classes::physics_server_2d::BodyState;
-use godot::classes::{Area2D, Engine, PhysicsBody2D};
+use godot::classes::{Area2D, PhysicsBody2D};
 use godot::prelude::*;
 
 use super::parameters;
@@ -15,6 +15,7 @@ use super::reader::{Detail, Reader, add_unknown};
 use crate::predictor::ball::Ball;
 use crate::predictor::census::Census;
 use crate::scene::shapes::{PhysicsObject, body_state};
+use crate::support::direct::engine;
 
 /// A scene of fewer shapes than this is read whole, which is quicker than asking as the shot goes.
 const SMALL_SCENE: usize = 48;
@@ -29,7 +30,7 @@ const FEW_RESULTS: usize = 32;
 const MAX_RESULTS: usize = 2048;
 
 /// How far a query of a large scene reaches past what was asked for, in pixels.
-const OVERREACH: f32 = 48.0;
+const OVERREACH: f32 = 16.0;
 
 /// Half the side of a box that holds any scene, in pixels.
 const EVERYWHERE: f32 = 1e7;
@@ -69,6 +70,8 @@ impl Instruments {
         };
         if detail.has_dynamics() {
             world.field = parameters::read_field(space);
+        }
+        if detail.has_dynamics() || detail.has_movement() {
             self.census
                 .get_or_insert_with(|| Census::of(&ball.body.get_tree()));
         }
@@ -112,14 +115,9 @@ pub struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// Whether the world holds the whole scene.
-    pub fn is_complete(&self) -> bool {
-        self.is_complete
-    }
-
     /// Reads the whole scene if it is small.
     pub fn read_if_small(&mut self, world: &mut World) {
-        let now = Engine::singleton().get_physics_frames();
+        let now = engine::get_physics_frames() as u64;
         if now < self.instruments.large_until {
             return;
         }
@@ -213,6 +211,10 @@ impl Scenery for Survey<'_> {
             self.instruments.query.cover_box(region);
             self.read(region, world);
         }
+    }
+
+    fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     fn survey_way(&mut self, way: &Way, world: &mut World) {

@@ -1,7 +1,7 @@
 //! Copies 3D bodies and areas into core's terms.
 
 use arcade_motion_core::prediction::spatial::{Ball, Fidelity, Motion, Placed, Shape, Solid};
-use arcade_motion_core::prediction::{AreaEffect, BodyDamp, Gravity, Material, Override};
+use arcade_motion_core::prediction::{AreaEffect, BodyDamp, Gravity, Material, Override, Pace};
 use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::{CenterOfMassMode, DampMode};
@@ -13,8 +13,8 @@ use godot::prelude::*;
 
 use super::engine::SpaceKind;
 use super::shapes::Piece;
-use crate::predictor::bodies::{Names, id_of, is_jointed, read_exceptions};
-use crate::support::convert::ToGlam;
+use crate::predictor::bodies::{Names, is_jointed, read_exceptions};
+use crate::support::convert::{ToGlam, id_of};
 
 /// A loose body that is faster than this, in m/s, is taken to be free to fall as well.
 const STIRRING_SPEED: f32 = 0.1;
@@ -175,11 +175,13 @@ pub fn read_dynamics(
 
 /// The shapes of a body that the shot does not move. `node` is missing for a body that a
 /// `GridMap` or a CSG node made, and `is_loose` says that the engine would move it if hit.
+/// `pace` is how it has been seen to move.
 pub fn read_solids(
     (rid, collider): (Rid, u64),
     node: Option<&Gd<PhysicsBody3D>>,
     (pose, pieces): (Transform3D, Vec<Piece>),
     is_loose: bool,
+    pace: Option<Pace<Vec3>>,
 ) -> impl Iterator<Item = Solid> {
     let server = PhysicsServer3D::singleton();
     let origin = pose.origin.glam();
@@ -198,16 +200,16 @@ pub fn read_solids(
         ]
         .map(Vector3::glam)
     });
-    let is_platform = node.is_some_and(|node| node.clone().try_cast::<AnimatableBody3D>().is_ok());
+    let is_platform = node.is_some_and(|node| node.is_dynamic_class_of::<AnimatableBody3D>());
     let is_static = server.body_get_mode(rid) == BodyMode::STATIC;
-    let [velocity, spin] = if is_static {
-        [Vec3::ZERO; 2]
+    let [own_speed, spin] = if is_static {
+        pace.map_or([0.0; 2], |pace| [pace.velocity.length(), pace.spin])
     } else {
-        velocities_of(&server, rid)
+        velocities_of(&server, rid).map(Vec3::length)
     };
     let body = node.map_or(rid.to_u64(), |_| collider);
     pieces.into_iter().map(move |piece| {
-        let mut speed = velocity.length() + spin.length() * piece.placed.reach_from(origin);
+        let mut speed = own_speed + spin * piece.placed.reach_from(origin);
         if is_loose && speed > STIRRING_SPEED {
             speed += FALLING_SPEED;
         }

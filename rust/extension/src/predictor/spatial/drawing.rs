@@ -133,8 +133,7 @@ fn instances(Forecast { path, radius }: &Forecast<Vec3>, look: &Look) -> Vec<f32
     for track in &path.others {
         add_way(&track.positions, &track.contacts, look.other_color);
     }
-    let first_ball = (path.contacts.iter()).find(|hit| path.track_of(hit.collider).is_some());
-    if let Some(hit) = first_ball.filter(|hit| hit.tick <= path.certain_ticks) {
+    if let Some(hit) = path.ghost_ball() {
         let axes = Vec3::AXES.map(|axis| axis * radius);
         for (index, piece) in (0..3).flat_map(|i| (0..RING_PIECES).map(move |piece| (i, piece))) {
             let [from, to] = [piece, piece + 1].map(|piece| {

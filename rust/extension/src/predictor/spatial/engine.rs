@@ -112,7 +112,6 @@ fn read_jolt() -> Jolt {
             -1.0,
         ),
         reuse_angle: simulation("body_pair_contact_cache_angle_threshold"),
-
         removes_internal_edges: simulation("use_enhanced_internal_edge_removal") != 0.0,
         max_speed: jolt_setting("limits/max_linear_velocity"),
         max_spin: jolt_setting("limits/max_angular_velocity"),

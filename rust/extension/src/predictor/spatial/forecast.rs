@@ -65,15 +65,8 @@ impl Forecaster {
                 shot.outer_radius += MARGIN + OPEN_SPACE;
                 shot.motion.velocity *= free_axes(body.upcast_ref());
                 let rules = rules_of(body, ball.space()?, &settings.ball);
-                let (mut sweep, mut sweeps) = (self.sweeper.for_body(body), Vec::new());
-                let logged = |from, motion| {
-                    let result = sweep(from, motion);
-                    sweeps.push(([from, motion], result));
-                    result
-                };
-                let path = spatial::predict_character(&mut world, &rules, ticks, explorer, logged);
-                self.sweep_log = SweepLog::new(sweeps);
-                path
+                let sweep = self.sweep_log.recording(self.sweeper.for_body(body));
+                spatial::predict_character(&mut world, &rules, ticks, explorer, sweep)
             }
             (Mode::Physics, Kind::Rigid(_)) => {
                 let path = predict_rigid(&mut self.memo, world, &mut survey, ticks);
@@ -108,7 +101,7 @@ fn open<'a>(
     detail: Detail,
 ) -> Result<(World, Survey<'a>), Unusable> {
     check_access("3D")?;
-    let opened = instruments.open(&ball.body, ball.space()?, tick_length(), detail);
+    let opened = instruments.open(ball, ball.space()?, tick_length(), detail);
     opened.ok_or(Unusable::Shapeless)
 }
 

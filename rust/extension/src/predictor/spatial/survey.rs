@@ -1,24 +1,28 @@
 //! Finds what is near a 3D shot, and copies it into core's world.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use arcade_motion_core::prediction::spatial::{Ball, Fidelity, World, Zone};
+use arcade_motion_core::prediction::{Drift, Stand};
 use glam::Vec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{
-    AnimatableBody3D, Area3D, CharacterBody3D, CollisionShape3D, ConcavePolygonShape3D,
-    PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
-    RigidBody3D, SoftBody3D, SphereShape3D,
+    Area3D, CollisionShape3D, ConcavePolygonShape3D, PhysicsBody3D, PhysicsDirectSpaceState3D,
+    PhysicsServer3D, PhysicsShapeQueryParameters3D, SoftBody3D, SphereShape3D,
 };
 use godot::prelude::*;
 
 use super::bodies::{self, pose_of};
 use super::engine::{SpaceKind, world_field};
 use super::shapes::{Piece, ShapeReader};
-use crate::predictor::bodies::{Names, id_of};
+use super::space::Space3D;
+use crate::predictor::ball::{Ball as Shot, Kind};
+use crate::predictor::bodies::{MAX_REMEMBERED, Names};
 use crate::predictor::census::Census;
-use crate::support::convert::{ToEngine, ToGlam};
+use crate::support::convert::{ToEngine, ToGlam, id_of};
+use crate::support::direct::engine;
 
 /// The most rigid spheres that one prediction moves. Any more only end its certainty.
 const MAX_BALLS: usize = 96;
@@ -49,6 +53,7 @@ pub struct Instruments {
     keys: [Variant; 2],
     names: Names,
     shapes: ShapeReader,
+    drifts: HashMap<Rid, Drift<Vec3>>,
     kind: Option<SpaceKind>,
     census: Option<Rc<Census>>,
 }
@@ -66,6 +71,7 @@ impl Default for Instruments {
             keys: ["rid", "collider"].map(|key| key.to_variant()),
             names: Names::new(),
             shapes: ShapeReader::default(),
+            drifts: HashMap::new(),
             kind: None,
             census: None,
         }
@@ -77,13 +83,16 @@ impl Instruments {
     /// `None` if the body has no shape.
     pub fn open(
         &mut self,
-        body: &Gd<PhysicsBody3D>,
+        Shot {
+            body,
+            rid,
+            kind: shot,
+        }: &Shot<Space3D>,
         space: Rid,
         step: f32,
         detail: Detail,
     ) -> Option<(World, Survey<'_>)> {
-        let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
-
+        let (mut server, rid) = (PhysicsServer3D::singleton(), *rid);
         let state = server.space_get_direct_state(space)?;
         self.kind = self.kind.filter(|kind| kind.space == space);
         let kind = *self
@@ -94,10 +103,16 @@ impl Instruments {
             .get_or_insert_with(|| Census::of(&body.get_tree()))
             .clone();
         self.shapes.begin_reading();
+        if self.drifts.len() > MAX_REMEMBERED {
+            self.drifts.clear();
+        }
 
         // The server hears of a node's move only at the end of the frame.
         body.clone().force_update_transform();
-        let rigid = body.clone().try_cast::<RigidBody3D>().ok();
+        let rigid = match shot {
+            Kind::Rigid(rigid) => Some(rigid),
+            Kind::Character(_) => None,
+        };
         let pose = match rigid {
             Some(_) => pose_of(&server, rid),
             None => body.get_global_transform(),
@@ -231,9 +246,7 @@ impl Survey<'_> {
         unseen.retain(|body| is_here(body.get_rid()));
         if self.detail != Detail::Guide {
             let can_move = |body: &Gd<PhysicsBody3D>| {
-                body.clone().try_cast::<RigidBody3D>().is_ok()
-                    || body.clone().try_cast::<CharacterBody3D>().is_ok()
-                    || body.clone().try_cast::<AnimatableBody3D>().is_ok()
+                !body.is_class("StaticBody3D") || body.is_class("AnimatableBody3D")
             };
             let mut moving = census.all(can_move);
             moving.retain(|body| {
@@ -288,11 +301,18 @@ impl Survey<'_> {
                 return world.balls.push(ball);
             }
         }
+        let stand = Stand {
+            origin: pose.origin.glam(),
+            axes: [pose.basis.col_a(), pose.basis.col_b()].map(Vector3::glam),
+        };
+        let drift = self.instruments.drifts.entry(rid).or_default();
+        let pace = drift.observe(stand, engine::get_physics_frames() as u64, world.step);
         (world.solids).extend(bodies::read_solids(
             (rid, id),
             node.as_ref(),
             (pose, pieces),
             is_loose,
+            pace,
         ));
     }
 

@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 
+use crate::support::convert::id_of;
+
 /// An object that has just been found alive. Only direct calls can use one.
 pub struct Live<T>(pub(super) sys::GDExtensionObjectPtr, PhantomData<T>);
 
@@ -34,7 +36,7 @@ impl<T: GodotClass> Id<T> {
 impl<T> Handle<T> for &Id<T> {
     #[inline]
     fn live(self) -> Option<Live<T>> {
-        find(self.0.to_i64() as u64).map(|pointer| Live(pointer, PhantomData))
+        find(id_of(self.0)).map(|pointer| Live(pointer, PhantomData))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Direct calls to the engine's singletons.
 
-use godot::classes::{Engine, PhysicsServer2D};
+use godot::classes::{Engine, PhysicsServer2D, RenderingServer};
 
 use super::method::prelude::*;
 
 singleton! {
     pub mod engine: Engine {
         fn get_time_scale() -> f64 = 191475506;
+        fn get_physics_frames() -> i64 = 3905245786;
         fn get_physics_ticks_per_second() -> i64 = 3905245786;
         fn is_printing_error_messages() -> bool = 36873697;
         fn set_print_error_messages(enabled: bool) = 2586408642;
@@ -30,5 +31,13 @@ singleton! {
         fn shape_get_data(shape: Rid) -> Variant = 4171304767;
         fn shape_get_type(shape: Rid) -> i64 = 1240598777;
         fn shape_set_data(shape: Rid, data: &Variant) = 3175752987;
+    }
+}
+
+singleton! {
+    pub mod rendering: RenderingServer {
+        fn canvas_item_add_texture_rect(
+            item: Rid, rect: Rect2, texture: Rid, tile: bool, modulate: Color, transpose: bool
+        ) = 324864032;
     }
 }

@@ -6,8 +6,7 @@ use super::{Aabb, Ccd, Run};
 
 impl Run<'_> {
     /// Advances up to tick `end` for as long as the shot is the only thing that moves and is near
-    /// nothing. Stops at the first position that `visit`
-    /// refuses, and returns whether there was none.
+    /// nothing. Stops at the first position that `visit` refuses, and returns whether there was none.
     #[inline]
     pub fn coast(&mut self, end: usize, mut visit: impl FnMut(usize, Vec2) -> bool) -> bool {
         let Some(room) = self.room() else { return true };

@@ -108,9 +108,7 @@ impl<'a> Run<'a> {
                 let bounds = body
                     .dynamics()
                     .map_or(part.bounds, |_| self.states[part.body].bounds());
-                let arm =
-                    (bounds.center() - body.position).length() + bounds.half_extents().length();
-                let speed = (body.velocity.length() + body.spin.abs() * arm) * world.step;
+                let speed = body.speed_within(&bounds) * world.step;
                 self.outdated |= speed > 0.0 && self.tick > 0;
                 self.hazards.push(Hazard {
                     body: part.body,

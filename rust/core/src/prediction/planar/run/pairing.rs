@@ -2,8 +2,10 @@
 
 use super::{BoundingVolume, Pair, Partner, Run};
 
-/// A body's neighbours are gathered for this many ticks of flight at a time.
+/// A body's neighbours are gathered for this many ticks of flight at a time, or fewer while the
+/// scene has to be asked: in a dense one, it would be turned aside before it met most of them.
 const LOOKAHEAD: f32 = 24.0;
+const LOOKAHEAD_WHEN_ASKING: f32 = 6.0;
 
 impl Run<'_> {
     #[inline]
@@ -21,7 +23,12 @@ impl Run<'_> {
         let here = state
             .padded_bounds()
             .loosened(stride.length() * 2.0 + state.reach * 0.5);
-        let range = here.merged(&here.translated(stride * LOOKAHEAD));
+        let ticks = if self.scenery.is_complete() {
+            LOOKAHEAD
+        } else {
+            LOOKAHEAD_WHEN_ASKING
+        };
+        let range = here.merged(&here.translated(stride * ticks));
         let is_first = !std::mem::replace(&mut state.paired, true);
         state.range = range;
         self.scenery.survey(range, self.world);

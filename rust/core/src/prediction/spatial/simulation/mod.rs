@@ -70,8 +70,10 @@ impl Simulation {
     pub fn catch_up(&mut self, world: &World) {
         for ball in &world.balls[self.motions.len()..] {
             // Jolt reuses a slow ball's old contact, which tips it along by a hidden amount.
-            let is_creeping = matches!(world.engine, Engine::Jolt(jolt) if !self.motions.is_empty()
-    && (f32::MIN_POSITIVE..jolt.reuse_distance).contains(&(ball.motion.velocity.length() * world.step)));
+            let stride = ball.motion.velocity.length() * world.step;
+            let is_creeping = !self.motions.is_empty()
+                && stride > 0.0
+                && matches!(world.engine, Engine::Jolt(jolt) if stride < jolt.reuse_distance);
             self.motions.push(ball.motion);
             self.gains.push(Vec3::ZERO);
             self.memories.push(Memory {

@@ -1,0 +1,60 @@
+//! Noticing that a static body is being moved, as by a tween. The engine sees no velocity in that.
+
+use super::Vector;
+
+/// A body counts as moving for this long after its last move, in seconds. It may only be pausing.
+const LONGEST_PAUSE: f64 = 1.0;
+
+/// Where a body is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stand<V> {
+    /// Its origin.
+    pub origin: V,
+    /// Two of its axes.
+    pub axes: [V; 2],
+}
+
+/// The fastest that a body has been seen to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pace<V> {
+    /// In units/s.
+    pub velocity: V,
+    /// In rad/s, with no sign.
+    pub spin: f32,
+}
+
+/// What has been seen of one body.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drift<V> {
+    /// With the physics tick.
+    last: Option<(Stand<V>, u64)>,
+    moved_at: u64,
+    moves: u8,
+    pace: Pace<V>,
+}
+
+impl<V: Vector> Drift<V> {
+    /// Takes in a sighting in `tick`, and gives the body's pace if it is on the move. One move
+    /// alone is only a change of place.
+    pub fn observe(&mut self, stand: Stand<V>, tick: u64, step: f32) -> Option<Pace<V>> {
+        let (before, then) = *self.last.get_or_insert((stand, tick));
+        if tick > then {
+            self.last = Some((stand, tick));
+            if stand != before {
+                let time = (tick - then) as f32 * step;
+                let velocity = (stand.origin - before.origin) / time;
+                if velocity.length() > self.pace.velocity.length() {
+                    self.pace.velocity = velocity;
+                }
+                for (now, before) in stand.axes.into_iter().zip(before.axes) {
+                    let turn = (now - before).length() / now.length();
+                    self.pace.spin = self.pace.spin.max(turn / time);
+                }
+                (self.moves, self.moved_at) = (self.moves.saturating_add(1), tick);
+            } else if (tick - self.moved_at) as f64 * f64::from(step) > LONGEST_PAUSE {
+                (self.moves, self.pace) = (0, Pace::default());
+            }
+        }
+        (self.moves > 1).then_some(self.pace)
+    }
+}
