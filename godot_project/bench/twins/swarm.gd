@@ -44,6 +44,8 @@ func _ready() -> void:
 	_travels.resize(positions.size())
 	_inside.resize(positions.size())
 	_locate_targets()
+	for i in positions.size() if collides and not tiles else 0:
+		_collide(i, positions[i])
 
 
 func _process(delta: float) -> void:

@@ -13,6 +13,8 @@ use crate::motion::{Batch, LONGEST_SLICE, NoObstacles, Obstacles, Program, Targe
 
 /// Members that go through every stage of a step together, while they are in the nearest cache.
 const BATCH: usize = 256;
+/// A larger swarm has left the cache by its next tick.
+const CACHED_MEMBERS: usize = 1 << 16;
 /// A long tick is split, so that sweeps follow a curved path and not its chord.
 const MOST_STEPS: f64 = 64.0;
 /// Pixels. A point could slip between two segments, and has no side to bounce to.
@@ -161,6 +163,10 @@ impl Swarm {
             self.margin.sample(travels);
             self.expire(batch.clone(), step, travels);
             if !world.colliders.is_empty() {
+                if members.len() > CACHED_MEMBERS {
+                    warm(&self.members.ids[batch.clone()]);
+                    warm(&self.members.overlaps[batch.clone()]);
+                }
                 for (block, travels) in travels.chunks_mut(BLOCK).enumerate() {
                     bounced[block] = self.collide(first + block * BLOCK, step, world, travels);
                 }
@@ -356,6 +362,13 @@ impl Swarm {
         while let Some(index) = self.doomed.pop() {
             self.members.remove(index as usize);
         }
+    }
+}
+
+/// Reads from each cache line. Memory gives those far sooner in a row than one here and one there.
+fn warm<T: Copy>(items: &[T]) {
+    for item in items.iter().step_by(64 / size_of::<T>()) {
+        std::hint::black_box(*item);
     }
 }
 

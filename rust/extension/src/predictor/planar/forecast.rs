@@ -8,8 +8,8 @@ use glam::Vec2;
 
 use super::character::{MARGIN, Sweeper, rules_of};
 use super::plane::Plane2D;
-use super::reader::Detail;
 use super::survey::{Instruments, Survey};
+use super::visit::Detail;
 use crate::predictor::ball::{Ball, Kind};
 use crate::predictor::dimension::Forecast;
 use crate::predictor::flight::SweepLog;

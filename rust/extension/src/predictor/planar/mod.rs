@@ -12,3 +12,4 @@ mod reader;
 mod seen;
 mod survey;
 mod tiles;
+mod visit;
