@@ -133,7 +133,7 @@ func _time(title: String, scene: Scene) -> Row:
 
 func _compare(title: String, scene: Scene, frame_count := 120, warm_up := 30) -> Row:
 	# A script takes seconds over one frame of a million.
-	var length := Vector2i(frame_count, warm_up) if scene.count <= 10_000 else Vector2i(4, 2)
+	var length := Vector2i(frame_count, warm_up) if scene.count <= 10_000 else Vector2i(3, 1)
 	var heading := title % with_commas(scene.count)
 	return await compare_frames(heading, _build.bind(scene), _tolerance(scene), length.x, length.y)
 

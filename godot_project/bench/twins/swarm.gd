@@ -44,8 +44,9 @@ func _ready() -> void:
 	_travels.resize(positions.size())
 	_inside.resize(positions.size())
 	_locate_targets()
-	for i in positions.size() if collides and not tiles else 0:
-		_collide(i, positions[i])
+	if collides and not (tiles or targets_move):
+		for i in positions.size():
+			_collide(i, positions[i])
 
 
 func _process(delta: float) -> void:
@@ -155,7 +156,10 @@ func avoid(delta: float) -> void:
 
 func stack(delta: float) -> void:
 	for i in range(_across.size(), positions.size()):
-		_across.append(positions[i].direction_to(_places[aims[i]]).orthogonal() * 100.0)
+		var way := _places[aims[i]] - positions[i]
+		# One that lands at once has no heading, and waves as if it flew left.
+		var heading := way.normalized() if way.length() > 100.0 * delta else Vector2.LEFT
+		_across.append(heading.orthogonal() * 100.0)
 	var before := sin(3.0 * _time)
 	var swing := sin(3.0 * (_time + delta)) - before
 	for i in positions.size():
