@@ -15,10 +15,6 @@ pub const MAX_MEMBERS: i64 = 10_000;
 /// Marks a spawned member, so that a copy of a live formation does not spawn its own as well.
 const SPAWNED: &str = "_spawned_by_formation";
 
-fn is<Class: Inherits<Node2D>>(node: &Gd<Node2D>) -> bool {
-    node.is_dynamic_class_of::<Class>()
-}
-
 /// The children of `formation` that can be members, dying or not.
 pub(super) fn candidates(formation: &Node2D) -> Vec<Gd<Node2D>> {
     let children = formation.get_children();
@@ -26,10 +22,10 @@ pub(super) fn candidates(formation: &Node2D) -> Vec<Gd<Node2D>> {
         .iter_shared()
         .filter_map(|child| child.try_cast::<Node2D>().ok());
     let rides_along = |child: &Gd<Node2D>| {
-        is::<Mover2D>(child)
-            || is::<Camera2D>(child)
-            || is::<AudioStreamPlayer2D>(child)
-            || is::<VisibleOnScreenNotifier2D>(child)
+        child.is_dynamic_class_of::<Mover2D>()
+            || child.is_dynamic_class_of::<Camera2D>()
+            || child.is_dynamic_class_of::<AudioStreamPlayer2D>()
+            || child.is_dynamic_class_of::<VisibleOnScreenNotifier2D>()
     };
     placed
         .filter(|child| !child.is_set_as_top_level() && !rides_along(child))

@@ -13,52 +13,51 @@ use crate::support::direct::{self, physics};
 pub fn read_shape(shape: Rid) -> Option<Shape> {
     let data = || physics::shape_get_data(shape);
     let points = || data().try_to::<PackedVector2Array>().ok();
-    Some(
-        match ShapeType::try_from_ord(physics::shape_get_type(shape) as i32)? {
-            ShapeType::CIRCLE => Shape::Circle {
-                radius: data().try_to().ok()?,
-            },
-            ShapeType::RECTANGLE => Shape::Rectangle {
-                half_extents: data().try_to::<Vector2>().ok()?.glam(),
-            },
-            ShapeType::CAPSULE => {
-                // The server gives (height, radius), though it takes (radius, height).
-                let size: Vector2 = data().try_to().ok()?;
-                Shape::Capsule {
-                    radius: size.y,
-                    height: size.x,
-                }
-            }
-            ShapeType::CONVEX_POLYGON => {
-                let corners = points().filter(|corners| !corners.is_empty())?;
-                Shape::ConvexPolygon(
-                    corners
-                        .as_slice()
-                        .iter()
-                        .copied()
-                        .map(ToGlam::glam)
-                        .collect(),
-                )
-            }
-            ShapeType::SEGMENT => {
-                let ends: Rect2 = data().try_to().ok()?;
-                Shape::Segments(vec![[ends.position.glam(), ends.size.glam()]])
-            }
-            ShapeType::CONCAVE_POLYGON => {
-                let ends = points().filter(|ends| !ends.is_empty())?;
-                let (pairs, _) = ends.as_slice().as_chunks::<2>();
-                Shape::Segments(pairs.iter().map(|pair| pair.map(ToGlam::glam)).collect())
-            }
-            ShapeType::WORLD_BOUNDARY => {
-                let plane: VarArray = data().try_to().ok()?;
-                Shape::WorldBoundary {
-                    normal: plane.get(0)?.try_to::<Vector2>().ok()?.glam(),
-                    distance: plane.get(1)?.try_to().ok()?,
-                }
-            }
-            _ => return None,
+    let kind = ShapeType::try_from_ord(physics::shape_get_type(shape) as i32)?;
+    Some(match kind {
+        ShapeType::CIRCLE => Shape::Circle {
+            radius: data().try_to().ok()?,
         },
-    )
+        ShapeType::RECTANGLE => Shape::Rectangle {
+            half_extents: data().try_to::<Vector2>().ok()?.glam(),
+        },
+        ShapeType::CAPSULE => {
+            // The server gives (height, radius), though it takes (radius, height).
+            let size: Vector2 = data().try_to().ok()?;
+            Shape::Capsule {
+                radius: size.y,
+                height: size.x,
+            }
+        }
+        ShapeType::CONVEX_POLYGON => {
+            let corners = points().filter(|corners| !corners.is_empty())?;
+            Shape::ConvexPolygon(
+                corners
+                    .as_slice()
+                    .iter()
+                    .copied()
+                    .map(ToGlam::glam)
+                    .collect(),
+            )
+        }
+        ShapeType::SEGMENT => {
+            let ends: Rect2 = data().try_to().ok()?;
+            Shape::Segments(vec![[ends.position.glam(), ends.size.glam()]])
+        }
+        ShapeType::CONCAVE_POLYGON => {
+            let ends = points().filter(|ends| !ends.is_empty())?;
+            let (pairs, _) = ends.as_slice().as_chunks::<2>();
+            Shape::Segments(pairs.iter().map(|pair| pair.map(ToGlam::glam)).collect())
+        }
+        ShapeType::WORLD_BOUNDARY => {
+            let plane: VarArray = data().try_to().ok()?;
+            Shape::WorldBoundary {
+                normal: plane.get(0)?.try_to::<Vector2>().ok()?.glam(),
+                distance: plane.get(1)?.try_to().ok()?,
+            }
+        }
+        _ => return None,
+    })
 }
 
 /// A body or an area in the physics server. A tile map's quadrants are bodies.

@@ -180,7 +180,8 @@ impl Survey<'_> {
         self.regions
     }
 
-    /// Reads what the query covers, unless that is `limit` shapes or more. Says whether it did.
+    /// Says whether the query covers fewer than `limit` shapes, and if so reads them. At
+    /// [`MAX_RESULTS`] it reads them either way, as there is no larger query to try.
     fn read_if_under(&mut self, limit: usize, filter: Filter, world: &mut World) -> bool {
         let Instruments { query, reader, .. } = self.instruments;
         let all = query.ask(filter, limit);

@@ -51,13 +51,13 @@ impl Detail {
 
 pub struct Entry {
     pub identity: Identity,
+    drift: Drift<Vec2>,
     /// The last prediction that read it. The rest is from that one.
     visit: u64,
     /// Its index in the world and its transform, if its shapes are read as they are found.
     placed: Option<(usize, Affine2)>,
     /// The shapes that have been read, sorted.
     shapes: Vec<i64>,
-    drift: Drift<Vec2>,
 }
 
 /// The reading for one prediction.
@@ -73,10 +73,10 @@ impl Entry {
     pub fn new(rid: Rid, collider: Option<Gd<Object>>) -> Self {
         Self {
             identity: Identity::of(rid, collider),
+            drift: Drift::default(),
             visit: 0,
             placed: None,
             shapes: Vec::new(),
-            drift: Drift::default(),
         }
     }
 

@@ -56,7 +56,9 @@ pub fn scale<T: Inherits<Node2D>>(node: &Gd<T>) -> Option<Vec2> {
 #[inline]
 pub fn global_position(node: &Gd<Node2D>) -> Option<Vec2> {
     let node = &Checked(node.live()?);
-    is_inside_tree(node)?.then_some(())?;
+    if !is_inside_tree(node)? {
+        return None;
+    }
     get_global_position(node).map(ToGlam::glam)
 }
 
