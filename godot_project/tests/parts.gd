@@ -1,4 +1,4 @@
-## Small scene parts for scenarios.
+## Small scene parts and helpers for scenarios.
 
 static func circle(radius: float) -> CollisionShape2D:
 	var node := CollisionShape2D.new()
@@ -39,3 +39,12 @@ static func make(type: String, values := {}) -> Object:
 		assert(key in object, "%s has no %s" % [type, key])
 		object.set(key, values[key])
 	return object
+
+
+## The resource from a threaded request. The engine leaks the request's token if the caller lets go
+## of it before the worker does, so this waits for the worker.
+static func collect(path: String) -> Resource:
+	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		OS.delay_usec(200)
+	OS.delay_msec(10)
+	return ResourceLoader.load_threaded_get(path)

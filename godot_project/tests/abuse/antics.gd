@@ -104,7 +104,7 @@ func load_on_a_thread():
 
 func _collect_loaded():
 	while not _loading.is_empty():
-		var scene: PackedScene = ResourceLoader.load_threaded_get(_loading.pop_back())
+		var scene: PackedScene = Parts.collect(_loading.pop_back())
 		var thread := Thread.new()
 		thread.start(scene.instantiate)
 		# The thread may be waiting on the renderer, which only this one can run.

@@ -61,7 +61,7 @@ func _run(seed_number: int, count: int):
 	get_tree().node_added.disconnect(_adopt)
 	_busy.resize(MOST_NESTED_SIGNALS)
 	for path in _loading:
-		ResourceLoader.load_threaded_get(path)
+		Parts.collect(path)
 	for node in _detached:
 		if is_instance_valid(node):
 			node.free()

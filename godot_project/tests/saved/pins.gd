@@ -6,6 +6,7 @@ extends "res://tests/scenario.gd"
 ##
 ## After adding a class, a property or a constant, run `cargo xtask pin`. It only ever adds.
 
+const Parts = preload("res://tests/parts.gd")
 const Reflection = preload("res://tests/reflection.gd")
 
 const FILES := "res://tests/saved/files"
@@ -30,7 +31,7 @@ func test_every_saved_value_loads_intact_on_a_thread():
 	for file in values.get_sections():
 		ResourceLoader.load_threaded_request(FILES.path_join(file), "", true)
 	for file in values.get_sections():
-		_check_file(file, ResourceLoader.load_threaded_get(FILES.path_join(file)))
+		_check_file(file, Parts.collect(FILES.path_join(file)))
 
 
 func test_defaults_and_numbers_have_not_changed():
