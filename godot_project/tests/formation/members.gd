@@ -173,3 +173,18 @@ func test_a_scene_that_spawns_itself_is_one_error():
 	var blank := Node.new()
 	scene.pack(blank)
 	blank.free()
+
+
+func test_a_script_chooses_its_members_on_entering_and_has_them_when_ready():
+	var script := GDScript.new()
+	script.source_code = """
+extends Formation2D
+var seen := 0
+func _enter_tree() -> void: member_count = 3
+func _ready() -> void: seen = get_child_count()
+"""
+	script.reload()
+	var formation = script.new()
+	formation.member_scene = scene_of("EnemyOrbital")
+	add_child(formation)
+	check_eq(formation.seen, 3)

@@ -112,6 +112,38 @@ func test_obeys_process_mode():
 	)
 
 
+func test_obeys_the_process_mode_of_a_new_parent():
+	var disabled := Parts.marker(self)
+	disabled.process_mode = PROCESS_MODE_DISABLED
+	await _check_holds(func(one): one.root.reparent(disabled), func(one): one.root.reparent(self))
+
+
+func test_obeys_a_process_mode_set_during_a_pause():
+	get_tree().paused = true
+	process_mode = PROCESS_MODE_ALWAYS
+	await _check_holds(
+		func(one): one.root.process_mode = PROCESS_MODE_PAUSABLE,
+		func(one): one.root.process_mode = PROCESS_MODE_WHEN_PAUSED
+	)
+
+
+func test_is_followed_in_and_out_of_the_tree_with_its_signals_blocked():
+	var unblocked := _staged()
+	await seconds(1)
+	var expected := _places(unblocked)
+	var all := _cast()
+	for half in 2:
+		for one in all:
+			one.node.set_block_signals(true)
+			add_child(one.root)
+		await seconds(0.5)
+		if half == 1:
+			_check_places(all, expected)
+		all.map(func(one): remove_child(one.root))
+		await seconds(0.2)
+	all.map(func(one): one.root.free())
+
+
 func test_obeys_active():
 	await _check_holds(func(one): one.node.active = false, func(one): one.node.active = true)
 
@@ -186,6 +218,15 @@ func test_auto_is_each_tick_under_interpolation():
 	for one in _staged():
 		await frames(2)
 		check_eq(await _count_moves(one, 20), 10, one.node.get_class())
+
+
+# @fps 120
+func test_auto_follows_interpolation_that_is_switched_while_running():
+	var wave: Dictionary = _staged()[0]
+	for is_interpolated in [false, true, false]:
+		get_tree().physics_interpolation = is_interpolated
+		await frames(2)
+		check_eq(await _count_moves(wave, 20), 10 if is_interpolated else 20)
 
 
 # @drawn

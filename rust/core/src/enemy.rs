@@ -20,13 +20,38 @@ enum Pattern {
     Fall { velocity: Vec2, down: Vec2 },
 }
 
+/// A vector of any length, kept with its unit vector, which costs as much as the rest of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Direction {
+    given: Vec2,
+    unit: Vec2,
+}
+
+impl Direction {
+    /// The way that `given` points.
+    pub fn new(given: Vec2) -> Self {
+        let unit = given.normalize_or_zero();
+        Self { given, unit }
+    }
+
+    /// The vector that it was made from.
+    pub fn given(self) -> Vec2 {
+        self.given
+    }
+
+    /// Of length 1, or zero if that vector is.
+    pub fn unit(self) -> Vec2 {
+        self.unit
+    }
+}
+
 /// An enemy's own motion. Its parameters may change at any time.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     /// A waving enemy's forward speed, px/s.
     pub speed: f32,
-    /// A waving enemy's heading, of any length.
-    pub direction: Vec2,
+    /// A waving enemy's heading.
+    pub direction: Direction,
     /// A waving enemy's swing.
     pub wave: Wave,
     /// An orbiting enemy's circle.
@@ -43,7 +68,7 @@ impl Flight {
     pub fn waving() -> Self {
         Self {
             speed: 200.0,
-            direction: Vec2::NEG_X,
+            direction: Direction::new(Vec2::NEG_X),
             wave: Wave::default(),
             orbit: Orbit::default(),
             fall_gravity: 500.0,
@@ -77,7 +102,7 @@ impl Flight {
     fn advance(&mut self, dt: f64) -> (Vec2, Offset) {
         match &mut self.pattern {
             Pattern::Wave(state) => {
-                let heading = self.direction.normalize_or_zero();
+                let heading = self.direction.unit;
                 (heading * self.speed, self.wave.advance(state, heading, dt))
             }
             Pattern::Orbit(state) => (Vec2::ZERO, self.orbit.advance(state, dt)),
@@ -103,7 +128,7 @@ impl Flight {
     /// The velocity that it dies with: half a waving enemy's forward speed, or an orbiter's own.
     pub fn dying_velocity(&self) -> Vec2 {
         match self.pattern {
-            Pattern::Wave(_) => self.direction.normalize_or_zero() * (0.5 * self.speed),
+            Pattern::Wave(_) => self.direction.unit * (0.5 * self.speed),
             _ => self.velocity(),
         }
     }

@@ -109,7 +109,7 @@ impl ICharacterBody2D for SteeredBoat {
             reported_missing_action: false,
             space: ParentSpace::default(),
         };
-        Self::ticked(base, state)
+        Self::with_state(base, state)
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -173,7 +173,7 @@ impl BoatState {
 
 impl Ticked for BoatState {
     type Node = CharacterBody2D;
-    const PHASE: Phase = Phase::Bodies;
+    const PHASE: Phase = Phase::Boats;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>) {
         this.schedule().set_moves_physics_body(true);

@@ -265,7 +265,7 @@ impl Maker<'_> {
         let object = self.node.clone().upcast::<Object>();
         let space = plan.space * Affine2::from_translation(plan.local.translation);
         if self.node.is_dynamic_class_of::<EnemyWave>() {
-            let heading = flight.direction.normalize_or_zero();
+            let heading = flight.direction.unit();
             self.wave(
                 &object,
                 ["wave_amplitude", "wave_frequency"],

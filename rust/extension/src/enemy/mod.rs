@@ -107,7 +107,7 @@ macro_rules! enemy_class {
         #[godot_api]
         impl godot::classes::IArea2D for $class {
             fn init(base: Base<Area2D>) -> Self {
-                Self::ticked(base, Enemy::new($flight))
+                Self::with_state(base, Enemy::new($flight))
             }
         }
     };

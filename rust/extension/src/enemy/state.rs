@@ -133,7 +133,7 @@ fn on_area_entered(this: &Shared<Enemy>, node: &mut Gd<Area2D>, mut area: Gd<Are
 
 impl Ticked for Enemy {
     type Node = Area2D;
-    const PHASE: Phase = Phase::Bodies;
+    const PHASE: Phase = Phase::Enemies;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Area2D>) {
         let mut enemy = this.borrow_mut();
@@ -155,6 +155,9 @@ impl Ticked for Enemy {
     }
 
     fn settled(this: &Shared<Self>, node: &mut Gd<Area2D>) {
+        // Its script has had its say by now.
+        let in_formation = this.borrow().in_formation && !node.is_set_as_top_level();
+        this.borrow_mut().in_formation = in_formation;
         if !this.schedule().is_active() {
             return;
         }

@@ -1,10 +1,11 @@
 //! `EnemyWave`.
 
-use arcade_motion_core::enemy::Flight;
+use arcade_motion_core::enemy::{Direction, Flight};
 use godot::classes::Area2D;
 
 use super::{Enemy, enemy_class};
 use crate::support::prelude::*;
+use crate::support::stored::Stored;
 
 enemy_class! {
     /// An enemy that flies across the screen, swinging from side to side.
@@ -29,5 +30,15 @@ enemy_class! {
         /// How far through a swing it starts. It still starts where it is placed.
         #[export(range = (-360.0, 360.0, 0.1, radians_as_degrees))]
         phase: f32 => flight.wave.phase, within limits::ANGLE;
+    }
+}
+
+impl Stored<Vector2> for Direction {
+    fn to_property(&self) -> Vector2 {
+        self.given().engine()
+    }
+
+    fn from_property(value: &Vector2) -> Result<Self, String> {
+        Stored::from_property(value).map(Self::new)
     }
 }

@@ -109,7 +109,7 @@ impl Formation2D {
 #[godot_api]
 impl INode2D for Formation2D {
     fn init(base: Base<Node2D>) -> Self {
-        Self::ticked(base, Squadron::default())
+        Self::with_state(base, Squadron::default())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

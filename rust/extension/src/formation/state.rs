@@ -173,10 +173,14 @@ impl Ticked for Squadron {
             let on_changed =
                 Callable::from_fn("arcade_motion_children_changed", move |_| changed.set(true));
             node.connect("child_order_changed", &on_changed);
+            // After a script's `_enter_tree`, and in time for its `_ready`.
+            let (state, mut formation) = (this.clone(), node.clone());
+            let spawn = move |_: &[&Variant]| Roster::spawn(&state, &mut formation);
+            node.connect(
+                "tree_entered",
+                &Callable::from_fn("arcade_motion_spawn", spawn),
+            );
         }
-        drop(squadron);
-        // Now, so that the members are there by `_ready`.
-        Roster::spawn(this, node);
     }
 
     fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {

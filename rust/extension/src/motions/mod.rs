@@ -69,7 +69,7 @@ impl<Parameters: Describe> Source for Shared<MotionState<Parameters>> {
 
 macro_rules! motion_classes {
     ($($module:ident::$class:ident),*) => {
-        fn motion_classes() -> Vec<godot::meta::ClassId> {
+        pub fn motion_classes() -> Vec<godot::meta::ClassId> {
             vec![$($module::$class::class_id()),*]
         }
 

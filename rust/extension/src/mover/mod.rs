@@ -200,7 +200,7 @@ impl Mover2D {
 #[godot_api]
 impl INode2D for Mover2D {
     fn init(base: Base<Node2D>) -> Self {
-        Self::ticked(base, Mover::default())
+        Self::with_state(base, Mover::default())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -152,7 +152,7 @@ impl Ticked for Mover {
         }
     }
 
-    fn exiting(this: &Shared<Self>, _node: &mut Gd<Node2D>) {
+    fn exiting(this: &Shared<Self>) {
         let mut mover = this.borrow_mut();
         mover.driver = None;
         mover.probes.take();

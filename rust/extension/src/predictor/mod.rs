@@ -13,3 +13,6 @@ mod settings;
 mod shared;
 mod spatial;
 mod state;
+
+pub use planar::ShotPredictor;
+pub use spatial::ShotPredictor3D;

@@ -336,7 +336,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
 
 impl<D: Dimension> Ticked for PredictorState<D> {
     type Node = D::Node;
-    const PHASE: Phase = Phase::Bodies;
+    const PHASE: Phase = Phase::Predictors;
 
     fn entered(this: &Shared<Self>, _: &mut Gd<D::Node>) {
         this.schedule().set_moves_physics_body(true);

@@ -77,12 +77,7 @@ macro_rules! class {
             /// The state, with the object left unbound so that handlers may call it.
             #[allow(dead_code, reason = "not every class has a use for it")]
             pub fn state_of(this: &Gd<Self>) -> Shared<$state> {
-                use $crate::support::recent::Recent;
-                thread_local! {
-                    static RECENT: Recent<$state> = const { Recent::new() };
-                }
-                let bind = || this.bind().state.clone();
-                RECENT.with(|recent| recent.get_or(this.instance_id_unchecked(), bind))
+                this.bind().state.clone()
             }
 
             #[allow(dead_code, reason = "a class may have no properties")]
@@ -122,7 +117,7 @@ macro_rules! class {
 pub(crate) use class;
 
 /// A [`class!`] that the shared loop ticks. Its state implements `Ticked`, it gains `active` and
-/// `process_callback`, and its `init` calls `Self::ticked(base, state)`.
+/// `process_callback`, and `lib.rs` lists it.
 macro_rules! node_class {
     (
         $(#[$($class_attribute:tt)*])*
@@ -185,13 +180,19 @@ macro_rules! node_class {
             }
         }
 
-        node_class!(@ticked $class $base $($header)*);
+        node_class!(@ticked $class $($header)*);
     };
-    (@ticked $class:ident $base:ident state: $state:ty $(, $($rest:tt)*)?) => {
-        impl $class {
-            fn ticked(base: Base<$base>, state: $state) -> Self {
-                ticker::enrol(base.to_init_gd().upcast(), Self::state_of);
-                Self::with_state(base, state)
+    (@ticked $class:ident state: $state:ty $(, $($rest:tt)*)?) => {
+        impl $crate::ticker::NodeClass for $class {
+            type State = $state;
+
+            fn state(&self) -> &Shared<$state> {
+                &self.state
+            }
+
+            fn own_callback() -> &'static $crate::ticker::OwnCallback {
+                static CALLBACK: $crate::ticker::OwnCallback = $crate::ticker::OwnCallback::new();
+                &CALLBACK
             }
         }
 

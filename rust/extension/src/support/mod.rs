@@ -5,7 +5,6 @@ pub mod convert;
 pub mod direct;
 pub mod limits;
 pub mod node_ref;
-pub mod recent;
 pub mod registry;
 pub mod shared;
 pub mod stored;
@@ -23,5 +22,5 @@ pub mod prelude {
     pub use super::node_ref::NodeRef;
     pub use super::shared::Shared;
     pub(crate) use super::stored::stored_enum;
-    pub(crate) use crate::ticker::{self, Frame, Phase, Ticked};
+    pub(crate) use crate::ticker::{Frame, Phase, Ticked};
 }

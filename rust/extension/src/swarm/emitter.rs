@@ -105,7 +105,7 @@ impl INode2D for SwarmEmitter2D {
             last_position: None,
             refused: false,
         };
-        Self::ticked(base, state)
+        Self::with_state(base, state)
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -16,19 +16,18 @@ pub const FRAMES: std::ops::RangeInclusive<i64> = 0..=1023;
 impl Swarm2D {
     /// Adds a member at a global position, and returns its id. If it can't, it logs why and
     /// returns -1.
-    #[func(gd_self)]
-    fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
-        let state = Self::state_of(&this);
-        let swarm = &mut state.borrow_mut().swarm;
+    #[func]
+    fn spawn(&mut self, position: Vector2, velocity: Vector2) -> i64 {
+        let swarm = &mut self.state.borrow_mut().swarm;
         let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
         admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.ids()[new.start].0)
     }
 
     /// Adds a member for each position and velocity, and returns their ids. `colors` is empty, or
     /// has a colour for each. If it can't add them all, it logs why and adds none.
-    #[func(gd_self)]
+    #[func]
     fn spawn_many(
-        this: Gd<Self>,
+        &mut self,
         positions: PackedVector2Array,
         velocities: PackedVector2Array,
         #[opt(default = &PackedColorArray::new())] colors: PackedColorArray,
@@ -56,8 +55,7 @@ impl Swarm2D {
                 .map(|vector| vector.glam())
                 .collect()
         });
-        let state = Self::state_of(&this);
-        let swarm = &mut state.borrow_mut().swarm;
+        let swarm = &mut self.state.borrow_mut().swarm;
         let spawned = swarm.spawn(&positions, &velocities, Look::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
         for (index, color) in new.clone().zip(colors) {
@@ -74,64 +72,62 @@ impl Swarm2D {
     }
 
     /// How many members there are.
-    #[func(gd_self)]
-    fn get_count(this: Gd<Self>) -> i64 {
-        Self::state_of(&this).borrow().swarm.members.len() as i64
+    #[func]
+    fn get_count(&self) -> i64 {
+        self.state.borrow().swarm.members.len() as i64
     }
 
     /// Every member's id. The order changes when members are removed.
-    #[func(gd_self)]
-    fn get_ids(this: Gd<Self>) -> PackedInt64Array {
-        pack_ids(Self::state_of(&this).borrow().swarm.members.ids())
+    #[func]
+    fn get_ids(&self) -> PackedInt64Array {
+        pack_ids(self.state.borrow().swarm.members.ids())
     }
 
     /// Every member's global position, in the order of [method get_ids].
-    #[func(gd_self)]
-    fn get_positions(this: Gd<Self>) -> PackedVector2Array {
-        pack_vectors(Self::state_of(&this).borrow().swarm.members.positions())
+    #[func]
+    fn get_positions(&self) -> PackedVector2Array {
+        pack_vectors(self.state.borrow().swarm.members.positions())
     }
 
     /// Every member's velocity, in the order of [method get_ids].
-    #[func(gd_self)]
-    fn get_velocities(this: Gd<Self>) -> PackedVector2Array {
-        pack_vectors(Self::state_of(&this).borrow().swarm.members.velocities())
+    #[func]
+    fn get_velocities(&self) -> PackedVector2Array {
+        pack_vectors(self.state.borrow().swarm.members.velocities())
     }
 
     /// The ids of the members that touch a circle round a global point.
-    #[func(gd_self)]
-    fn get_ids_in_circle(this: Gd<Self>, centre: Vector2, radius: f32) -> PackedInt64Array {
+    #[func]
+    fn get_ids_in_circle(&self, centre: Vector2, radius: f32) -> PackedInt64Array {
         if !accepts_circle("Swarm2D.get_ids_in_circle", centre, radius) {
             return PackedInt64Array::new();
         }
-        let state = Self::state_of(&this);
-        let swarm = &state.borrow().swarm;
+        let swarm = &self.state.borrow().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         pack(inside.iter().map(|&index| swarm.members.ids()[index].0))
     }
 
     /// Whether the member still exists.
-    #[func(gd_self)]
-    fn is_alive(this: Gd<Self>, id: i64) -> bool {
-        with_member(&this, id, |_, _| true)
+    #[func]
+    fn is_alive(&self, id: i64) -> bool {
+        with_member(self, id, |_, _| true)
     }
 
     /// Removes a member, and returns whether it was alive.
-    #[func(gd_self)]
-    fn remove(this: Gd<Self>, id: i64) -> bool {
-        with_member(&this, id, |members, index| {
+    #[func]
+    fn remove(&mut self, id: i64) -> bool {
+        with_member(self, id, |members, index| {
             members.remove(index);
             true
         })
     }
 
     /// Removes the members that touch a circle round a global point, and returns how many.
-    #[func(gd_self)]
-    fn remove_in_circle(this: Gd<Self>, centre: Vector2, radius: f32) -> i64 {
+    #[func]
+    fn remove_in_circle(&mut self, centre: Vector2, radius: f32) -> i64 {
         if !accepts_circle("Swarm2D.remove_in_circle", centre, radius) {
             return 0;
         }
-        let state = Self::state_of(&this);
-        let swarm = &mut state.borrow_mut().swarm;
+        let swarm = &mut self.state.borrow_mut().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         inside
             .iter()
@@ -141,128 +137,126 @@ impl Swarm2D {
     }
 
     /// Removes every member.
-    #[func(gd_self)]
-    fn clear(this: Gd<Self>) {
-        Self::state_of(&this).borrow_mut().swarm.clear();
+    #[func]
+    fn clear(&mut self) {
+        self.state.borrow_mut().swarm.clear();
     }
 
     /// A member's global position, or zero if it is gone.
-    #[func(gd_self)]
-    fn get_member_position(this: Gd<Self>, id: i64) -> Vector2 {
-        with_member(&this, id, |members, index| {
+    #[func]
+    fn get_member_position(&self, id: i64) -> Vector2 {
+        with_member(self, id, |members, index| {
             members.positions()[index].engine()
         })
     }
 
     /// Puts a member at a global position. It hits nothing on the way there.
-    #[func(gd_self)]
-    fn set_member_position(this: Gd<Self>, id: i64, position: Vector2) {
+    #[func]
+    fn set_member_position(&mut self, id: i64, position: Vector2) {
         if accepts(
             "Swarm2D.set_member_position: position",
             &position,
             limits::SIGNED,
         ) {
-            with_member(&this, id, |members, index| {
+            with_member(self, id, |members, index| {
                 members.set_position(index, position.glam())
             });
         }
     }
 
     /// A member's velocity, or zero if it is gone. A wave's or an orbit's offset is not part of it.
-    #[func(gd_self)]
-    fn get_member_velocity(this: Gd<Self>, id: i64) -> Vector2 {
-        with_member(&this, id, |members, index| {
+    #[func]
+    fn get_member_velocity(&self, id: i64) -> Vector2 {
+        with_member(self, id, |members, index| {
             members.velocities()[index].engine()
         })
     }
 
     /// Redirects a member. Its motion carries on from the new velocity.
-    #[func(gd_self)]
-    fn set_member_velocity(this: Gd<Self>, id: i64, velocity: Vector2) {
+    #[func]
+    fn set_member_velocity(&mut self, id: i64, velocity: Vector2) {
         if accepts(
             "Swarm2D.set_member_velocity: velocity",
             &velocity,
             limits::SIGNED,
         ) {
-            with_member(&this, id, |members, index| {
+            with_member(self, id, |members, index| {
                 members.set_velocity(index, velocity.glam())
             });
         }
     }
 
     /// Gives one member a target of its own, or with null the swarm's [member target] again.
-    #[func(gd_self)]
-    fn set_member_target(this: Gd<Self>, id: i64, node: Option<Gd<Node2D>>) {
-        Self::state_of(&this).borrow_mut().set_targets(&[id], node);
+    #[func]
+    fn set_member_target(&mut self, id: i64, node: Option<Gd<Node2D>>) {
+        self.state.borrow_mut().set_targets(&[id], node);
     }
 
     /// Gives several members the same target of their own.
-    #[func(gd_self)]
-    fn set_members_target(this: Gd<Self>, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
-        Self::state_of(&this)
-            .borrow_mut()
-            .set_targets(ids.as_slice(), node);
+    #[func]
+    fn set_members_target(&mut self, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
+        self.state.borrow_mut().set_targets(ids.as_slice(), node);
     }
 
     /// The colour that a member's picture is multiplied with.
-    #[func(gd_self)]
-    fn get_member_color(this: Gd<Self>, id: i64) -> Color {
-        let [r, g, b, a] = look(&this, id).color;
+    #[func]
+    fn get_member_color(&self, id: i64) -> Color {
+        let [r, g, b, a] = look(self, id).color;
         Color::from_rgba(r, g, b, a)
     }
 
     /// Tints one member. To tint them all, [member CanvasItem.modulate] is faster.
-    #[func(gd_self)]
-    fn set_member_color(this: Gd<Self>, id: i64, color: Color) {
+    #[func]
+    fn set_member_color(&mut self, id: i64, color: Color) {
         if accepts_color("Swarm2D.set_member_color: color", color) {
             set_look(
-                &this,
+                self,
                 id,
                 Look {
                     color: channels(color),
-                    ..look(&this, id)
+                    ..look(self, id)
                 },
             );
         }
     }
 
     /// What a member's picture and radius are multiplied by.
-    #[func(gd_self)]
-    fn get_member_scale(this: Gd<Self>, id: i64) -> f32 {
-        look(&this, id).scale
+    #[func]
+    fn get_member_scale(&self, id: i64) -> f32 {
+        look(self, id).scale
     }
 
     /// Multiplies the size of one member's picture, and its collision radius too.
-    #[func(gd_self)]
-    fn set_member_scale(this: Gd<Self>, id: i64, scale: f32) {
+    #[func]
+    fn set_member_scale(&mut self, id: i64, scale: f32) {
         if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
             set_look(
-                &this,
+                self,
                 id,
                 Look {
                     scale,
-                    ..look(&this, id)
+                    ..look(self, id)
                 },
             );
         }
     }
 
     /// The frame of the sprite sheet that a member shows, or that its animation starts on.
-    #[func(gd_self)]
-    fn get_member_frame(this: Gd<Self>, id: i64) -> i64 {
-        look(&this, id).frame.into()
+    #[func]
+    fn get_member_frame(&self, id: i64) -> i64 {
+        look(self, id).frame.into()
     }
 
     /// Chooses a member's frame of the sprite sheet, counting along the rows from 0.
-    #[func(gd_self)]
-    fn set_member_frame(this: Gd<Self>, id: i64, frame: i64) {
+    #[func]
+    fn set_member_frame(&mut self, id: i64, frame: i64) {
         if accepts("Swarm2D.set_member_frame: frame", &frame, FRAMES) {
             set_look(
-                &this,
+                self,
                 id,
                 Look {
                     frame: frame as u16,
-                    ..look(&this, id)
+                    ..look(self, id)
                 },
             );
         }
@@ -271,23 +265,22 @@ impl Swarm2D {
 
 /// The default, for a dead id.
 fn with_member<T: Default>(
-    this: &Gd<Swarm2D>,
+    this: &Swarm2D,
     id: i64,
     act: impl FnOnce(&mut Members, usize) -> T,
 ) -> T {
-    let state = Swarm2D::state_of(this);
-    let members = &mut state.borrow_mut().swarm.members;
+    let members = &mut this.state.borrow_mut().swarm.members;
     members
         .index(MemberId(id))
         .map(|index| act(members, index))
         .unwrap_or_default()
 }
 
-fn look(this: &Gd<Swarm2D>, id: i64) -> Look {
+fn look(this: &Swarm2D, id: i64) -> Look {
     with_member(this, id, |members, index| members.look(index))
 }
 
-fn set_look(this: &Gd<Swarm2D>, id: i64, look: Look) {
+fn set_look(this: &Swarm2D, id: i64, look: Look) {
     with_member(this, id, |members, index| members.set_look(index, look));
 }
 

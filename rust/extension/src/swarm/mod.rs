@@ -123,7 +123,7 @@ node_class! {
 #[godot_api]
 impl INode2D for Swarm2D {
     fn init(base: Base<Node2D>) -> Self {
-        Self::ticked(base, SwarmState::default())
+        Self::with_state(base, SwarmState::default())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

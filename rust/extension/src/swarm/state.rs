@@ -73,7 +73,7 @@ impl Ticked for SwarmState {
             Some((Picture::new(node), Subscription::new(before_drawing, draw)));
     }
 
-    fn exiting(this: &Shared<Self>, _: &mut Gd<Node2D>) {
+    fn exiting(this: &Shared<Self>) {
         let mut state = this.borrow_mut();
         (state.picture, state.watchers) = (None, [None, None]);
         state.targets.look_away();

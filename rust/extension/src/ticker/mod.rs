@@ -1,33 +1,37 @@
 //! The one native loop that advances every node.
 //!
 //! It runs from the scene tree's `process_frame` and `physics_frame` signals, just before scripts
-//! do, and adds no node. Classes have no per-frame callback, and no `on_notification` either: the
-//! engine sends a notification for every move, and binding the object for it costs more than the
-//! motion does. Signals cannot be overridden, so a script that extends a class changes nothing.
+//! do, and adds no node. Classes have no per-frame callback: that would be slower than a script,
+//! and a script that extends the class would replace it.
 
+mod lifecycle;
+mod roll;
 mod schedule;
 
+use std::any::Any;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use godot::classes::Window;
-use godot::init::is_editor_hint;
-use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
+pub use lifecycle::{NodeClass, OwnCallback, enrol};
+use roll::{AnyRoll, Roll};
 pub use schedule::Schedule;
 
 use crate::support::direct;
 use crate::support::shared::Shared;
 
 /// The order within a pass: what drives goes before what is driven.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Movers,
     Formations,
-    Bodies,
+    Enemies,
+    Boats,
+    Predictors,
     Emitters,
     Swarms,
 }
-const PHASES: usize = Phase::Swarms as usize + 1;
 
 /// One pass of the loop.
 pub struct Frame {
@@ -42,18 +46,18 @@ pub struct Frame {
 
 /// State that the loop advances. Nothing is borrowed when these are called; none runs in the editor.
 pub trait Ticked: Sized + 'static {
-    /// The class's base, or an ancestor of it.
+    /// The class's base.
     type Node: Inherits<Node>;
     const PHASE: Phase;
 
-    /// The node has entered the tree. Its children and `_ready` are still to come.
+    /// The node has entered the tree. Its script's `_enter_tree` and its children are still to come.
     fn entered(_this: &Shared<Self>, _node: &mut Gd<Self::Node>) {}
 
     /// Follows `entered` once the script that added the node has returned, before it is drawn.
     fn settled(_this: &Shared<Self>, _node: &mut Gd<Self::Node>) {}
 
     /// The node is leaving the tree.
-    fn exiting(_this: &Shared<Self>, _node: &mut Gd<Self::Node>) {}
+    fn exiting(_this: &Shared<Self>) {}
 
     /// Whether to tick even with `active` off, for timers that are not motion.
     fn ticks_while_inactive(_this: &Shared<Self>) -> bool {
@@ -64,47 +68,13 @@ pub trait Ticked: Sized + 'static {
     fn tick(this: &Shared<Self>, node: &mut Gd<Self::Node>, frame: &Frame);
 }
 
-struct Entry<State: Ticked> {
-    state: Shared<State>,
-    node: Gd<State::Node>,
-}
-
-trait AnyEntry {
-    fn settle(&mut self);
-    /// Returns whether to keep the entry.
-    fn run(&mut self, frame: &Frame) -> bool;
-}
-
-impl<State: Ticked> AnyEntry for Entry<State> {
-    fn settle(&mut self) {
-        if self.state.schedule().is_in_tree() {
-            State::settled(&self.state, &mut self.node);
-        }
-    }
-
-    fn run(&mut self, frame: &Frame) -> bool {
-        let schedule = self.state.schedule();
-        if !schedule.is_in_tree() {
-            schedule.listed.set(false);
-            return false;
-        }
-        if schedule.runs_in(frame)
-            && (schedule.is_active() || State::ticks_while_inactive(&self.state))
-            && direct::can_process(schedule.presence.of(&self.node)) == Some(true)
-        {
-            State::tick(&self.state, &mut self.node, frame);
-        }
-        true
-    }
-}
-
-type Entries = Vec<Box<dyn AnyEntry>>;
-
 #[derive(Default)]
 struct Ticker {
-    phases: [Entries; PHASES],
-    unsettled: Entries,
+    /// By phase. A pass keeps the list that it began with.
+    rolls: Rc<[Rc<dyn AnyRoll>]>,
     connected: bool,
+    has_unsettled: bool,
+    was_interpolated: bool,
     passes: u64,
 }
 
@@ -112,53 +82,31 @@ thread_local! {
     static TICKER: RefCell<Ticker> = RefCell::default();
 }
 
-/// Has the loop tick `node` whenever it is in the tree. Called from `init`, on any thread.
-pub fn enrol<Class, State>(mut node: Gd<Node>, state_of: fn(&Gd<Class>) -> Shared<State>)
-where
-    Class: Bounds<Declarer = bounds::DeclUser> + Inherits<State::Node>,
-    State: Ticked,
-{
-    if is_editor_hint() {
-        return;
-    }
-    let id = node.instance_id();
-    let on_entered = Callable::from_sync_fn("arcade_motion_entered", move |_| {
-        let node = Gd::<Class>::from_instance_id(id);
-        enter(state_of(&node), node.upcast());
-    });
-    node.connect("tree_entered", &on_entered);
+fn roll<State: Ticked>() -> Rc<Roll<State>> {
+    TICKER.with_borrow_mut(|ticker| {
+        let mut rolls = ticker.rolls.iter().map(|roll| roll.clone() as Rc<dyn Any>);
+        if let Some(roll) = rolls.find_map(|roll| roll.downcast().ok()) {
+            return roll;
+        }
+        let roll = Rc::new(Roll::default());
+        let mut rolls = ticker.rolls.to_vec();
+        rolls.push(roll.clone());
+        rolls.sort_by_key(|roll| roll.phase());
+        ticker.rolls = rolls.into();
+        roll
+    })
 }
 
-fn enter<State: Ticked>(state: Shared<State>, mut node: Gd<State::Node>) {
-    let schedule = state.schedule();
-    // SAFETY: `node_class!` ends it as the node is freed, even if its signals are blocked.
-    unsafe { schedule.presence.begin(node.instance_id()) };
-    if !schedule.exit_connected.replace(true) {
-        let (state, mut leaving) = (state.clone(), node.clone());
-        let on_exiting = Callable::from_fn("arcade_motion_exiting", move |_| {
-            state.schedule().presence.end();
-            State::exiting(&state, &mut leaving);
-        });
-        node.upcast_mut::<Node>()
-            .connect("tree_exiting", &on_exiting);
-    }
-    let entry = || {
-        let (state, node) = (state.clone(), node.clone());
-        Box::new(Entry { state, node })
-    };
+/// Sees to it that a node which has just entered the tree is settled and ticked.
+fn expect_arrival(node: &Node) {
     TICKER.with_borrow_mut(|ticker| {
         if !std::mem::replace(&mut ticker.connected, true) {
-            connect(node.upcast_ref::<Node>().get_tree());
+            connect(node.get_tree());
         }
-        if !schedule.listed.replace(true) {
-            ticker.phases[State::PHASE as usize].push(entry());
-        }
-        if ticker.unsettled.is_empty() {
+        if !std::mem::replace(&mut ticker.has_unsettled, true) {
             Callable::from_fn("arcade_motion_settle", |_| settle()).call_deferred(&[]);
         }
-        ticker.unsettled.push(entry());
     });
-    State::entered(&state, &mut node);
 }
 
 fn connect(mut tree: Gd<SceneTree>) {
@@ -166,51 +114,48 @@ fn connect(mut tree: Gd<SceneTree>) {
     for (signal, is_physics) in [("process_frame", false), ("physics_frame", true)] {
         let (running, root) = (tree.clone(), root.clone());
         let on_frame = Callable::from_fn("arcade_motion_loop", move |_| {
-            run(&running, &root, is_physics)
+            run(&running, &root, is_physics);
         });
         tree.connect(signal, &on_frame);
     }
 }
 
 fn settle() {
-    for mut entry in TICKER.with_borrow_mut(|ticker| std::mem::take(&mut ticker.unsettled)) {
-        entry.settle();
+    let rolls = TICKER.with_borrow_mut(|ticker| {
+        std::mem::take(&mut ticker.has_unsettled).then(|| ticker.rolls.clone())
+    });
+    for roll in rolls.as_deref().unwrap_or_default() {
+        roll.settle();
     }
 }
 
-fn run(tree: &SceneTree, root: &Window, is_physics: bool) {
-    if TICKER.with_borrow(|ticker| ticker.phases.iter().all(Vec::is_empty)) {
-        return;
+fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> {
+    if TICKER.with_borrow(|ticker| ticker.rolls.iter().all(|roll| roll.is_empty())) {
+        return None;
     }
     settle();
     let delta = if is_physics {
-        root.get_physics_process_delta_time()
+        direct::get_physics_process_delta_time(root)?
     } else {
-        root.get_process_delta_time()
+        direct::get_process_delta_time(root)?
     };
+    let is_interpolated = direct::is_physics_interpolation_enabled(tree)?;
+    let (rolls, number) = TICKER.with_borrow_mut(|ticker| {
+        if std::mem::replace(&mut ticker.was_interpolated, is_interpolated) != is_interpolated {
+            schedule::reconsider();
+        }
+        ticker.passes += 1;
+        (ticker.rolls.clone(), ticker.passes)
+    });
     let frame = Frame {
         // A negative time scale stops things; nothing here can run backwards.
         delta: delta.max(0.0),
         is_physics,
-        is_interpolated: tree.is_physics_interpolation_enabled(),
-        number: TICKER.with_borrow_mut(|ticker| {
-            ticker.passes += 1;
-            ticker.passes
-        }),
+        is_interpolated,
+        number,
     };
-    for phase in 0..PHASES {
-        // Taken out while it runs, because handlers add nodes. Those start on the next pass.
-        let mut entries =
-            TICKER.with_borrow_mut(|ticker| std::mem::take(&mut ticker.phases[phase]));
-        if entries.is_empty() {
-            continue;
-        }
-        entries.retain_mut(|entry| entry.run(&frame));
-        TICKER.with_borrow_mut(|ticker| {
-            entries.append(&mut ticker.phases[phase]);
-            ticker.phases[phase] = entries;
-        });
-    }
+    rolls.iter().for_each(|roll| roll.run(&frame));
+    Some(())
 }
 
 /// Lets go of every Godot object, while the engine is still there to take them back.

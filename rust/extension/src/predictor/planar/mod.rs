@@ -13,3 +13,5 @@ mod seen;
 mod survey;
 mod tiles;
 mod visit;
+
+pub use node::ShotPredictor;

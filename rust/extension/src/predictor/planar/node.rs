@@ -89,7 +89,7 @@ impl ShotPredictor {
 #[godot_api]
 impl INode2D for ShotPredictor {
     fn init(base: Base<Node2D>) -> Self {
-        Self::ticked(base, PredictorState::default())
+        Self::with_state(base, PredictorState::default())
     }
 
     // Unlike the virtual functions, notifications reach a class that a script extends.

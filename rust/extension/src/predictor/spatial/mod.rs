@@ -10,3 +10,5 @@ mod pointer;
 mod shapes;
 mod space;
 mod survey;
+
+pub use node::ShotPredictor3D;

@@ -90,7 +90,7 @@ predictor_class! {
 #[godot_api]
 impl INode3D for ShotPredictor3D {
     fn init(base: Base<Node3D>) -> Self {
-        Self::ticked(base, PredictorState::default())
+        Self::with_state(base, PredictorState::default())
     }
 
     // Unlike the virtual functions, notifications reach a class that a script extends.

@@ -8,8 +8,10 @@
 mod handle;
 mod method;
 mod nodes;
+mod registration;
 mod singletons;
 
 pub use handle::{Handle, Id, Presence, object_variant};
 pub use nodes::*;
+pub use registration::{Amendment, Amendments, Callbacks, amend, turn_to_read};
 pub use singletons::*;

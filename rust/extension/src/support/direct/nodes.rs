@@ -10,7 +10,10 @@ use crate::support::convert::{ToEngine, ToGlam};
 methods! {
     /// For a node in the tree.
     pub fn Node::can_process() -> bool = 36873697;
-    fn Node::is_inside_tree() -> bool = 36873697;
+    pub fn Node::is_inside_tree() -> bool = 36873697;
+    pub fn Node::get_process_delta_time() -> f64 = 1740695150;
+    pub fn Node::get_physics_process_delta_time() -> f64 = 1740695150;
+    pub fn SceneTree::is_physics_interpolation_enabled() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
     /// This can run a script.
