@@ -53,7 +53,7 @@ func time_calls(build: Callable, batch := 1) -> Timing:
 
 
 ## As time_calls, for work that cannot be repeated on one scene, such as spawning or freeing.
-## The Callable may await frames, which then count.
+## The Callable may await frames, which then count. It may return another, to give the result later.
 func time_once(build: Callable) -> Timing:
 	return await _best_round(build, _run_once)
 
@@ -158,5 +158,5 @@ func _run_once(work: Callable) -> Timing:
 	var clock := Clock.new()
 	var result: Variant = await work.call()
 	var timing := Timing.new(clock.elapsed(), "run")
-	timing.result = result
+	timing.result = await result.call() if result is Callable else result
 	return timing

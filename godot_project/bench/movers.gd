@@ -45,6 +45,18 @@ func bench_spawn_and_free() -> void:
 	var ours := await time_once(spawning.bind(_build.bind(true, "chase", 10_000)))
 	var twin := await time_once(spawning.bind(_build.bind(false, "chase", 10_000)))
 	row("Spawning 10,000 nodes with movers, a frame, and freeing them", ours).twin(twin)
+	var timings: Array[Timing] = []
+	for kind: Variant in [Mover2D, Twins.Carrier]:
+		timings.append(await time_once(spawning.bind(_add_carried.bind(kind))))
+	row("The same going straight, against a scripted child each", timings[0]).twin(timings[1])
+
+
+func _add_carried(stage: Node2D, kind: Variant) -> void:
+	for index in 10_000:
+		var node := Node2D.new()
+		node.add_child(kind.new())
+		node.get_child(0).velocity = random_place()
+		stage.add_child(node)
 
 
 func _compare(title: String, count: int) -> Row:

@@ -2,6 +2,8 @@ extends "res://bench/bench.gd"
 ## ShotPredictor beside the GDScript that a user would write. Every call has a new velocity, so
 ## no path is answered from memory.
 
+const Rack = preload("res://bench/twins/rack.gd")
+
 const SHOTS := 16
 const TICKS := 120
 const STEP := 1.0 / 60.0
@@ -84,9 +86,11 @@ func bench_solve() -> void:
 
 
 func bench_large_scenes() -> void:
-	row("120-tick break of 15 racked balls", await time_calls(_build_break, SHOTS))
-	var ours := await time_calls(_build_pegs.bind(true), SHOTS)
-	var twin := await time_calls(_build_pegs.bind(false), SHOTS)
+	var ours := await time_calls(_build_break.bind(true), SHOTS)
+	var twin := await time_calls(_build_break.bind(false), SHOTS)
+	row("120-tick break of 15 racked balls", ours).twin(twin, 1.0)
+	ours = await time_calls(_build_pegs.bind(true), SHOTS)
+	twin = await time_calls(_build_pegs.bind(false), SHOTS)
 	row("120-tick rigid-body path, 10,000 pegs", ours).twin(twin, 1.0)
 
 
@@ -145,17 +149,23 @@ func _build_solve(stage: Node2D, is_native: bool) -> Callable:
 	return _for_each.bind(targets, solver.bind(1000.0))
 
 
-func _build_break(stage: Node2D) -> Callable:
+func _build_break(stage: Node2D, is_native: bool) -> Callable:
 	_add_walls(stage)
+	var places := PackedVector2Array([Vector2(200, 300)])
 	for column in 5:
 		for place in column + 1:
-			_add_ball(stage, Vector2(700 + column * 28.5, 300 + (place - column / 2.0) * 33), 0.0)
+			places.append(Vector2(700 + column * 28.5, 300 + (place - column / 2.0) * 33))
+			_add_ball(stage, places[-1], 0.0)
 	var aims := PackedVector2Array()
 	for shot in SHOTS:
 		aims.append(Vector2(1200, rng.randf_range(-30, 30)))
-	return _for_each.bind(
-		aims, _add_predictor(stage, _add_ball(stage, Vector2(200, 300), 0.0)).predict
-	)
+	var predictor := _add_predictor(stage, _add_ball(stage, places[0], 0.0))
+	var rack := Rack.new(Rect2(Vector2.ZERO, TABLE), RADIUS, FRICTION, DAMP)
+	# The order of contacts in the pack is open, so the twin can agree only until just after the hit.
+	var start := func(aim: Vector2) -> PackedVector2Array:
+		var path := predictor.predict(aim).positions if is_native else rack.play(places, aim, TICKS)
+		return path.slice(0, 28)
+	return _for_each.bind(aims, start)
 
 
 func _build_pegs(stage: Node2D, is_native: bool) -> Callable:

@@ -7,6 +7,7 @@ const RADIUS := 0.25
 const BOUNCE := 0.7
 const DAMP := 0.1
 const GRAVITY := Vector3(0, -9.8, 0)
+const JOLT_MARGIN := 0.02
 const START := Vector3(0.3, 2, -0.2)
 const SHOT := Vector3(7, 3, 4)
 const TARGET := Vector3(12, 1, 5)
@@ -68,7 +69,8 @@ func bench_rigid_body() -> void:
 # @setting physics/3d/physics_engine="Jolt Physics"
 func bench_rigid_body_under_jolt() -> void:
 	var ours := await time_calls(_build_native.bind(false, 0))
-	row("3D rigid-body path, 120 ticks, under Jolt", ours)
+	var twin := await time_calls(_build_jolt_twin)
+	row("3D rigid-body path, 120 ticks, under Jolt", ours).twin(twin, 0.002)
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
@@ -166,6 +168,12 @@ func _build_rigid_twin(stage: Node2D) -> Callable:
 	return _step_rigid.bind(SHOT, _add_room(stage, false))
 
 
+func _build_jolt_twin(stage: Node2D) -> Callable:
+	var reach := SphereShape3D.new()
+	reach.radius = RADIUS + JOLT_MARGIN
+	return _step_jolt.bind(SHOT, _add_room(stage, false), reach)
+
+
 func _build_character_twin(stage: Node2D) -> Callable:
 	return _step_character.bind(_add_room(stage, true))
 
@@ -196,6 +204,42 @@ func _step_rigid(velocity: Vector3, ball: PhysicsBody3D) -> PackedVector3Array:
 			velocity += normal * impulse + friction
 			spin += arm.cross(friction) * inverse_inertia
 			place += normal * 0.8 * maxf(overlap.length() - 0.01, 0)
+		place += velocity * STEP
+		positions.append(place)
+	return positions
+
+
+## Jolt's tick for one sphere. `reach` is larger than the ball, as contacts start early.
+func _step_jolt(velocity: Vector3, ball: PhysicsBody3D, reach: Shape3D) -> PackedVector3Array:
+	var space := ball.get_world_3d().direct_space_state
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = reach
+	query.exclude = [ball.get_rid()]
+	var inverse_inertia := 2.5 / (RADIUS * RADIUS)
+	var place := START
+	var spin := Vector3.ZERO
+	var positions := PackedVector3Array([place])
+	for tick in TICKS:
+		velocity = velocity * (1 - DAMP * STEP) + GRAVITY * STEP
+		spin *= 1 - DAMP * STEP
+		query.transform.origin = place
+		var points := space.collide_shape(query, 4)
+		for index in range(0, points.size(), 2):
+			var normal := points[index].direction_to(points[index + 1])
+			var overlap := points[index].distance_to(points[index + 1]) - JOLT_MARGIN
+			var arm := normal * (0.5 * overlap - RADIUS)
+			var closing := -velocity.dot(normal)
+			var parting := minf(overlap, 0) / STEP
+			if closing > maxf(1, -parting):
+				parting = BOUNCE * (closing + minf(GRAVITY.dot(normal) * STEP, 0))
+			var impulse := maxf(parting + closing, 0)
+			var slip := (velocity + spin.cross(arm)).slide(normal)
+			var friction := slip / (-1 - arm.length_squared() * inverse_inertia)
+			friction = friction.limit_length(impulse)
+			velocity += normal * impulse + friction
+			spin += arm.cross(friction) * inverse_inertia
+			# Two passes, after the move, each take a fifth of the overlap.
+			place += normal * 0.36 * maxf(overlap - velocity.dot(normal) * STEP - JOLT_MARGIN, 0)
 		place += velocity * STEP
 		positions.append(place)
 	return positions

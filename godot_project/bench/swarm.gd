@@ -3,6 +3,7 @@ extends "res://bench/bench.gd"
 ##
 ## A headless engine never draws, so every frame here asks for the upload that drawing would.
 
+const Barrage = preload("res://bench/twins/barrage.gd")
 const Motions = preload("res://bench/harness/motions.gd")
 const Scenery = preload("res://bench/harness/scenery.gd")
 const ScriptedSwarm = preload("res://bench/twins/swarm.gd")
@@ -108,17 +109,8 @@ func bench_motions() -> void:
 
 
 func bench_emitters() -> void:
-	var build := func(stage: Node2D) -> void:
-		var scene := Scene.new(0)
-		var swarm := _native(stage, scene)
-		swarm.lifetime = 0.4
-		for index in 100:
-			var emitter := SwarmEmitter2D.new()
-			emitter.interval = 0.048
-			emitter.spin = 2.0
-			emitter.position = random_place()
-			swarm.add_child(emitter)
-	_note_hits(row("100 emitters that keep 10,000 bullets flying", await time_frames(build)))
+	var title := "100 emitters that keep 10,000 bullets flying"
+	_note_hits(await compare_frames(title, _build_barrage, 1.0))
 
 
 # @drawn
@@ -169,8 +161,7 @@ func _count_hit(_id: int, _collider: Node2D, _position: Vector2, _normal: Vector
 
 
 ## The members and targets of a scene, which both versions start from.
-func _lay_out(stage: Node2D, scene: Scene) -> ScriptedSwarm:
-	var plan := ScriptedSwarm.new()
+func _lay_out(stage: Node2D, scene: Scene, plan := ScriptedSwarm.new()) -> ScriptedSwarm:
 	plan.targets = Scenery.add_targets(stage, scene.field, scene.targets, scene.targets_orbit)
 	plan.targets_move = scene.targets_orbit
 	if scene.has_tile_map:
@@ -195,6 +186,28 @@ func _build(stage: Node2D, is_native: bool, scene: Scene) -> Callable:
 	return func() -> float: return Motions.share_turned(swarm.get_positions(), starts, velocities)
 
 
+func _build_barrage(stage: Node2D, is_native: bool) -> Callable:
+	var scene := Scene.new(0)
+	var swarm: Variant = (
+		_native(stage, scene) if is_native else _scripted(stage, scene, Barrage.new())
+	)
+	swarm.lifetime = 0.41
+	for index in 100:
+		if is_native:
+			var emitter := SwarmEmitter2D.new()
+			emitter.interval = Barrage.INTERVAL
+			emitter.spin = Barrage.SPIN
+			emitter.position = random_place()
+			swarm.add_child(emitter)
+		else:
+			swarm.origins.append(random_place())
+	# The two keep their members in different orders.
+	return func() -> Array:
+		var xs := Array(swarm.get_positions()).map(func(place: Vector2) -> float: return place.x)
+		xs.sort()
+		return [xs, log(1.0 + _hits) / HIT_TOLERANCE]
+
+
 func _native(stage: Node2D, scene: Scene) -> Swarm2D:
 	var plan := _lay_out(stage, scene)
 	var swarm := Swarm2D.new()
@@ -212,8 +225,8 @@ func _native(stage: Node2D, scene: Scene) -> Swarm2D:
 	return swarm
 
 
-func _scripted(stage: Node2D, scene: Scene) -> ScriptedSwarm:
-	var swarm := _lay_out(stage, scene)
+func _scripted(stage: Node2D, scene: Scene, swarm := ScriptedSwarm.new()) -> ScriptedSwarm:
+	_lay_out(stage, scene, swarm)
 	swarm.collides = scene.collides
 	swarm.motion = Callable(swarm, scene.motion)
 	swarm.hit.connect(_count_hit)

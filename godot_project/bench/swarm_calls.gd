@@ -141,10 +141,17 @@ func _spawn_many(store: Variant) -> PackedInt64Array:
 	return store.spawn_many(_positions, _velocities)
 
 
-func _spawn_each(store: Variant) -> int:
+# Each loop is typed, as a user's would be: there the kind of call is much of the time.
+func _spawn_each(store: Node) -> int:
 	var id := 0
-	for index in _positions.size():
-		id = store.spawn(_positions[index], _velocities[index])
+	var swarm := store as Swarm2D
+	var twin := store as ScriptedStore
+	if swarm:
+		for index in _positions.size():
+			id = swarm.spawn(_positions[index], _velocities[index])
+	else:
+		for index in _positions.size():
+			id = twin.spawn(_positions[index], _velocities[index])
 	return id
 
 
@@ -170,10 +177,16 @@ func _clear(store: Variant) -> int:
 	return store.get_count()
 
 
-func _get_each(store: Variant) -> Vector2:
+func _get_each(store: Node) -> Vector2:
 	var sum := Vector2.ZERO
-	for index in _positions.size():
-		sum += store.get_member_position((1 << 32) + index)
+	var swarm := store as Swarm2D
+	var twin := store as ScriptedStore
+	if swarm:
+		for id in _ids:
+			sum += swarm.get_member_position(id)
+	else:
+		for id in _ids:
+			sum += twin.get_member_position(id)
 	return sum
 
 

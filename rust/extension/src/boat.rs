@@ -177,7 +177,7 @@ impl Ticked for BoatState {
 
     fn entered(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>) {
         this.schedule().set_moves_physics_body(true);
-        this.borrow_mut().space = ParentSpace::of(node);
+        this.borrow_mut().space = ParentSpace::of(node, &this.schedule().presence);
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>, frame: &Frame) {
@@ -185,8 +185,9 @@ impl Ticked for BoatState {
         if delta == 0.0 {
             return;
         }
+        let presence = &this.schedule().presence;
         let mut state = this.borrow_mut();
-        let shown = node.get_velocity();
+        let shown = direct::get_velocity(presence.of(node)).unwrap_or_default();
         if shown.glam() != state.boat.velocity
             && accepts("SteeredBoat.velocity", &shown, limits::SIGNED)
         {
@@ -199,15 +200,16 @@ impl Ticked for BoatState {
         drop(state);
 
         let collisions = body::slide(node, travel, delta, &mut boat.velocity);
-        node.set_velocity(boat.velocity.engine());
+        direct::set_velocity(&*node, boat.velocity.engine());
         this.borrow_mut().boat = boat;
         // Pressed against a shore, what is left of the velocity is too small to point anywhere.
-        let place = this.borrow().space.locate(node);
+        let place = this.borrow().space.locate(node, presence);
         if let Some((_, space)) = place.filter(|_| boat.velocity.length_squared() > 1.0) {
             let heading = space.matrix2.inverse_or_zero() * boat.velocity;
             let facing = body::rotation_facing(node, forward_angle, heading);
-            let rotation = turn_towards(node.get_rotation(), facing, max_turn);
-            direct::set_rotation(&*node, rotation.into());
+            let rotation = direct::get_rotation(presence.of(node)).unwrap_or_default();
+            let rotation = turn_towards(rotation as f32, facing, max_turn);
+            direct::set_rotation(presence.of(node), rotation.into());
         }
         for collision in collisions {
             if this.schedule().is_in_tree() {

@@ -3,6 +3,7 @@
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::{CanvasItem, CharacterBody2D, KinematicCollision2D};
 
+use crate::support::direct::Presence;
 use crate::support::prelude::*;
 
 /// Moves `body` by `travel` in `delta` seconds, sliding along what it meets. Takes from `velocity`
@@ -13,8 +14,10 @@ pub fn slide(
     delta: f32,
     velocity: &mut Vec2,
 ) -> Vec<Gd<KinematicCollision2D>> {
-    body.set_velocity((travel / delta).engine());
-    body.move_and_slide();
+    direct::set_velocity(&*body, (travel / delta).engine());
+    if direct::move_and_slide(&*body) != Some(true) {
+        return Vec::new();
+    }
     let collisions: Vec<_> = (0..body.get_slide_collision_count())
         .filter_map(|index| body.get_slide_collision(index))
         .collect();
@@ -31,40 +34,43 @@ pub fn slide(
     collisions
 }
 
-/// The space that a node's `position` is in. It holds while the node stays in the tree.
-#[derive(Clone, Default)]
+/// The space that a node's `position` is in. It holds while the `Presence` that it is given does.
+#[derive(Default)]
 pub struct ParentSpace(Option<Gd<CanvasItem>>);
 
 impl ParentSpace {
-    pub fn of(node: &Node2D) -> Self {
-        let parent = node.get_parent().filter(|_| node.is_inside_tree());
+    pub fn of<T: Inherits<Node>>(node: &Gd<T>, presence: &Presence) -> Self {
+        let parent = presence.include_parent_of(node);
         Self(parent.and_then(|parent| parent.try_cast().ok()))
     }
 
     /// The position of `node` in that space, and the way from there to global space.
     #[inline]
-    pub fn locate<T>(&self, node: &Gd<T>) -> Option<(Vec2, Affine2)>
+    pub fn locate<T>(&self, node: &Gd<T>, presence: &Presence) -> Option<(Vec2, Affine2)>
     where
         T: Inherits<Node2D> + Inherits<CanvasItem>,
     {
-        let (position, is_top_level) = direct::placing(node)?;
-        Some((position, self.transform(is_top_level)))
-    }
-
-    #[inline]
-    pub fn transform(&self, is_top_level: bool) -> Affine2 {
+        let (position, is_top_level) = direct::placing(presence.of(node))?;
         let parent = self.0.as_ref().filter(|_| !is_top_level);
-        parent
-            .and_then(direct::global_transform)
-            .unwrap_or_default()
+        let space = parent.and_then(|parent| direct::global_transform(presence.of(parent)));
+        Some((position, space.unwrap_or_default()))
     }
 }
 
-/// The turn and scale from the space that `node`'s position is in to global space.
+/// The way from the space that `node`'s position is in to global space.
+pub fn parent_transform(node: &Node2D) -> Affine2 {
+    let is_carried = node.is_inside_tree() && !node.is_set_as_top_level();
+    let parent = node.get_parent().filter(|_| is_carried);
+    let parent = parent.and_then(|parent| parent.try_cast::<CanvasItem>().ok());
+    parent
+        .as_ref()
+        .and_then(direct::global_transform)
+        .unwrap_or_default()
+}
+
+/// The turn and scale of [`parent_transform`].
 pub fn parent_basis(node: &Node2D) -> Mat2 {
-    ParentSpace::of(node)
-        .transform(node.is_set_as_top_level())
-        .matrix2
+    parent_transform(node).matrix2
 }
 
 /// The rotation at which `node`'s art, drawn pointing at `forward_angle`, points along `heading`

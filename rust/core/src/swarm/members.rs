@@ -248,16 +248,23 @@ impl Members {
         self.largest_scale = 1.0;
     }
 
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        let len = self.len();
+        // Doubling a large swarm would leave up to half of its memory unused.
+        let capacity = count.max(len + (len / 8).max(len.clamp(64, 8192)));
+        each_array!(self.reserve_exact(capacity - len));
+        self.memory
+            .reserve_exact((capacity - len) * self.memory_words);
+        self.slots.reserve(capacity);
+    }
+
     /// Adds members at the end.
+    #[inline(always)]
     pub(super) fn add(&mut self, positions: &[Vec2], velocities: &[Vec2], look: Look, birth: f64) {
         let (first, count) = (self.len(), self.len() + positions.len());
         if count > self.positions.capacity() {
-            // Doubling would leave up to half of the memory unused.
-            let capacity = count.max(first + first / 8).max(64);
-            each_array!(self.reserve_exact(capacity - first));
-            self.memory
-                .reserve_exact((capacity - first) * self.memory_words);
-            self.slots.reserve(capacity);
+            self.grow(count);
         }
         self.positions.extend_from_slice(positions);
         self.velocities.extend_from_slice(velocities);
@@ -283,6 +290,7 @@ impl Members {
     }
 
     /// Keeps or drops the arrays that only drawing needs.
+    #[inline]
     pub(super) fn track(&mut self, headings: bool, travels: bool) {
         if !headings {
             self.headings.values = None;

@@ -171,6 +171,8 @@ pub struct Swarm {
 
 impl Swarm {
     /// Adds all of these members or none, and gives their indices.
+    // Inlined, its loops fold away for a single member.
+    #[inline(always)]
     pub fn spawn(
         &mut self,
         positions: &[Vec2],
@@ -214,6 +216,7 @@ impl Swarm {
         admitted
     }
 
+    #[inline(always)]
     fn admit(
         &self,
         positions: &[Vec2],
@@ -280,6 +283,7 @@ impl Swarm {
     }
 
     /// Brings the arrays that only drawing needs into line with the settings.
+    #[inline]
     pub fn track(&mut self) {
         self.members
             .track(self.settings.face_velocity, self.settings.interpolated);

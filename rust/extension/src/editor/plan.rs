@@ -14,7 +14,7 @@ use godot::classes::CanvasItem;
 use super::barrage::Gun;
 use super::rehearsal::Track;
 use crate::boat::SteeredBoat;
-use crate::body::{self, ParentSpace};
+use crate::body;
 use crate::enemy;
 use crate::formation::{Formation2D, is_member, members_of};
 use crate::motions::{MotionRef, Reader};
@@ -178,7 +178,7 @@ impl Context {
         let boat = node.clone().try_cast().ok();
         Plan {
             steps: self.steps,
-            space: ParentSpace::of(node).transform(node.is_set_as_top_level()),
+            space: body::parent_transform(node),
             local: node.get_transform().glam(),
             // A member's own track is made by its formation.
             carrier: self.track_from(if is_member { Some(item) } else { parent }),

@@ -164,7 +164,7 @@ impl Ticked for Enemy {
         let place = this.borrow_mut().fly(&*node, 0.0);
         if let Some(place) = place {
             direct::set_position(&*node, place.engine());
-            node.reset_physics_interpolation();
+            direct::reset_physics_interpolation(&*node);
         }
     }
 

@@ -5,11 +5,12 @@ use arcade_motion_core::boat::Pilot;
 use arcade_motion_core::carry::Carry;
 use arcade_motion_core::motion::Step;
 use glam::{Mat2, Vec2};
-use godot::classes::{CharacterBody2D, PhysicsServer2D, RigidBody2D};
+use godot::classes::{CharacterBody2D, PhysicsBody2D, PhysicsServer2D, RigidBody2D};
 
 use crate::boat::{BoatState, SteeredBoat};
 use crate::body::{self, ParentSpace};
 use crate::enemy::{self, Enemy};
+use crate::support::direct::Presence;
 use crate::support::prelude::*;
 
 pub const NEEDS_PARENT: &str =
@@ -17,6 +18,8 @@ pub const NEEDS_PARENT: &str =
 
 enum Kind {
     Plain,
+    /// A static or animatable body, which is placed like a plain node.
+    Body,
     Enemy(Shared<Enemy>),
     Character(Gd<CharacterBody2D>),
     Rigid(Gd<RigidBody2D>),
@@ -42,7 +45,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(parent: Gd<Node2D>) -> Self {
+    pub fn new(parent: Gd<Node2D>, presence: &Presence) -> Self {
         let kind = if !parent.is_class("CollisionObject2D") {
             Kind::Plain
         } else if let Some(enemy) = enemy::state_of(&parent.clone().upcast()) {
@@ -52,21 +55,29 @@ impl Driver {
             Kind::Boat(SteeredBoat::state_of(&boat), Pilot::default())
         } else if let Ok(body) = parent.clone().try_cast() {
             Kind::Character(body)
+        } else if let Ok(body) = parent.clone().try_cast() {
+            Kind::Rigid(body)
+        } else if parent.is_dynamic_class_of::<PhysicsBody2D>() {
+            Kind::Body
         } else {
-            parent.clone().try_cast().map_or(Kind::Plain, Kind::Rigid)
+            Kind::Plain
         };
         Self {
-            space: ParentSpace::of(&parent),
+            space: ParentSpace::of(&parent, presence),
             parent,
             kind,
             carry: Carry::default(),
         }
     }
 
+    pub fn moves_body(&self) -> bool {
+        !matches!(self.kind, Kind::Plain | Kind::Enemy(_))
+    }
+
     /// `None` once the parent is a dying enemy, which falls by itself.
     #[inline]
-    pub fn stance(&mut self, dt: f32) -> Option<Stance> {
-        let (local, space) = self.space.locate(&self.parent)?;
+    pub fn stance(&mut self, presence: &Presence, dt: f32) -> Option<Stance> {
+        let (local, space) = self.space.locate(&self.parent, presence)?;
         let position = space.transform_point2(local);
         let (position, pace) = match &mut self.kind {
             Kind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
@@ -87,6 +98,7 @@ impl Driver {
     #[inline]
     pub fn apply(
         &mut self,
+        presence: &Presence,
         stance: &Stance,
         step: &Step,
         dt: f32,
@@ -123,14 +135,14 @@ impl Driver {
                 if step.travel != Vec2::ZERO {
                     let travel = (stance.to_local * step.travel).as_dvec2();
                     direct::set_position(
-                        &self.parent,
+                        presence.of(&self.parent),
                         self.carry.add(stance.local, travel).engine(),
                     );
                 }
             }
         }
         if let Some(rotation) = rotation {
-            direct::set_rotation(&self.parent, rotation.into());
+            direct::set_rotation(presence.of(&self.parent), rotation.into());
         }
     }
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use arcade_motion_core::motion::{Member, Step};
 use glam::Vec2;
-use godot::classes::PhysicsBody2D;
 
 use super::driver::{Driver, NEEDS_PARENT, Stance};
 use super::flocking::Flocking;
@@ -99,8 +98,9 @@ impl Mover {
     #[inline]
     fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
         let dt = frame.map_or(0.0, |frame| frame.delta as f32);
+        let presence = &this.schedule().presence;
         let mut mover = this.borrow_mut();
-        let stance = mover.driver.as_mut()?.stance(dt)?;
+        let stance = mover.driver.as_mut()?.stance(presence, dt)?;
         // Taken out, because moving the parent can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
         let (step, lost) = mover.step(&driver.parent, &stance, frame);
@@ -115,7 +115,7 @@ impl Mover {
         drop(mover);
 
         let mut velocity = stepped;
-        driver.apply(&stance, &step, dt, forward_angle, &mut velocity);
+        driver.apply(presence, &stance, &step, dt, forward_angle, &mut velocity);
         let mut mover = this.borrow_mut();
         if velocity != stepped {
             mover.velocity = velocity;
@@ -132,23 +132,28 @@ impl Ticked for Mover {
     const PHASE: Phase = Phase::Movers;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        let Some(parent) = node
-            .get_parent()
+        let presence = &this.schedule().presence;
+        let Some(parent) = presence
+            .include_parent_of(node)
             .and_then(|parent| parent.try_cast::<Node2D>().ok())
         else {
             return godot_warn!("{}: {NEEDS_PARENT}", node.get_path());
         };
-        let is_body = parent.is_dynamic_class_of::<PhysicsBody2D>();
-        this.schedule().set_moves_physics_body(is_body);
-        this.borrow_mut().driver = Some(Driver::new(parent));
+        let driver = Driver::new(parent, presence);
+        this.schedule().set_moves_physics_body(driver.moves_body());
+        this.borrow_mut().driver = Some(driver);
     }
 
-    fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        if this.schedule().is_active()
-            && Self::drive(this, None).is_some()
-            && let Some(mut parent) = node.get_parent()
-        {
-            parent.reset_physics_interpolation();
+    fn settled(this: &Shared<Self>, _node: &mut Gd<Node2D>) {
+        if this.schedule().is_active() && Self::drive(this, None).is_some() {
+            let parent = this
+                .borrow()
+                .driver
+                .as_ref()
+                .map(|driver| direct::Id::of(&driver.parent));
+            parent
+                .as_ref()
+                .and_then(direct::reset_physics_interpolation);
         }
     }
 

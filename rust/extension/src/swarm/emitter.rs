@@ -194,7 +194,7 @@ impl EmitterState {
 
     /// Hands the tick's volleys to the swarm, and says how many it took.
     fn emit(&mut self, node: &Gd<Node2D>, delta: f64) -> usize {
-        let mut transform = node.get_global_transform().glam();
+        let mut transform = direct::global_transform(node).unwrap_or_default();
         let position = transform.translation;
         let last_position = self.last_position.replace(position);
         let target = self.sighting.observe(&self.target, delta as f32);

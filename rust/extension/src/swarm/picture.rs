@@ -12,6 +12,9 @@ use godot::classes::{
 use godot::obj::{EngineEnum, IndexEnum};
 use godot::prelude::*;
 
+use crate::support::convert::ToEngine;
+use crate::support::direct::{self, rendering};
+
 /// The engine culls by a box that goes stale, and measuring a new one costs more than it saves.
 const EVERYWHERE: f32 = 1e8;
 
@@ -66,12 +69,16 @@ struct Quad {
 /// swarm's place in the drawing order, its visibility, its modulation and its material.
 pub struct Picture {
     server: Gd<RenderingServer>,
+    /// The node, then each canvas item above it.
+    lineage: Vec<Gd<CanvasItem>>,
     item: Rid,
     multimesh: Rid,
     mesh: Gd<ArrayMesh>,
     quad: Option<Quad>,
+    /// The texture last drawn, and the same again if it is cut from an atlas. Casts are slow.
+    cut: Option<(InstanceId, Option<Gd<AtlasTexture>>)>,
     /// The node's settings that the engine doesn't hand down.
-    tone: Option<(Color, i32, CanvasItemTextureFilter)>,
+    tone: Option<(Color, i64, CanvasItemTextureFilter)>,
     dot: Option<Gd<Texture2D>>,
     sheet_material: Option<Gd<CanvasItemMaterial>>,
     layout: Layout,
@@ -96,10 +103,12 @@ impl Picture {
         server.multimesh_set_custom_aabb(multimesh, Aabb::new(corner, -2.0 * corner));
         let mut picture = Self {
             server,
+            lineage: lineage(node).collect(),
             item,
             multimesh,
             mesh: ArrayMesh::new_gd(),
             quad: None,
+            cut: None,
             tone: None,
             dot: None,
             sheet_material: None,
@@ -113,10 +122,9 @@ impl Picture {
     /// Undoes the node's transform. The engine interpolates both, so that they still cancel if
     /// this is also done when a physics tick begins. It also wakes an engine in low-processor mode.
     pub fn anchor(&mut self, node: &Gd<Node2D>, tick_begins: bool) {
-        let transform = node.get_global_transform();
+        let transform = direct::global_transform(node).unwrap_or_default().engine();
         if transform.determinant() != 0.0 {
-            self.server
-                .canvas_item_set_transform(self.item, transform.affine_inverse());
+            rendering::canvas_item_set_transform(self.item, transform.affine_inverse());
         }
         if tick_begins {
             self.server
@@ -134,17 +142,18 @@ impl Picture {
         }
         self.anchor(node, false);
         let tone = (
-            node.get_self_modulate(),
-            node.get_light_mask(),
-            texture_filter(node),
+            direct::get_self_modulate(node).unwrap_or_default(),
+            direct::get_light_mask(node).unwrap_or_default(),
+            texture_filter(&self.lineage),
         );
         if self.tone.replace(tone) != Some(tone) {
             self.server.canvas_item_set_self_modulate(self.item, tone.0);
-            self.server.canvas_item_set_light_mask(self.item, tone.1);
+            self.server
+                .canvas_item_set_light_mask(self.item, tone.1 as i32);
             self.server
                 .canvas_item_set_default_texture_filter(self.item, tone.2);
         }
-        let shrinks_to_frame = self.choose_material(node, style);
+        let shrinks_to_frame = self.choose_material(style);
         self.shape_mesh(swarm, style, shrinks_to_frame);
 
         // The whole buffer is uploaded, so it is kept close to the count.
@@ -155,18 +164,15 @@ impl Picture {
         }
         if count > 0 {
             swarm.write_instances(style.sheet(), lag, self.buffer.as_mut_slice());
-            self.server
-                .multimesh_set_buffer(self.multimesh, &self.buffer);
+            rendering::multimesh_set_buffer(self.multimesh, &self.buffer);
         }
-        self.server
-            .multimesh_set_visible_instances(self.multimesh, count as i32);
+        rendering::multimesh_set_visible_instances(self.multimesh, count as i64);
     }
 
     fn allocate(&mut self, capacity: usize, layout: Layout) {
         self.layout = layout;
         self.buffer.resize(capacity * layout.stride());
-        self.server
-            .multimesh_set_visible_instances(self.multimesh, 0);
+        rendering::multimesh_set_visible_instances(self.multimesh, 0);
         let format = MultimeshTransformFormat::TRANSFORM_2D;
         self.server
             .multimesh_allocate_data_ex(self.multimesh, capacity as i32, format)
@@ -177,12 +183,11 @@ impl Picture {
 
     /// A sprite sheet is played by the engine's material for animated particles, unless the swarm
     /// has a shader of its own. Returns whether it is.
-    fn choose_material(&mut self, node: &Gd<Node2D>, style: &Style) -> bool {
+    fn choose_material(&mut self, style: &Style) -> bool {
         let own = (style.sheet().frames > 1)
-            .then(|| material(node).map(Gd::try_cast::<CanvasItemMaterial>));
+            .then(|| material(&self.lineage).map(Gd::try_cast::<CanvasItemMaterial>));
         let Some(Ok(own)) = own.map(Option::transpose) else {
-            self.server
-                .canvas_item_set_use_parent_material(self.item, true);
+            rendering::canvas_item_set_use_parent_material(self.item, true);
             return false;
         };
         let material = self
@@ -195,8 +200,7 @@ impl Picture {
             material.set_blend_mode(own.get_blend_mode());
             material.set_light_mode(own.get_light_mode());
         }
-        self.server
-            .canvas_item_set_use_parent_material(self.item, false);
+        rendering::canvas_item_set_use_parent_material(self.item, false);
         self.server
             .canvas_item_set_material(self.item, material.get_rid());
         true
@@ -220,10 +224,18 @@ impl Picture {
         if shrinks_to_frame {
             shape = shape.scaled(frames);
         }
+        let id = texture.instance_id_unchecked();
+        self.cut.take_if(|cut| cut.0 != id);
+        let (_, cut) = self
+            .cut
+            .get_or_insert_with(|| (id, texture.clone().try_cast().ok()));
         let quad = Quad {
             texture: texture.get_rid(),
             shape,
-            region: region(texture),
+            region: cut
+                .as_ref()
+                .and_then(region)
+                .unwrap_or(Rect2::new(Vector2::ZERO, Vector2::ONE)),
         };
         if self.quad.as_ref() == Some(&quad) {
             return;
@@ -263,34 +275,32 @@ impl Drop for Picture {
     }
 }
 
-/// The node, then each canvas item above it.
 fn lineage(node: &Gd<Node2D>) -> impl Iterator<Item = Gd<CanvasItem>> {
     std::iter::successors(Some(node.clone().upcast()), |item: &Gd<CanvasItem>| {
         item.get_parent()?.try_cast().ok()
     })
 }
 
-fn material(node: &Gd<Node2D>) -> Option<Gd<Material>> {
-    lineage(node)
-        .find(|item| !item.get_use_parent_material())?
-        .get_material()
+fn material(lineage: &[Gd<CanvasItem>]) -> Option<Gd<Material>> {
+    let owner = lineage.iter().find(|item| !item.get_use_parent_material());
+    owner?.get_material()
 }
 
-fn texture_filter(node: &Gd<Node2D>) -> CanvasItemTextureFilter {
-    let mut filters = lineage(node).map(|item| item.get_texture_filter());
-    let filter = filters.find(|filter| *filter != TextureFilter::PARENT_NODE);
+fn texture_filter(lineage: &[Gd<CanvasItem>]) -> CanvasItemTextureFilter {
+    let mut filters = lineage.iter().filter_map(direct::get_texture_filter);
+    let filter = filters.find(|&filter| filter != i64::from(TextureFilter::PARENT_NODE.ord()));
     filter.map_or(CanvasItemTextureFilter::DEFAULT, |filter| {
-        CanvasItemTextureFilter::from_ord(filter.ord())
+        CanvasItemTextureFilter::from_ord(filter as i32)
     })
 }
 
-/// The share of the texture's RID that it stands for: all of it, unless it is cut from an atlas.
-fn region(texture: &Gd<Texture2D>) -> Rect2 {
-    let cut = texture.clone().try_cast::<AtlasTexture>().ok();
-    match cut.and_then(|cut| Some((cut.get_region().position, cut.get_atlas()?.get_size()))) {
-        Some((corner, whole)) => Rect2::new(corner / whole, texture.get_size() / whole),
-        None => Rect2::new(Vector2::ZERO, Vector2::ONE),
-    }
+/// The share of its atlas that a cut stands for.
+fn region(cut: &Gd<AtlasTexture>) -> Option<Rect2> {
+    let whole = cut.get_atlas()?.get_size();
+    Some(Rect2::new(
+        cut.get_region().position / whole,
+        cut.get_size() / whole,
+    ))
 }
 
 /// A white disc, for a swarm that has no texture.

@@ -205,7 +205,7 @@ impl SwarmState {
             f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
         });
         if let Some((picture, _)) = &mut self.picture
-            && node.is_visible_in_tree()
+            && direct::is_visible_in_tree(node) == Some(true)
         {
             picture.draw(node, &self.swarm, &self.style, lag);
         }

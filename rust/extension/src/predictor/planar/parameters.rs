@@ -18,6 +18,7 @@ use godot::prelude::*;
 use crate::predictor::bodies::{Names, is_jointed};
 use crate::scene::shapes::PhysicsObject;
 use crate::support::convert::ToGlam;
+use crate::support::direct::physics;
 
 /// Whether the project uses the engine whose tick is modelled. Changing that takes a restart.
 static IS_GODOT_PHYSICS: LazyLock<bool> = LazyLock::new(|| {
@@ -100,10 +101,10 @@ pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
 }
 
 pub fn read_material(rid: Rid) -> Material {
-    let server = PhysicsServer2D::singleton();
+    let read = |parameter: BodyParameter| physics::body_get_param(rid, parameter.ord().into()).to();
     Material {
-        friction: server.body_get_param(rid, BodyParameter::FRICTION).to(),
-        bounce: server.body_get_param(rid, BodyParameter::BOUNCE).to(),
+        friction: read(BodyParameter::FRICTION),
+        bounce: read(BodyParameter::BOUNCE),
     }
 }
 

@@ -1,7 +1,9 @@
 //! Direct calls to nodes.
 
 use glam::{Affine2, Vec2};
-use godot::classes::{Area2D, CanvasItem, CollisionObject2D, PhysicsBody2D, TileMapLayer};
+use godot::classes::{
+    Area2D, CanvasItem, CharacterBody2D, CollisionObject2D, PhysicsBody2D, TileMapLayer,
+};
 
 use super::handle::{Checked, Handle, Id};
 use super::method::prelude::*;
@@ -11,15 +13,22 @@ methods! {
     /// For a node in the tree.
     pub fn Node::can_process() -> bool = 36873697;
     pub fn Node::is_inside_tree() -> bool = 36873697;
+    /// This can run a script.
+    pub fn Node::reset_physics_interpolation() -> () = 3218959716;
     pub fn Node::get_process_delta_time() -> f64 = 1740695150;
     pub fn Node::get_physics_process_delta_time() -> f64 = 1740695150;
     pub fn SceneTree::is_physics_interpolation_enabled() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
+    pub fn CanvasItem::is_visible_in_tree() -> bool = 36873697;
+    pub fn CanvasItem::get_self_modulate() -> Color = 3444240500;
+    pub fn CanvasItem::get_light_mask() -> i64 = 3905245786;
+    pub fn CanvasItem::get_texture_filter() -> i64 = 121960042;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
     /// This can run a script.
     pub fn CanvasItem::force_update_transform() -> () = 3218959716;
     fn Node2D::get_global_position() -> Vector2 = 3341600327;
     fn Node2D::get_position() -> Vector2 = 3341600327;
+    pub fn Node2D::get_rotation() -> f64 = 1740695150;
     fn Node2D::get_scale() -> Vector2 = 3341600327;
     /// This can run a script.
     pub fn Node2D::set_position(position: Vector2) -> () = 743155724;
@@ -31,6 +40,10 @@ methods! {
     pub fn CollisionObject2D::is_shape_owner_disabled(owner: i64) -> bool = 1116898809;
     pub fn CollisionObject2D::is_shape_owner_one_way_collision_enabled(owner: i64) -> bool = 1116898809;
     pub fn PhysicsBody2D::get_collision_exceptions() -> AnyArray = 2915620761;
+    pub fn CharacterBody2D::get_velocity() -> Vector2 = 3341600327;
+    pub fn CharacterBody2D::set_velocity(velocity: Vector2) -> () = 743155724;
+    /// This can run a script.
+    pub fn CharacterBody2D::move_and_slide() -> bool = 2240911060;
     pub fn Area2D::is_monitorable() -> bool = 36873697;
     pub fn TileMapLayer::has_body_rid(body: Rid) -> bool = 4155700596;
 }
@@ -42,7 +55,7 @@ pub fn position<T: Inherits<Node2D>>(node: impl Handle<T>) -> Option<Vec2> {
 
 /// Its position, and whether it is top level.
 #[inline]
-pub fn placing<T>(node: &Gd<T>) -> Option<(Vec2, bool)>
+pub fn placing<T>(node: impl Handle<T>) -> Option<(Vec2, bool)>
 where
     T: Inherits<Node2D> + Inherits<CanvasItem>,
 {
@@ -66,7 +79,7 @@ pub fn global_position(node: &Gd<Node2D>) -> Option<Vec2> {
 }
 
 #[inline]
-pub fn global_transform<T: Inherits<CanvasItem>>(item: &Gd<T>) -> Option<Affine2> {
+pub fn global_transform<T: Inherits<CanvasItem>>(item: impl Handle<T>) -> Option<Affine2> {
     get_global_transform(item).map(ToGlam::glam)
 }
 

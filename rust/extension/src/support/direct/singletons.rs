@@ -23,6 +23,7 @@ singleton! {
         fn area_get_transform(area: Rid) -> Transform2D = 213527486;
         fn body_apply_torque_impulse(body: Rid, impulse: f64) = 1794382983;
         fn body_get_collision_layer(body: Rid) -> i64 = 2198884583;
+        fn body_get_param(body: Rid, parameter: i64) -> Variant = 3208033526;
         fn body_get_shape(body: Rid, index: i64) -> Rid = 1066463050;
         fn body_get_shape_count(body: Rid) -> i64 = 2198884583;
         fn body_get_shape_transform(body: Rid, index: i64) -> Transform2D = 1324854622;
@@ -39,5 +40,9 @@ singleton! {
         fn canvas_item_add_texture_rect(
             item: Rid, rect: Rect2, texture: Rid, tile: bool, modulate: Color, transpose: bool
         ) = 324864032;
+        fn canvas_item_set_transform(item: Rid, transform: Transform2D) = 1246044741;
+        fn canvas_item_set_use_parent_material(item: Rid, enabled: bool) = 1265174801;
+        fn multimesh_set_buffer(multimesh: Rid, buffer: &PackedFloat32Array) = 2960552364;
+        fn multimesh_set_visible_instances(multimesh: Rid, count: i64) = 3411492887;
     }
 }
