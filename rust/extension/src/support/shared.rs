@@ -21,6 +21,19 @@ impl<State> Shared<State> {
         &self.0.0
     }
 
+    /// Starts bringing the state into the processor's cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        for offset in (0..size_of_val(&*self.0).min(512)).step_by(64) {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: it reads nothing, and every such processor has the instruction.
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T0>(Rc::as_ptr(&self.0).cast::<i8>().wrapping_add(offset))
+            };
+        }
+    }
+
     pub fn downgrade(&self) -> WeakShared<State> {
         WeakShared(Rc::downgrade(&self.0))
     }

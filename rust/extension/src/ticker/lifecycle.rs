@@ -5,7 +5,6 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 
-use godot::classes::notify::NodeNotification;
 use godot::init::is_editor_hint;
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::private::{Storage, as_storage, handle_panic};
@@ -14,6 +13,16 @@ use godot::sys::{GDExtensionBool, GDExtensionClassInstancePtr, GDExtensionClassN
 use super::{Ticked, roll, schedule};
 use crate::support::direct::{self, Amendment, Callbacks};
 use crate::support::shared::Shared;
+
+// Node's notifications. The last two are the debugger's, and have no public names.
+const ENTER_TREE: i32 = 10;
+const EXIT_TREE: i32 = 11;
+const PAUSED: i32 = 14;
+const UNPAUSED: i32 = 15;
+const DISABLED: i32 = 28;
+const ENABLED: i32 = 29;
+const SUSPENDED: i32 = 9003;
+const UNSUSPENDED: i32 = 9004;
 
 /// The way to a class's `on_notification`, if it has one.
 pub type OwnCallback = OnceLock<GDExtensionClassNotification2>;
@@ -48,19 +57,16 @@ unsafe extern "C" fn on_notification<Class: NodeClass>(
     what: i32,
     reversed: GDExtensionBool,
 ) {
-    use NodeNotification as Told;
     if let Some(Some(own)) = Class::own_callback().get() {
         // SAFETY: these are the engine's arguments for it.
         unsafe { own(instance, what, reversed) };
     }
-    let follow: unsafe fn(GDExtensionClassInstancePtr) = match Told::from(what) {
-        Told::ENTER_TREE => enter::<Class>,
-        Told::EXIT_TREE => exit::<Class>,
-        Told::PAUSED | Told::UNPAUSED | Told::DISABLED | Told::ENABLED => {
+    let follow: unsafe fn(GDExtensionClassInstancePtr) = match what {
+        ENTER_TREE => enter::<Class>,
+        EXIT_TREE => exit::<Class>,
+        PAUSED | UNPAUSED | DISABLED | ENABLED | SUSPENDED | UNSUSPENDED => {
             return schedule::reconsider();
         }
-        // The debugger's suspension, which has no public name.
-        Told::Unknown(9003 | 9004) => return schedule::reconsider(),
         _ => return,
     };
     // SAFETY: the engine passes an instance of the class. godot-rust logs a panic.

@@ -10,6 +10,9 @@ use super::schedule::{self, Due};
 use super::{Frame, Phase, Ticked};
 use crate::support::shared::{Shared, WeakShared};
 
+/// How many nodes ahead of its turn a state is fetched from memory.
+const LOOKAHEAD: usize = 3;
+
 struct Entry<State: Ticked> {
     state: Shared<State>,
     node: Gd<State::Node>,
@@ -75,10 +78,6 @@ impl<State: Ticked> Entry<State> {
     /// Returns whether to keep the entry.
     #[inline(always)]
     fn run(&mut self, frame: &Frame) -> bool {
-        // Most of the time goes on memory, so the other pass's nodes are not even looked at.
-        if self.due.is_in_other_pass(frame) {
-            return true;
-        }
         let schedule = self.state.schedule();
         if !schedule.is_in_tree() {
             schedule.listed.set(false);
@@ -113,7 +112,21 @@ impl<State: Ticked> AnyRoll for Roll<State> {
     fn run(&self, frame: &Frame) {
         // Taken out while it runs, because handlers add nodes. Those start on the next pass.
         let mut entries = self.entries.take();
-        entries.retain_mut(|entry| entry.run(frame));
+        let mut kept = 0;
+        for index in 0..entries.len() {
+            // Most of the time goes on memory, so the other pass's nodes are not even looked at.
+            let is_skipped = entries[index].due.is_in_other_pass(frame);
+            if let Some(coming) = entries.get(index + LOOKAHEAD).filter(|_| !is_skipped) {
+                coming.state.prefetch();
+            }
+            if is_skipped || entries[index].run(frame) {
+                if kept < index {
+                    entries.swap(kept, index);
+                }
+                kept += 1;
+            }
+        }
+        entries.truncate(kept);
         entries.append(&mut self.entries.borrow_mut());
         self.entries.replace(entries);
     }

@@ -85,10 +85,11 @@ impl Stillness {
     }
 
     /// Takes in one more tick, and says whether the ball may now sleep.
+    #[inline]
     pub fn tick(&mut self, settings: &Jolt, motion: &Motion, radius: f32, step: f32) -> bool {
         let room = settings.sleep_speed * settings.sleep_time;
-        let points = [Vec3::ZERO, Vec3::X, Vec3::Z]
-            .map(|axis| motion.position + motion.rotation * (axis * radius));
+        let tip = |axis: Vec3| motion.position + motion.rotation * (axis * radius);
+        let points = [motion.position, tip(Vec3::X), tip(Vec3::Z)];
         for ((centre, size), point) in self.spheres.iter_mut().zip(points) {
             let distance = point.distance(*centre);
             if distance > *size {
