@@ -58,6 +58,12 @@ func time_once(build: Callable) -> Timing:
 	return await _best_round(build, _run_once)
 
 
+## A row for such work and its twin, timed by turns as in compare_frames.
+func compare_once(title: String, build: Callable, tolerance := 0.0) -> Row:
+	var timings := await _best_rounds([build.bind(true), build.bind(false)], _run_once)
+	return row(title, timings[0]).twin(timings[1], tolerance)
+
+
 ## Adds a line to the table.
 func row(title: String, timing: Timing) -> Row:
 	rows.append(Row.new(title, timing))
@@ -83,10 +89,10 @@ func positions_of(stage: Node2D) -> Callable:
 	return func() -> Array: return stage.get_children().map(_global_position)
 
 
-## For time_once: the work of `populate(stage)`, a frame, and freeing what it added.
-func spawning(stage: Node2D, populate: Callable) -> Callable:
+## For compare_once: the work of `populate(stage, is_native)`, a frame, and freeing what it added.
+func spawning(stage: Node2D, is_native: bool, populate: Callable) -> Callable:
 	return func() -> int:
-		populate.call(stage)
+		populate.call(stage, is_native)
 		await frames(1)
 		var children := stage.get_children()
 		for child in children:

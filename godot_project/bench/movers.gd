@@ -42,19 +42,16 @@ func bench_nearest_of_group() -> void:
 
 
 func bench_spawn_and_free() -> void:
-	var ours := await time_once(spawning.bind(_build.bind(true, "chase", 10_000)))
-	var twin := await time_once(spawning.bind(_build.bind(false, "chase", 10_000)))
-	row("Spawning 10,000 nodes with movers, a frame, and freeing them", ours).twin(twin)
-	var timings: Array[Timing] = []
-	for kind: Variant in [Mover2D, Twins.Carrier]:
-		timings.append(await time_once(spawning.bind(_add_carried.bind(kind))))
-	row("The same going straight, against a scripted child each", timings[0]).twin(timings[1])
+	var title := "Spawning 10,000 nodes with movers, a frame, and freeing them"
+	await compare_once(title, spawning.bind(_build.bind("chase", 10_000)))
+	title = "The same going straight, against a scripted child each"
+	await compare_once(title, spawning.bind(_add_carried))
 
 
-func _add_carried(stage: Node2D, kind: Variant) -> void:
+func _add_carried(stage: Node2D, is_native: bool) -> void:
 	for index in 10_000:
 		var node := Node2D.new()
-		node.add_child(kind.new())
+		node.add_child(Mover2D.new() if is_native else Twins.Carrier.new())
 		node.get_child(0).velocity = random_place()
 		stage.add_child(node)
 

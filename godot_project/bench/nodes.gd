@@ -102,10 +102,7 @@ func bench_formation() -> void:
 
 # Which of two near slots each takes is open, so only the mean journey has to agree, within 1%.
 func bench_formation_change() -> void:
-	var timings: Array[Timing] = []
-	for kind: Variant in [Formation2D, Regrouping]:
-		timings.append(await time_once(_build_regrouping.bind(kind)))
-	row("The frame in which 10,000 change shape", timings[0]).twin(timings[1], 0.01)
+	await compare_once("The frame in which 10,000 change shape", _build_regrouping, 0.01)
 
 
 func bench_properties() -> void:
@@ -146,8 +143,8 @@ func _steer_twin(boat: CheckedBoat) -> Vector2:
 	return boat.steer_input
 
 
-func _build_regrouping(stage: Node2D, kind: Variant) -> Callable:
-	var formation: Variant = kind.new()
+func _build_regrouping(stage: Node2D, is_native: bool) -> Callable:
+	var formation: Variant = Formation2D.new() if is_native else Regrouping.new()
 	formation.shape = Formation2D.SHAPE_RING
 	formation.radius = 3000.0
 	for index in 10_000:

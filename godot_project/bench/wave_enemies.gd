@@ -46,9 +46,10 @@ func bench_bare() -> void:
 
 
 func bench_spawn_and_free() -> void:
-	var ours := await time_once(spawning.bind(_build.bind(_native, 10_000, false)))
-	var twin := await time_once(spawning.bind(_build.bind(_wired, 10_000, false)))
-	row("Spawning 10,000 wave enemies, a frame, and freeing them", ours).twin(twin)
+	var populate := func(stage: Node2D, is_native: bool) -> void:
+		_build(stage, _native if is_native else _wired, 10_000, false)
+	var title := "Spawning 10,000 wave enemies, a frame, and freeing them"
+	await compare_once(title, spawning.bind(populate))
 
 
 # @drawn

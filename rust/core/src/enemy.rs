@@ -89,7 +89,7 @@ impl Flight {
 
     /// Where something at `position` is after `dt` seconds. The first step, even of no time, puts
     /// an orbiter on its circle.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, position: Vec2, dt: f64) -> Vec2 {
         let (drift, offset) = self.advance(dt);
         let swing = offset.position.as_dvec2() - self.offset.as_dvec2();
@@ -98,7 +98,7 @@ impl Flight {
     }
 
     /// The mean velocity of the base over the step, and the offset at its end.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, dt: f64) -> (Vec2, Offset) {
         match &mut self.pattern {
             Pattern::Wave(state) => {

@@ -46,6 +46,12 @@ impl Enemy {
         (self.in_formation || self.movers > 0) && !self.health.is_dying()
     }
 
+    /// Whether it has a flash or a death to see through.
+    #[inline]
+    fn is_hurting(&self) -> bool {
+        self.flash.is_some() || self.health.hp == 0 || self.health.is_dying()
+    }
+
     /// Global.
     pub fn velocity(&self, node: &Node2D) -> Vec2 {
         if self.is_driven() {
@@ -169,32 +175,43 @@ impl Ticked for Enemy {
     }
 
     fn ticks_while_inactive(this: &Shared<Self>) -> bool {
-        let enemy = this.borrow();
-        enemy.flash.is_some() || enemy.health.hp == 0 || enemy.health.is_dying()
+        this.borrow().is_hurting()
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(this: &Shared<Self>, node: &mut Gd<Area2D>, frame: &Frame) {
         let handle = this.schedule().presence.of(node);
         let mut enemy = this.borrow_mut();
-        enemy.health.advance(frame.delta);
-        let health = enemy.health;
-        let place = this
-            .schedule()
-            .is_active()
-            .then(|| enemy.fly(handle, frame.delta));
-        let ended_flash = enemy.flash.take_if(|_| !health.is_flashing());
+        let place = if this.schedule().is_active() {
+            enemy.fly(handle, frame.delta)
+        } else {
+            None
+        };
+        let is_hurting = enemy.is_hurting();
         drop(enemy);
-        if let Some(flash) = ended_flash {
-            flash.end();
-        }
-        if let Some(place) = place.flatten() {
+        if let Some(place) = place {
             direct::set_position(handle, place.engine());
         }
-        if health.is_gone() {
-            node.queue_free();
-        } else if health.is_doomed() {
-            die(this, node);
+        if is_hurting && this.schedule().is_in_tree() {
+            run_timers(this, node, frame.delta);
         }
+    }
+}
+
+/// Ends the flash, and sees to dying.
+#[cold]
+fn run_timers(this: &Shared<Enemy>, node: &mut Gd<Area2D>, delta: f64) {
+    let mut enemy = this.borrow_mut();
+    enemy.health.advance(delta);
+    let health = enemy.health;
+    let ended_flash = enemy.flash.take_if(|_| !health.is_flashing());
+    drop(enemy);
+    if let Some(flash) = ended_flash {
+        flash.end();
+    }
+    if health.is_gone() {
+        node.queue_free();
+    } else if health.is_doomed() {
+        die(this, node);
     }
 }
