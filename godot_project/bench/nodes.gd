@@ -3,8 +3,6 @@ extends "res://bench/bench.gd"
 
 const Regrouping = preload("res://bench/twins/regrouping.gd")
 
-const ACCESSES := 1000
-
 var _circle := CircleShape2D.new()
 
 
@@ -35,16 +33,6 @@ class ScriptedBoat:
 		velocity += (steer_input * _throttle - velocity).limit_length(60.0) / 5.0
 		move_and_slide()
 		rotation = rotate_toward(rotation, velocity.angle(), 2.0 * TAU * delta)
-
-
-class CheckedBoat:
-	extends CharacterBody2D
-
-	var max_speed := 500.0
-	var steer_input := Vector2.ZERO:
-		set(value):
-			if value.is_finite():
-				steer_input = value
 
 
 class ScriptedRing:
@@ -103,44 +91,6 @@ func bench_formation() -> void:
 # Which of two near slots each takes is open, so only the mean journey has to agree, within 1%.
 func bench_formation_change() -> void:
 	await compare_once("The frame in which 10,000 change shape", _build_regrouping, 0.01)
-
-
-func bench_properties() -> void:
-	var timings: Array[Timing] = []
-	for work: Callable in [_read_boat, _read_twin, _steer_boat, _steer_twin]:
-		var build := func(stage: Node2D) -> Callable:
-			stage.process_mode = Node.PROCESS_MODE_DISABLED
-			stage.add_child(SteeredBoat.new() if timings.size() % 2 == 0 else CheckedBoat.new())
-			return work.bind(stage.get_child(0))
-		timings.append(await time_calls(build, ACCESSES))
-	row("Reading a property", timings[0]).twin(timings[1])
-	row("Setting a property", timings[2]).twin(timings[3])
-
-
-func _read_boat(boat: SteeredBoat) -> float:
-	var sum := 0.0
-	for index in ACCESSES:
-		sum += boat.max_speed
-	return sum
-
-
-func _read_twin(boat: CheckedBoat) -> float:
-	var sum := 0.0
-	for index in ACCESSES:
-		sum += boat.max_speed
-	return sum
-
-
-func _steer_boat(boat: SteeredBoat) -> Vector2:
-	for index in ACCESSES:
-		boat.steer_input = Vector2.UP
-	return boat.steer_input
-
-
-func _steer_twin(boat: CheckedBoat) -> Vector2:
-	for index in ACCESSES:
-		boat.steer_input = Vector2.UP
-	return boat.steer_input
 
 
 func _build_regrouping(stage: Node2D, is_native: bool) -> Callable:

@@ -1,14 +1,14 @@
-//! Stands between godot-rust and the engine while classes are registered, to amend two things.
-//!
-//! The loop replaces some callbacks of the nodes' classes. And a resource's getters take turns,
-//! because threads may read one resource at once, as they do to copy it, and a bind is not atomic.
+//! Stands between godot-rust and the engine while classes are registered, to amend them: the loop
+//! replaces some callbacks of the nodes, and the getters of resources take turns.
 
-use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
 
 use godot::meta::ClassId;
 use godot::prelude::*;
 use godot::sys::*;
+
+use super::turns;
 
 /// What the engine calls on a class's objects.
 pub type Callbacks = GDExtensionClassCreationInfo4;
@@ -40,12 +40,6 @@ pub fn amend(
     ENGINE.get_or_init(|| engine);
     AMENDMENTS.get_or_init(|| amendments);
     Some(look_up)
-}
-
-/// Keeps other threads out of every resource's getters. Run no script while holding it.
-pub fn turn_to_read() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 unsafe extern "C" fn look_up(name: *const c_char) -> GDExtensionInterfaceFunctionPtr {
@@ -96,7 +90,7 @@ unsafe extern "C" fn register_method(
     class: GDExtensionConstStringNamePtr,
     info: *const GDExtensionClassMethodInfo,
 ) {
-    // SAFETY: as in `register_class`. Only a method's callbacks are read from the kept copy.
+    // SAFETY: as in `register_class`.
     unsafe {
         let (name, mut info) = (&*class.cast::<StringName>(), *info);
         if info.method_flags & GDEXTENSION_METHOD_FLAG_CONST as u32 != 0
@@ -104,37 +98,8 @@ unsafe extern "C" fn register_method(
                 .iter()
                 .any(|id| id.to_string_name() == *name)
         {
-            info.method_userdata = Box::into_raw(Box::new(info)).cast();
-            info.call_func = Some(call_in_turn);
-            info.ptrcall_func = Some(ptrcall_in_turn);
+            turns::take_turns(&mut info);
         }
         engine_function::<RegisterMethod>(REGISTER_METHOD)(library, class, &info);
     }
 }
-
-macro_rules! in_turn {
-    ($name:ident, $callback:ident($($argument:ident: $type:ty),*)) => {
-        unsafe extern "C" fn $name(method: *mut c_void, $($argument: $type),*) {
-            let _turn = turn_to_read();
-            // SAFETY: `register_method` kept the method, and the arguments are the engine's.
-            unsafe {
-                let method = &*method.cast::<GDExtensionClassMethodInfo>();
-                if let Some(call) = method.$callback {
-                    call(method.method_userdata, $($argument),*);
-                }
-            }
-        }
-    };
-}
-in_turn!(call_in_turn, call_func(
-    instance: GDExtensionClassInstancePtr,
-    arguments: *const GDExtensionConstVariantPtr,
-    count: GDExtensionInt,
-    result: GDExtensionVariantPtr,
-    error: *mut GDExtensionCallError
-));
-in_turn!(ptrcall_in_turn, ptrcall_func(
-    instance: GDExtensionClassInstancePtr,
-    arguments: *const GDExtensionConstTypePtr,
-    result: GDExtensionTypePtr
-));
