@@ -90,7 +90,7 @@ func bench_formation() -> void:
 
 # Which of two near slots each takes is open, so only the mean journey has to agree, within 1%.
 func bench_formation_change() -> void:
-	await compare_once("The frame in which 10,000 change shape", _build_regrouping, 0.01)
+	await compare_once("The two frames after 10,000 change shape", _build_regrouping, 0.01)
 
 
 func _build_regrouping(stage: Node2D, is_native: bool) -> Callable:

@@ -4,6 +4,7 @@ extends "res://bench/bench.gd"
 const STEP := 1.0 / 60.0
 const TICKS := 120
 const RADIUS := 0.25
+const INVERSE_INERTIA := 2.5 / (RADIUS * RADIUS)
 const BOUNCE := 0.7
 const DAMP := 0.1
 const GRAVITY := Vector3(0, -9.8, 0)
@@ -178,13 +179,17 @@ func _build_character_twin(stage: Node2D) -> Callable:
 	return _step_character.bind(_add_room(stage, true))
 
 
+func _query_round(ball: PhysicsBody3D, shape: Shape3D) -> PhysicsShapeQueryParameters3D:
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = shape
+	query.exclude = [ball.get_rid()]
+	return query
+
+
 ## Godot Physics' tick for one sphere, with contacts from a space query.
 func _step_rigid(velocity: Vector3, ball: PhysicsBody3D) -> PackedVector3Array:
 	var space := ball.get_world_3d().direct_space_state
-	var query := PhysicsShapeQueryParameters3D.new()
-	query.shape = ball.shape_owner_get_shape(0, 0)
-	query.exclude = [ball.get_rid()]
-	var inverse_inertia := 2.5 / (RADIUS * RADIUS)
+	var query := _query_round(ball, ball.shape_owner_get_shape(0, 0))
 	var place := START
 	var spin := Vector3.ZERO
 	var positions := PackedVector3Array([place])
@@ -202,7 +207,7 @@ func _step_rigid(velocity: Vector3, ball: PhysicsBody3D) -> PackedVector3Array:
 			var slip := (velocity + spin.cross(arm)).slide(normal)
 			var friction := (slip / -3.5).limit_length(impulse)
 			velocity += normal * impulse + friction
-			spin += arm.cross(friction) * inverse_inertia
+			spin += arm.cross(friction) * INVERSE_INERTIA
 			place += normal * 0.8 * maxf(overlap.length() - 0.01, 0)
 		place += velocity * STEP
 		positions.append(place)
@@ -212,10 +217,7 @@ func _step_rigid(velocity: Vector3, ball: PhysicsBody3D) -> PackedVector3Array:
 ## Jolt's tick for one sphere. `reach` is larger than the ball, as contacts start early.
 func _step_jolt(velocity: Vector3, ball: PhysicsBody3D, reach: Shape3D) -> PackedVector3Array:
 	var space := ball.get_world_3d().direct_space_state
-	var query := PhysicsShapeQueryParameters3D.new()
-	query.shape = reach
-	query.exclude = [ball.get_rid()]
-	var inverse_inertia := 2.5 / (RADIUS * RADIUS)
+	var query := _query_round(ball, reach)
 	var place := START
 	var spin := Vector3.ZERO
 	var positions := PackedVector3Array([place])
@@ -234,10 +236,10 @@ func _step_jolt(velocity: Vector3, ball: PhysicsBody3D, reach: Shape3D) -> Packe
 				parting = BOUNCE * (closing + minf(GRAVITY.dot(normal) * STEP, 0))
 			var impulse := maxf(parting + closing, 0)
 			var slip := (velocity + spin.cross(arm)).slide(normal)
-			var friction := slip / (-1 - arm.length_squared() * inverse_inertia)
+			var friction := slip / (-1 - arm.length_squared() * INVERSE_INERTIA)
 			friction = friction.limit_length(impulse)
 			velocity += normal * impulse + friction
-			spin += arm.cross(friction) * inverse_inertia
+			spin += arm.cross(friction) * INVERSE_INERTIA
 			# Two passes, after the move, each take a fifth of the overlap.
 			place += normal * 0.36 * maxf(overlap - velocity.dot(normal) * STEP - JOLT_MARGIN, 0)
 		place += velocity * STEP

@@ -15,15 +15,19 @@ class CheckedBoat:
 
 
 func bench_access() -> void:
-	var timings: Array[Timing] = []
-	for work: Callable in [_read_boat, _read_twin, _steer_boat, _steer_twin]:
-		var build := func(stage: Node2D) -> Callable:
-			stage.process_mode = Node.PROCESS_MODE_DISABLED
-			stage.add_child(SteeredBoat.new() if timings.size() % 2 == 0 else CheckedBoat.new())
-			return work.bind(stage.get_child(0))
-		timings.append(await time_calls(build, ACCESSES))
-	row("Reading a property", timings[0]).twin(timings[1])
-	row("Setting a property", timings[2]).twin(timings[3])
+	await _compare("Reading a property", _read_boat, _read_twin)
+	await _compare("Setting a property", _steer_boat, _steer_twin)
+
+
+func _compare(title: String, ours: Callable, twin: Callable) -> void:
+	var timing := await time_calls(_build.bind(SteeredBoat, ours), ACCESSES)
+	row(title, timing).twin(await time_calls(_build.bind(CheckedBoat, twin), ACCESSES))
+
+
+func _build(stage: Node2D, kind: Variant, work: Callable) -> Callable:
+	stage.process_mode = Node.PROCESS_MODE_DISABLED
+	stage.add_child(kind.new())
+	return work.bind(stage.get_child(0))
 
 
 func _read_boat(boat: SteeredBoat) -> float:
