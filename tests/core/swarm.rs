@@ -8,7 +8,7 @@ use arcade_motion_core::collision::{Colliders, PartId, Shape};
 use arcade_motion_core::motion::{
     Flock, Homing, Member, Motion, Neighbours, NoObstacles, Program, Target, Wave,
 };
-use arcade_motion_core::swarm::{Cadence, Look, OnHit, Pattern, Sheet, Swarm, World};
+use arcade_motion_core::swarm::{Cadence, Look, OnHit, Pattern, Placement, Sheet, Swarm, World};
 use glam::{Affine2, Vec2, vec2};
 
 use crate::collision::Dice;
@@ -251,7 +251,7 @@ fn a_warm_tick_allocates_nothing() {
                     ..World::new(&program, &mut colliders)
                 },
             );
-            swarm.write_instances(PLAIN, 0.0, &mut buffer);
+            swarm.write_instances(PLAIN, Placement::default(), &mut buffer);
             hits += swarm.hits().len();
         }
     };

@@ -2,7 +2,7 @@
 
 use arcade_motion_core::collision::{Colliders, Reach, Shape, Sweep};
 use arcade_motion_core::motion::{self, Motion, Program, Target};
-use arcade_motion_core::swarm::{Look, OnHit, Sheet, Swarm, World};
+use arcade_motion_core::swarm::{Look, OnHit, Placement, Sheet, Swarm, World};
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
@@ -93,7 +93,7 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
                 frames: 1,
                 frame_rate: 0.0,
             },
-            0.0,
+            Placement::default(),
             buffer,
         );
     };

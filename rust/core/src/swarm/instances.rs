@@ -14,6 +14,27 @@ pub struct Sheet {
     pub frame_rate: f32,
 }
 
+/// How a member's place and heading become its instance's transform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// The share of the last tick's movement to take back, for physics interpolation.
+    pub lag: f32,
+    /// A unit vector: the turn from a member's heading to its picture's x axis.
+    pub turn: Vec2,
+    /// Whether to round positions to whole pixels.
+    pub snaps: bool,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            lag: 0.0,
+            turn: Vec2::X,
+            snaps: false,
+        }
+    }
+}
+
 /// What each instance holds after the 8 floats of its transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
@@ -41,29 +62,38 @@ impl Swarm {
     }
 
     /// Fills the start of `buffer` with an instance for each member, in [`Self::layout`].
-    ///
-    /// `lag` is the share of the last tick's movement to take back, for physics interpolation.
-    pub fn write_instances(&self, sheet: Sheet, lag: f32, buffer: &mut [f32]) {
+    pub fn write_instances(&self, sheet: Sheet, placement: Placement, buffer: &mut [f32]) {
+        let Placement { lag, turn, snaps } = placement;
         let members = &self.members;
         let layout = self.layout(sheet);
         let rows = &mut buffer.as_chunks_mut::<4>().0[..members.len() * layout.stride() / 4];
         let positions = members.positions.iter().copied();
         let headings = members.headings.values.as_deref();
         let plain = members.scales.values.is_none() && members.travels.values.is_none();
-        if plain && layout == Layout::default() {
+        if plain && !snaps && layout == Layout::default() {
             let instances = rows.as_chunks_mut::<2>().0.iter_mut().zip(positions);
             match headings {
+                Some(headings) if turn != Vec2::X => {
+                    instances
+                        .zip(headings)
+                        .for_each(|((out, position), heading)| {
+                            *out = transform(position, turn.rotate(*heading));
+                        });
+                }
                 Some(headings) => instances
                     .zip(headings)
                     .for_each(|((out, position), heading)| *out = transform(position, *heading)),
-                None => instances.for_each(|(out, position)| *out = transform(position, Vec2::X)),
+                None => instances.for_each(|(out, position)| *out = transform(position, turn)),
             }
             return;
         }
         let instances = rows.chunks_exact_mut(layout.stride() / 4).zip(positions);
         for (index, (out, position)) in instances.enumerate() {
-            let position = position - members.travels.get(index) * lag;
-            let x_axis = members.headings.get(index) * members.scales.get(index);
+            let mut position = position - members.travels.get(index) * lag;
+            if snaps {
+                position = (position + 0.5).floor();
+            }
+            let x_axis = turn.rotate(members.headings.get(index)) * members.scales.get(index);
             out[..2].copy_from_slice(&transform(position, x_axis));
             if layout.colors {
                 out[2] = members.colors.get(index);

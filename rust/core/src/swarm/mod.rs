@@ -38,7 +38,7 @@ use glam::Vec2;
 pub use emitter::{Cadence, Pattern, Volley};
 pub use hits::{Hit, OnHit};
 pub use ids::MemberId;
-pub use instances::{Layout, Sheet};
+pub use instances::{Layout, Placement, Sheet};
 pub use members::{Look, Members};
 pub use tick::World;
 

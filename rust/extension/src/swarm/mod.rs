@@ -2,14 +2,14 @@
 
 pub mod emitter;
 mod methods;
-mod picture;
+mod renderer;
 mod state;
 mod targets;
 
 use arcade_motion_core::collision::Bounds;
 use arcade_motion_core::motion::Leaf;
 use arcade_motion_core::swarm::{AtBounds, OnHit};
-use godot::classes::{AtlasTexture, INode2D, Texture2D};
+use godot::classes::{INode2D, Texture2D};
 pub use state::SwarmState;
 
 use crate::motions::MotionResource;
@@ -133,20 +133,12 @@ impl INode2D for Swarm2D {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let state = self.state.borrow();
-        let (style, (program, problems)) = (&state.style, state.motion.inspect());
-        let is_sheet = style.hframes * style.vframes > 1;
-        let is_cut = |texture: Gd<Texture2D>| texture.is_dynamic_class_of::<AtlasTexture>();
+        let (program, problems) = state.motion.inspect();
         let has_target = state.targets.shared.get().is_some();
-        let mut warnings = warnings([
-            (
-                is_sheet && style.texture.clone().is_some_and(is_cut),
-                "A sprite sheet can't be an AtlasTexture. Give it an image of its own.",
-            ),
-            (
-                has_target && !program.leaves().any(Leaf::needs_target),
-                "The motion makes no use of the target. Add a MotionHoming or a MotionChase.",
-            ),
-        ]);
+        let mut warnings = warnings([(
+            has_target && !program.leaves().any(Leaf::needs_target),
+            "The motion makes no use of the target. Add a MotionHoming or a MotionChase.",
+        )]);
         warnings.extend(problems.iter().map(GString::from));
         warnings
     }

@@ -5,7 +5,7 @@ use arcade_motion_core::motion::{Leaf, NoObstacles};
 use arcade_motion_core::swarm::{Hit, MemberId, Swarm, World};
 use godot::classes::{Engine, ProjectSettings, RenderingServer};
 
-use super::picture::{Picture, Style};
+use super::renderer::{Renderer, Style};
 use super::targets::Targets;
 use crate::enemy;
 use crate::motions::{Change, MotionRef};
@@ -25,7 +25,7 @@ pub struct SwarmState {
     /// What members hit, and what they avoid: from when there is need until it leaves the tree.
     watchers: [Option<Watcher>; 2],
     /// While it is in the tree.
-    picture: Option<(Picture, Subscription)>,
+    renderer: Option<(Renderer, Subscription)>,
     ticks: u64,
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
@@ -46,7 +46,7 @@ impl Default for SwarmState {
             motion: MotionRef::default(),
             targets: Targets::default(),
             watchers: [None, None],
-            picture: None,
+            renderer: None,
             ticks: 0,
             interpolated_frame: None,
             outbox: Vec::new(),
@@ -69,13 +69,13 @@ impl Ticked for SwarmState {
         let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
         let before_drawing =
             Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw");
-        this.borrow_mut().picture =
-            Some((Picture::new(node), Subscription::new(before_drawing, draw)));
+        this.borrow_mut().renderer =
+            Some((Renderer::new(node), Subscription::new(before_drawing, draw)));
     }
 
     fn exiting(this: &Shared<Self>) {
         let mut state = this.borrow_mut();
-        (state.picture, state.watchers) = (None, [None, None]);
+        (state.renderer, state.watchers) = (None, [None, None]);
         state.targets.look_away();
     }
 
@@ -121,8 +121,8 @@ impl SwarmState {
             frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
         self.swarm.settings.interpolated = interpolated;
         self.interpolated_frame = interpolated.then(|| Engine::singleton().get_physics_frames());
-        if let Some((picture, _)) = &mut self.picture {
-            picture.anchor(node, frame.is_physics && frame.is_interpolated);
+        if let Some((renderer, _)) = &mut self.renderer {
+            renderer.request_redraw();
         }
         let (program, change) = self.motion.refresh(Some(frame.number));
         if change == Change::Restart {
@@ -204,10 +204,10 @@ impl SwarmState {
             let is_moving = frame == engine.get_physics_frames();
             f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
         });
-        if let Some((picture, _)) = &mut self.picture
+        if let Some((renderer, _)) = &mut self.renderer
             && direct::is_visible_in_tree(node) == Some(true)
         {
-            picture.draw(node, &self.swarm, &self.style, lag);
+            renderer.draw(node, &self.swarm, &self.style, lag);
         }
     }
 }

@@ -20,9 +20,6 @@ methods! {
     pub fn SceneTree::is_physics_interpolation_enabled() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
     pub fn CanvasItem::is_visible_in_tree() -> bool = 36873697;
-    pub fn CanvasItem::get_self_modulate() -> Color = 3444240500;
-    pub fn CanvasItem::get_light_mask() -> i64 = 3905245786;
-    pub fn CanvasItem::get_texture_filter() -> i64 = 121960042;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
     /// This can run a script.
     pub fn CanvasItem::force_update_transform() -> () = 3218959716;

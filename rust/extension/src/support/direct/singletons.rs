@@ -40,9 +40,5 @@ singleton! {
         fn canvas_item_add_texture_rect(
             item: Rid, rect: Rect2, texture: Rid, tile: bool, modulate: Color, transpose: bool
         ) = 324864032;
-        fn canvas_item_set_transform(item: Rid, transform: Transform2D) = 1246044741;
-        fn canvas_item_set_use_parent_material(item: Rid, enabled: bool) = 1265174801;
-        fn multimesh_set_buffer(multimesh: Rid, buffer: &PackedFloat32Array) = 2960552364;
-        fn multimesh_set_visible_instances(multimesh: Rid, count: i64) = 3411492887;
     }
 }

@@ -1,0 +1,145 @@
+//! Adds to a shader's code what the engine does for a sprite, but not for a MultiMesh's instances.
+//!
+//! It shows one frame of a sheet. And it turns normals with the member, where the engine turns them
+//! only with the whole canvas item (Godot 4.6, `canvas.glsl`, under `if (normal_used)`).
+
+use godot::classes::canvas_item_material::{BlendMode, LightMode};
+use godot::prelude::*;
+
+/// The uniform for the sheet's columns and rows.
+pub const GRID: &str = "swarm_grid";
+/// The uniform for the size of a frame, in texture coordinates.
+pub const FRAME_UV: &str = "swarm_frame_uv";
+
+const DECLARATIONS: &str =
+    "uniform ivec2 swarm_grid; uniform vec2 swarm_frame_uv; varying flat vec2 swarm_axis;";
+const PICK_FRAME: &str = "int swarm_frame = int(INSTANCE_CUSTOM.z * float(swarm_grid.x * swarm_grid.y)); \
+    UV += vec2(ivec2(swarm_frame % swarm_grid.x, swarm_frame / swarm_grid.x)) * swarm_frame_uv;";
+const PASS_AXIS: &str = "swarm_axis = normalize(MODEL_MATRIX[0].xy);";
+const TURN_NORMAL: &str =
+    "NORMAL.xy = NORMAL.x * swarm_axis + NORMAL.y * vec2(-swarm_axis.y, swarm_axis.x);";
+/// A normal map runs from 0 to 1, with y up.
+const TURN_NORMAL_MAP: &str = "NORMAL_MAP.xy = 0.5 + (NORMAL_MAP.x - 0.5) * vec2(swarm_axis.x, -swarm_axis.y) \
+    + (NORMAL_MAP.y - 0.5) * swarm_axis.yx;";
+
+/// What the swarm's own material is made of.
+#[derive(PartialEq)]
+pub enum Source {
+    /// A `CanvasItemMaterial`'s modes, or no material.
+    Modes(Option<(BlendMode, LightMode)>),
+    Code(GString),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Needs {
+    pub is_sheet: bool,
+    pub has_normal_map: bool,
+    pub turns: bool,
+}
+
+pub struct Amended {
+    /// `None` if the source will do as it is.
+    pub code: Option<String>,
+    /// The source reads the frame's number, or may do so in a file that it includes.
+    pub cuts_sheet_itself: bool,
+}
+
+pub fn amend(source: &Source, needs: Needs) -> Amended {
+    let code = match source {
+        Source::Modes(modes) => plain_code(*modes),
+        Source::Code(code) => without_comments(&code.to_string()),
+    };
+    // The preprocessor may bring in or leave out the functions that would be added to.
+    let is_opaque = code.contains("#include") || code.contains("#if");
+    let mentions = |name| find_word(&code, name).is_some();
+    let cuts_sheet_itself = is_opaque || mentions("INSTANCE_CUSTOM");
+    let turn = if is_opaque || !needs.turns {
+        None
+    } else if mentions("NORMAL_MAP") {
+        Some(TURN_NORMAL_MAP)
+    } else {
+        (needs.has_normal_map || mentions("NORMAL")).then_some(TURN_NORMAL)
+    };
+    let pick = (needs.is_sheet && !cuts_sheet_itself).then_some(PICK_FRAME);
+    let vertex: String = pick.into_iter().chain(turn.and(Some(PASS_AXIS))).collect();
+    let is_needed = !vertex.is_empty();
+    Amended {
+        code: is_needed.then(|| spliced(code, &vertex, turn)).flatten(),
+        cuts_sheet_itself,
+    }
+}
+
+/// `None` for code that would not compile anyway.
+fn spliced(mut code: String, vertex_start: &str, fragment_end: Option<&str>) -> Option<String> {
+    let start = body_of(&mut code, "vertex")?.start;
+    code.insert_str(start, vertex_start);
+    if let Some(fragment_end) = fragment_end {
+        let end = body_of(&mut code, "fragment")?.end;
+        code.insert_str(end, fragment_end);
+    }
+    let shader_type = find_word(&code, "shader_type")?;
+    let after = shader_type + code[shader_type..].find(';')? + 1;
+    code.insert_str(after, DECLARATIONS);
+    Some(code)
+}
+
+fn plain_code(modes: Option<(BlendMode, LightMode)>) -> String {
+    let (blend, light) = modes.unwrap_or((BlendMode::MIX, LightMode::NORMAL));
+    let blend = match blend {
+        BlendMode::ADD => "add",
+        BlendMode::SUB => "sub",
+        BlendMode::MUL => "mul",
+        BlendMode::PREMULT_ALPHA => "premul_alpha",
+        _ => "mix",
+    };
+    let light = match light {
+        LightMode::UNSHADED => ", unshaded",
+        LightMode::LIGHT_ONLY => ", light_only",
+        _ => "",
+    };
+    format!("shader_type canvas_item; render_mode blend_{blend}{light};")
+}
+
+/// What lies between the braces of `void name()`, which is added if the code has none.
+fn body_of(code: &mut String, name: &str) -> Option<std::ops::Range<usize>> {
+    let is_definition = |&at: &usize| code[..at].trim_end().ends_with("void");
+    let found = words(code, name).find(is_definition);
+    let at = found.unwrap_or(code.len());
+    if found.is_none() {
+        code.push_str(&format!("\nvoid {name}() {{}}"));
+    }
+    let start = at + code[at..].find('{')? + 1;
+    let mut depth = 1;
+    let length = code[start..].find(|letter| {
+        depth += i32::from(letter == '{') - i32::from(letter == '}');
+        depth == 0
+    })?;
+    Some(start..start + length)
+}
+
+fn find_word(code: &str, word: &str) -> Option<usize> {
+    words(code, word).next()
+}
+
+/// Where `word` occurs as a whole name.
+fn words(code: &str, word: &str) -> impl Iterator<Item = usize> {
+    let joins = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let places = code.match_indices(word).map(|(at, _)| at);
+    places.filter(move |&at| {
+        !code[..at].ends_with(joins) && !code[at + word.len()..].starts_with(joins)
+    })
+}
+
+fn without_comments(mut code: &str) -> String {
+    let mut kept = String::new();
+    while let Some(at) = ["//", "/*"].iter().filter_map(|it| code.find(it)).min() {
+        kept.push_str(&code[..at]);
+        let (end, gap) = match &code[at..at + 2] {
+            "//" => ("\n", '\n'),
+            _ => ("*/", ' '),
+        };
+        kept.push(gap);
+        code = code[at + 2..].split_once(end).map_or("", |(_, rest)| rest);
+    }
+    kept + code
+}
