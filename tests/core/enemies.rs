@@ -77,3 +77,24 @@ proptest! {
         prop_assert!(fly(Flight::orbiting()).distance(START + Vec2::from_angle(2.0 * time as f32) * 100.0) < 0.01);
     }
 }
+
+#[test]
+fn steady_fire_makes_it_blink_and_spaced_hits_each_flash() {
+    let lit_share = |frames_between_hits: u32| {
+        let mut health = Health::default();
+        health.hp = 1000;
+        let is_lit = |frame: &u32| {
+            if frame.is_multiple_of(frames_between_hits) {
+                health.damage(1);
+            }
+            let is_lit = health.is_flashing();
+            health.advance(1.0 / 60.0);
+            is_lit
+        };
+        (0..720).filter(is_lit).count() as f32 / 720.0
+    };
+    assert_eq!(
+        [1, 3, 6, 9, 24].map(lit_share),
+        [0.5, 0.5, 0.5, 6.0 / 9.0, 0.25]
+    );
+}

@@ -264,7 +264,7 @@ fn flock(
                 position: positions[index],
                 velocity: velocities[index],
                 target,
-                seed: 0,
+                ..Member::default()
             };
             positions[index] += program
                 .step(&mut member, memory, 1.0 / 60.0, &NoObstacles)

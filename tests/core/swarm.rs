@@ -154,7 +154,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
                 position,
                 velocity,
                 target: targets[index % 3],
-                seed: 0,
+                ..Member::default()
             });
         }
         for _ in 0..60 {

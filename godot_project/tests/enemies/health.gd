@@ -119,26 +119,81 @@ func test_only_the_one_hit_flashes_with_or_without_the_material():
 	check_eq(row[0].get_child(1).material, material)
 
 
+func colour_of(node: Node2D) -> Color:
+	await RenderingServer.frame_post_draw
+	return get_tree().root.get_texture().get_image().get_pixelv(node.global_position)
+
+
+# @drawn
 func test_a_second_hit_starts_the_flash_again():
-	var node := red_enemy(Vector2.ZERO, null)
+	var node := red_enemy(Vector2(100, 100), null)
 	for hit in 2:
 		node.take_damage(1)
-		await seconds(0.15)
-		check(node.get_child(1).material != null)
-	await seconds(0.05)
-	check_eq(node.get_child(1).material, null)
+		await frames(8)
+		check_eq(await colour_of(node), Color.WHITE)
+		await frames(0)
+	await seconds(0.1)
+	check_eq(await colour_of(node), Color.RED)
 
 
+# @drawn
+func test_a_copy_or_a_turret_is_not_left_white():
+	var boss := red_enemy(Vector2(100, 100), null)
+	var turret := red_enemy(Vector2(200, 100), null)
+	turret.reparent(boss)
+	boss.take_damage(1)
+	await frames(3)
+	turret.take_damage(1)
+	var copy := boss.duplicate()
+	copy.position.y += 100
+	add_child(copy)
+	check_eq(await colour_of(turret), Color.WHITE)
+	check_eq(await colour_of(copy), Color.RED)
+	check(boss.material == null and boss.get_child(1).material == null)
+	await seconds(0.3)
+	for node in [boss, turret, copy]:
+		check_eq(await colour_of(node), Color.RED)
+
+
+# @drawn
+func test_a_uniform_set_during_the_flash_shows_and_stays():
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = FLASH_SHADER.replace("0.0); } }", "0.0); } COLOR.b = blue; }").replace(
+		"void", "uniform float blue = 0.0;\nvoid"
+	)
+	var node := red_enemy(Vector2(100, 100), material)
+	node.take_damage(1)
+	node.get_child(1).material.set_shader_parameter("blue", 1.0)
+	await frames(2)
+	check_eq(await colour_of(node), Color.CYAN)
+	await seconds(0.3)
+	check_eq(await colour_of(node), Color.MAGENTA)
+
+
+# @drawn
+func test_under_steady_fire_it_blinks():
+	var boss := red_enemy(Vector2(100, 100), null)
+	boss.hp = 1000
+	boss.flash_time = 0.1
+	var colours := []
+	for frame in 48:
+		boss.take_damage(1)
+		colours.append(await colour_of(boss))
+	check_near(colours.count(Color.WHITE), 24, 2)
+
+
+# @drawn
 func test_timers_stop_while_paused_but_not_while_inactive():
-	var node := red_enemy(Vector2.ZERO, null)
+	var node := red_enemy(Vector2(100, 100), null)
 	node.take_damage(3)
 	get_tree().paused = true
-	await seconds(2)
-	check(is_instance_valid(node) and node.get_child(1).material != null)
+	await seconds(1.2)
+	check_eq(await colour_of(node), Color.WHITE)
 	get_tree().paused = false
 	node.active = false
 	await seconds(0.9)
-	check_eq(node.position, Vector2.ZERO)
+	check_eq(node.position, Vector2(100, 100))
 	await seconds(0.2)
 	check(not is_instance_valid(node))
 

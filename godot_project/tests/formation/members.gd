@@ -188,3 +188,48 @@ func _ready() -> void: seen = get_child_count()
 	formation.member_scene = scene_of("EnemyOrbital")
 	add_child(formation)
 	check_eq(formation.seen, 3)
+
+
+func test_guns_lights_and_the_like_take_no_slot_and_do_not_outlive_the_wave():
+	var formation := squadron({member_count = 3})
+	for type in ["Swarm2D", "CPUParticles2D", "PointLight2D", "Marker2D"]:
+		formation.add_child(Parts.make(type))
+	formation.add_child(Parts.make("SwarmEmitter2D", {emitting = false}))
+	await frames(2)
+	check_eq(xs(formation), [-60, 0, 60])
+	formation.propagate_call("die")
+	await frames(2)
+	check_eq(wipe_outs, 1)
+
+
+func test_the_last_enemy_finishes_its_fall_when_wiped_out_frees_the_formation():
+	var formation := squadron({member_count = 1})
+	formation.wiped_out.connect(formation.queue_free)
+	await seconds(1)
+	var last := formation.get_members()[0]
+	last.die()
+	await seconds(0.5)
+	check(not is_instance_valid(formation))
+	check_near(last.global_position, Vector2(-225, 125), 0.05)
+	await seconds(0.6)
+	check(not is_instance_valid(last))
+
+
+func test_movers_on_its_members_are_one_warning():
+	var formation := squadron({member_scene = null})
+	for index in 3:
+		var member := Node2D.new()
+		member.add_child(Parts.make("Mover2D", {motion = MotionWave.new()}))
+		formation.add_child(member)
+	await frames(5)
+	expect_warning("The parent is in a Formation2D")
+
+
+func test_an_animatable_member_takes_its_collider_along():
+	var formation := squadron({member_scene = scene_of("AnimatableBody2D"), member_count = 1})
+	await seconds(1)
+	var member := formation.get_members()[0]
+	var pose = PhysicsServer2D.body_get_state(
+		member.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM
+	)
+	check_near(pose.origin, Vector2(-150, 0), 5.1)

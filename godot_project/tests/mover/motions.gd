@@ -131,3 +131,20 @@ func test_a_motion_that_nests_without_end_is_refused_quickly():
 	await seconds(1)
 	check(take_problems().any(func(problem): return "more than 256" in problem.text))
 	check_near(mover.global_position, Vector2(60, 0), 0.01)
+
+
+func test_a_mover_and_a_member_keep_their_heading_at_rest():
+	var brake: Resource = Parts.make("MotionAccelerate", {thrust = -300, duration = 1})
+	var go: Resource = Parts.make("MotionAccelerate", {thrust = 300})
+	var motion: Resource = Parts.make("MotionSequence", {motions = [brake, go]})
+	var mover := moving(Node2D.new(), {motion = motion, velocity = Vector2(0, -200)})
+	var aimed := moving(Node2D.new(), {motion = go, angle = PI})
+	var swarm: Node = Parts.make("Swarm2D", {motion = motion})
+	add_child(swarm)
+	var id: int = swarm.spawn(Vector2.ZERO, Vector2(0, -200))
+	await seconds(0.9)
+	check_near(mover.angle, -PI / 2)
+	await seconds(1.1)
+	check_near(mover.velocity, Vector2(0, -300), 0.1)
+	check_near(swarm.get_member_velocity(id), Vector2(0, -300), 0.1)
+	check_near(aimed.velocity, Vector2(-600, 0), 0.1)

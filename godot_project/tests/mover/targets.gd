@@ -121,3 +121,53 @@ func test_handlers_may_restart_retarget_and_remove():
 	await seconds(2)
 	check_eq(heard.size(), 3)
 	check(not is_instance_valid(parent))
+
+
+func test_each_of_many_movers_finds_the_nearest_of_a_large_group():
+	seed(5)
+	var anywhere := func(): return Vector2(randf(), randf()) * 2000
+	var prey := range(300).map(func(_index): return Parts.marker(self, anywhere.call()))
+	prey.map(func(node): node.add_to_group("prey"))
+	var movers := []
+	for index in 200:
+		movers.append(moving(Parts.make("Node2D", {position = anywhere.call()})))
+		movers[index].target_group = &"prey"
+	await frames(2)
+	for mover in movers:
+		var gaps := prey.map(func(node): return node.position.distance_to(mover.global_position))
+		check_near(mover.distance_to_target, gaps.min())
+
+
+func test_a_script_sees_its_own_changes_to_the_group_at_once():
+	var mover := moving(Node2D.new(), {target_group = &"prey"})
+	var far := Parts.marker(self, Vector2(900, 0))
+	far.add_to_group("prey")
+	await frames(2)
+	check_eq(mover.distance_to_target, 900.0)
+	far.position.x = 800
+	check_eq(mover.distance_to_target, 800.0)
+	var near := Parts.marker(self, Vector2(50, 0))
+	near.add_to_group("prey")
+	check_eq(mover.get_current_target(), near)
+	near.queue_free()
+	check_eq(mover.get_current_target(), far)
+
+
+func test_groups_and_flocks_keep_to_their_own_world():
+	var flock := MotionFlock.new()
+	var chasers := []
+	var birds := []
+	for index in 2:
+		var view := SubViewport.new()
+		add_child(view)
+		Parts.marker(view, Vector2(500 - 900 * index, 0)).add_to_group("prey")
+		chasers.append(
+			moving(Node2D.new(), {motion = MotionChase.new(), target_group = &"prey"}, view)
+		)
+		birds.append(
+			moving(Parts.make("Node2D", {position = Vector2(index, 0)}), {motion = flock}, view)
+		)
+	await seconds(1)
+	for index in 2:
+		check_near(chasers[index].global_position, Vector2(100 - 200 * index, 0), 0.01)
+		check_eq(birds[index].global_position, Vector2(index, 0))

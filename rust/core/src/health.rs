@@ -9,7 +9,10 @@ pub struct Health {
     pub flash_time: f32,
     /// Seconds from dying to being gone.
     pub death_time: f32,
+    /// Below zero, how long ago the flash ended.
     flash_left: f64,
+    /// Seconds since the flash came on, not counting gaps too short to see as a blink.
+    lit_for: f64,
     dead_for: Option<f64>,
 }
 
@@ -19,7 +22,8 @@ impl Default for Health {
             hp: 3,
             flash_time: 0.1,
             death_time: 1.0,
-            flash_left: 0.0,
+            flash_left: f64::NEG_INFINITY,
+            lit_for: 0.0,
             dead_for: None,
         }
     }
@@ -28,13 +32,22 @@ impl Default for Health {
 /// Times are set as `f32`, so a timer may be this far out when it should just run out.
 const SLACK: f64 = 1e-6;
 
+/// In flash times. Under steady fire the flash is on for this long, then off for as long.
+const LONGEST_FLASH: f64 = 2.0;
+/// In flash times. A shorter gap between two flashes is not seen as a blink.
+const SHORTEST_GAP: f64 = 0.25;
+
 impl Health {
     /// Takes a hit. Returns false, and does nothing, for no damage or with nothing left to lose.
     pub fn damage(&mut self, amount: u32) -> bool {
         let hurts = amount > 0 && self.hp > 0 && !self.is_dying();
         if hurts {
             self.hp = self.hp.saturating_sub(amount);
-            self.flash_left = f64::from(self.flash_time);
+            let flash_time = f64::from(self.flash_time);
+            if self.flash_left < -SHORTEST_GAP * flash_time || self.hp == 0 {
+                self.lit_for = 0.0;
+            }
+            self.flash_left = flash_time;
         }
         hurts
     }
@@ -55,7 +68,8 @@ impl Health {
     /// Runs the timers on by `dt` seconds.
     #[inline]
     pub fn advance(&mut self, dt: f64) {
-        self.flash_left = (self.flash_left - dt).max(0.0);
+        self.flash_left -= dt;
+        self.lit_for += dt;
         if let Some(time) = &mut self.dead_for {
             *time += dt;
         }
@@ -63,7 +77,16 @@ impl Health {
 
     /// Whether the flash is showing.
     pub fn is_flashing(&self) -> bool {
-        self.flash_left > SLACK
+        let longest = LONGEST_FLASH * f64::from(self.flash_time);
+        self.flash_left > SLACK && (self.lit_for + SLACK) % (2.0 * longest) < longest
+    }
+
+    /// Whether [`advance`](Self::advance) has anything to do.
+    #[inline]
+    pub fn has_timers(&self) -> bool {
+        self.hp == 0
+            || self.is_dying()
+            || self.flash_left >= -SHORTEST_GAP * f64::from(self.flash_time)
     }
 
     /// Whether it has died.

@@ -15,6 +15,7 @@ pub mod health;
 pub mod intercept;
 mod lanes;
 pub mod motion;
+pub mod nearest;
 pub mod prediction;
 mod random;
 pub mod swarm;

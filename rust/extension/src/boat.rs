@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use arcade_motion_core::angle::turn_towards;
 use arcade_motion_core::boat::{Boat, Handling};
+use arcade_motion_core::carry::Carry;
 use glam::Vec2;
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::{
@@ -27,6 +28,7 @@ pub struct BoatState {
     dead_zone: f32,
     reported_missing_action: bool,
     space: ParentSpace,
+    carry: Carry,
 }
 
 node_class! {
@@ -108,6 +110,7 @@ impl ICharacterBody2D for SteeredBoat {
             dead_zone: 0.2,
             reported_missing_action: false,
             space: ParentSpace::default(),
+            carry: Carry::default(),
         };
         Self::with_state(base, state)
     }
@@ -195,7 +198,15 @@ impl Ticked for BoatState {
         }
         let input = state.player_input() + state.steer_input;
         let (mut boat, forward_angle) = (state.boat, state.forward_angle);
-        let travel = boat.step(&state.handling, input, delta);
+        let mut travel = boat.step(&state.handling, input, delta);
+        if let Some((local, space)) = state.space.locate(node, presence) {
+            // Far from the origin, the engine would round a slow boat's travel away.
+            let from = space.transform_point2(local);
+            if !from.is_finite() {
+                return;
+            }
+            travel = state.carry.add(from, travel.as_dvec2()) - from;
+        }
         let max_turn = state.turn_speed * delta;
         drop(state);
 

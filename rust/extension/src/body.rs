@@ -4,6 +4,7 @@ use glam::{Affine2, Mat2, Vec2};
 use godot::classes::{CanvasItem, CharacterBody2D, KinematicCollision2D};
 
 use crate::support::direct::Presence;
+use crate::support::limits::Bounded;
 use crate::support::prelude::*;
 
 /// Moves `body` by `travel` in `delta` seconds, sliding along what it meets. Takes from `velocity`
@@ -34,6 +35,11 @@ pub fn slide(
     collisions
 }
 
+/// Whether a velocity that a script gave a body is within the limits of a mover's own.
+pub fn is_usable_velocity(velocity: Vec2) -> bool {
+    velocity.engine().lies_in(&limits::SIGNED)
+}
+
 /// The space that a node's `position` is in. It holds while the `Presence` that it is given does.
 #[derive(Default)]
 pub struct ParentSpace(Option<Gd<CanvasItem>>);
@@ -42,6 +48,11 @@ impl ParentSpace {
     pub fn of<T: Inherits<Node>>(node: &Gd<T>, presence: &Presence) -> Self {
         let parent = presence.include_parent_of(node);
         Self(parent.and_then(|parent| parent.try_cast().ok()))
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        let id = |space: &Self| space.0.as_ref().map(Gd::instance_id_unchecked);
+        self.0.is_some() && id(self) == id(other)
     }
 
     /// The position of `node` in that space, and the way from there to global space.

@@ -21,14 +21,22 @@ pub struct Accelerate {
 
 impl Behaviour for Accelerate {
     #[inline]
-    fn push(&self, glide: &mut Glide, weight: f32, dt: f32) {
+    fn gravity(&self) -> Vec2 {
+        self.gravity
+    }
+
+    #[inline]
+    fn push(&self, glide: &mut Glide, heading: Vec2, weight: f32, dt: f32) {
         let (before, h) = (glide.velocity, dt * weight);
         // Half the gravity goes on each side of the rest, which makes the step second-order.
         let fall = self.gravity * (0.5 * h);
         let mut velocity = before + fall;
         if self.thrust != 0.0 {
-            let (heading, speed) = velocity.normalize_and_length();
-            velocity = heading * (speed + self.thrust * h).max(0.0);
+            let (mut direction, speed) = velocity.normalize_and_length();
+            if speed == 0.0 {
+                direction = heading.normalize_or(Vec2::X);
+            }
+            velocity = direction * (speed + self.thrust * h).max(0.0);
         }
         let spin = Vec2::from_angle(self.turn * h) * (-self.drag * h).exp();
         velocity = spin.rotate(velocity) + fall;

@@ -13,6 +13,8 @@ pub struct Batch<'a> {
     pub positions: &'a [Vec2],
     /// Of each base, px/s. The step updates them.
     pub velocities: &'a mut [Vec2],
+    /// See [`Member::heading`]. They are needed if [`Program::keeps_heading`].
+    pub headings: Option<&'a mut [Vec2]>,
     /// See [`Member::seed`].
     pub seeds: &'a [u32],
     /// [`Program::memory_words`] for each member in turn.
@@ -24,7 +26,7 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     #[inline(always)]
     fn for_each(
-        self,
+        mut self,
         words: usize,
         target_of: impl Fn(usize) -> Option<Target>,
         step: impl Fn(&mut Member, &mut [u64]) -> Vec2,
@@ -39,11 +41,16 @@ impl Batch<'_> {
             let mut member = Member {
                 position,
                 velocity: *velocity,
+                heading: self.headings.as_ref().map_or(Vec2::ZERO, |all| all[index]),
+                up: Vec2::ZERO,
                 target: target_of(index),
                 seed,
             };
             *travel = step(&mut member, &mut self.memory[index * words..][..words]);
             *velocity = member.velocity;
+            if let Some(headings) = &mut self.headings {
+                headings[index] = member.heading;
+            }
         }
     }
 }

@@ -122,7 +122,19 @@ pub(super) trait Behaviour {
     }
 
     #[inline]
-    fn push(&self, _glide: &mut Glide, _weight: f32, _dt: f32) {}
+    fn push(&self, _glide: &mut Glide, _heading: Vec2, _weight: f32, _dt: f32) {}
+
+    /// The steady acceleration that [`push`](Self::push) gives.
+    #[inline]
+    fn gravity(&self) -> Vec2 {
+        Vec2::ZERO
+    }
+
+    /// Whether it steers through the air, and so can't be kept to the ground.
+    #[inline]
+    fn flies(&self) -> bool {
+        false
+    }
 
     /// Advances a pattern, for a base that now moves at `velocity`.
     #[inline]
@@ -239,8 +251,16 @@ impl Behaviour for Leaf {
     }
 
     #[inline]
-    fn push(&self, glide: &mut Glide, weight: f32, dt: f32) {
-        with_leaf!(self, leaf => leaf.push(glide, weight, dt))
+    fn push(&self, glide: &mut Glide, heading: Vec2, weight: f32, dt: f32) {
+        with_leaf!(self, leaf => leaf.push(glide, heading, weight, dt))
+    }
+
+    fn gravity(&self) -> Vec2 {
+        with_leaf!(self, leaf => leaf.gravity())
+    }
+
+    fn flies(&self) -> bool {
+        with_leaf!(self, leaf => leaf.flies())
     }
 
     #[inline]

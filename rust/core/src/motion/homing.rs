@@ -135,8 +135,11 @@ impl Homing {
                 let (mut velocity, mut travel) = missiles.turn(goal, limit, dt);
                 let aimless = goal.x.is_nan();
                 if aimless.any() {
+                    let kept = batch.headings.as_deref();
+                    let kept =
+                        kept.map(|headings| Vec2x4::load(&headings[start..][..count], first));
                     let cruising = self
-                        .cruising(*missiles)
+                        .cruising(*missiles, kept.unwrap_or(Vec2x4::splat(Vec2::X)))
                         .unwrap_or(Vec2x4::load(velocities, first));
                     velocity = Vec2x4::select(aimless, cruising, velocity);
                     travel = Vec2x4::select(aimless, cruising * dt, travel);
@@ -147,11 +150,14 @@ impl Homing {
         }
     }
 
-    /// The velocity with no target, if it has a speed of its own.
+    /// The velocity with no target, if it has a speed of its own. One at rest goes by its `kept` heading.
     #[inline(always)]
-    fn cruising(&self, missiles: Missiles) -> Option<Vec2x4> {
-        let heading = Vec2x4::select(missiles.moving, missiles.heading, Vec2x4::splat(Vec2::X));
-        (self.speed > 0.0).then(|| heading * self.speed)
+    fn cruising(&self, missiles: Missiles, kept: Vec2x4) -> Option<Vec2x4> {
+        (self.speed > 0.0).then(|| {
+            let (kept, length) = kept.direction_and_length();
+            let resting = Vec2x4::select(length.simd_gt(0.0), kept, Vec2x4::splat(Vec2::X));
+            Vec2x4::select(missiles.moving, missiles.heading, resting) * self.speed
+        })
     }
 }
 
@@ -183,13 +189,17 @@ fn midway(position: Vec2x4, velocity: Vec2x4, dt: f32) -> Vec2x4 {
 }
 
 impl Behaviour for Homing {
+    fn flies(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
         let velocity = Vec2x4::splat(member.velocity);
         let missiles = self.missiles(velocity);
         let Some(target) = member.target else {
             return self
-                .cruising(missiles)
+                .cruising(missiles, Vec2x4::splat(member.heading))
                 .map(|cruising| Desire::new(cruising.first()));
         };
         let speed = missiles.speed.to_array()[0];

@@ -11,10 +11,39 @@ pub struct Member {
     pub position: Vec2,
     /// The velocity of its base, without offsets, px/s.
     pub velocity: Vec2,
+    /// Its last velocity that was not zero: the way that it sets off from rest. A step updates it.
+    pub heading: Vec2,
+    /// For a body that can stand on a floor, its up direction, of length 1. Otherwise zero.
+    pub up: Vec2,
     /// What it chases, flees or orbits.
     pub target: Option<Target>,
     /// Sets it apart from others that start in the same place.
     pub seed: u32,
+}
+
+impl Member {
+    /// Updates [`heading`](Self::heading). Drag leaves speeds that are too small to point anywhere.
+    #[inline]
+    pub fn keep_heading(&mut self) {
+        if self.velocity.length_squared() > 1e-12 {
+            self.heading = self.velocity;
+        }
+    }
+
+    /// As one that walks sees things: it is not falling, and its target is level with it.
+    pub(super) fn along_ground(&self) -> Self {
+        let level = |vector: Vec2| vector.reject_from_normalized(self.up);
+        Self {
+            velocity: level(self.velocity),
+            target: self.target.map(|target| Target {
+                position: target.position
+                    - (target.position - self.position).project_onto_normalized(self.up),
+                shift: level(target.shift),
+                velocity: level(target.velocity),
+            }),
+            ..*self
+        }
+    }
 }
 
 /// A target during one step.

@@ -35,11 +35,17 @@ pub(super) fn chosen<B>(parts: &[Part<B>], mask: u64) -> impl Iterator<Item = (u
     bits.filter(move |(bit, _)| mask & bit != 0)
 }
 
-/// Steps the `active` parts. `member.position` is the base; its velocity is updated.
-///
-/// Steerers first agree on one wanted velocity, by weight, and then each moves towards it within
-/// its own limits. Averaging their accelerations instead would let a chase, which has no limit,
-/// drown out every other.
+/// Whether gravity pulls a member with this `up` towards its floor, and nothing flies it.
+#[inline(always)]
+pub(super) fn walks<B: Behaviour>(parts: &[Part<B>], active: u64, up: Vec2) -> bool {
+    let running = || chosen(parts, active).map(|(_, part)| &part.behaviour);
+    up != Vec2::ZERO
+        && running().any(|behaviour| behaviour.gravity().dot(up) < 0.0)
+        && !running().any(Behaviour::flies)
+}
+
+/// Steps the `active` parts: steering, forces, then offsets. `member.position` is the base; its
+/// velocity is updated.
 #[inline(always)]
 pub(super) fn mix<B: Behaviour>(
     parts: &[Part<B>],
@@ -49,6 +55,60 @@ pub(super) fn mix<B: Behaviour>(
     time: f64,
     obstacles: &dyn Obstacles,
 ) -> Mixed {
+    let dt = time as f32;
+    member.keep_heading();
+    let is_walking = walks(parts, active, member.up);
+    let steered = if is_walking {
+        &member.along_ground()
+    } else {
+        &*member
+    };
+    let (mut glide, landing, arrived) = steer(parts, active, steered, memory, time, obstacles);
+    if is_walking {
+        // Rising and falling are left to the forces.
+        let fall = Glide::steady(member.velocity - steered.velocity, dt);
+        glide.velocity = glide.velocity.reject_from_normalized(member.up) + fall.velocity;
+        glide.travel = glide.travel.reject_from_normalized(member.up) + fall.travel;
+    }
+    for (_, part) in chosen(parts, active) {
+        part.behaviour
+            .push(&mut glide, member.heading, part.weight, dt);
+    }
+    member.velocity = glide.velocity;
+
+    let mut offset = Offset::default();
+    for (_, part) in chosen(parts, active) {
+        if let Some(own) = part
+            .behaviour
+            .offset(glide.velocity, &mut memory[part.memory..], time)
+        {
+            offset.position += own.position * part.weight;
+            offset.velocity += own.velocity * part.weight;
+        }
+    }
+    Mixed {
+        travel: glide.travel,
+        velocity: landing.unwrap_or(glide.velocity),
+        offset,
+        arrived,
+    }
+}
+
+/// The move that steering makes, the velocity that it came at if that move is an exact one, and a
+/// bit for each part that has arrived.
+///
+/// Steerers first agree on one wanted velocity, by weight, and then each moves towards it within
+/// its own limits. Averaging their accelerations instead would let a chase, which has no limit,
+/// drown out every other.
+#[inline(always)]
+fn steer<B: Behaviour>(
+    parts: &[Part<B>],
+    active: u64,
+    member: &Member,
+    memory: &mut [u64],
+    time: f64,
+    obstacles: &dyn Obstacles,
+) -> (Glide, Option<Vec2>, u64) {
     let dt = time as f32;
     let (mut arrived, mut steering, mut faint) = (0, 0u64, 0);
     let (mut sum, mut total) = (Vec2::ZERO, 0.0);
@@ -103,29 +163,5 @@ pub(super) fn mix<B: Behaviour>(
             };
         }
     }
-    for (_, part) in chosen(parts, active) {
-        part.behaviour.push(&mut glide, part.weight, dt);
-    }
-    member.velocity = glide.velocity;
-
-    let mut offset = Offset::default();
-    for (_, part) in chosen(parts, active) {
-        if let Some(own) = part
-            .behaviour
-            .offset(glide.velocity, &mut memory[part.memory..], time)
-        {
-            offset.position += own.position * part.weight;
-            offset.velocity += own.velocity * part.weight;
-        }
-    }
-    Mixed {
-        travel: glide.travel,
-        velocity: if exact.is_some() {
-            last.velocity
-        } else {
-            glide.velocity
-        },
-        offset,
-        arrived,
-    }
+    (glide, exact.map(|_| last.velocity), arrived)
 }

@@ -24,6 +24,7 @@
 //! ```
 
 mod accelerate;
+mod anchor;
 mod arrive;
 mod avoid;
 mod batch;
@@ -46,6 +47,7 @@ mod wander;
 mod wave;
 
 pub use accelerate::Accelerate;
+pub use anchor::Anchor;
 pub use arrive::Arrive;
 pub use avoid::{Avoid, NoObstacles, Obstacles};
 pub use batch::Batch;

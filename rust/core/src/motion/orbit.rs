@@ -99,6 +99,10 @@ impl Orbit {
 }
 
 impl Behaviour for Orbit {
+    fn flies(&self) -> bool {
+        self.around_target
+    }
+
     fn words(&self) -> usize {
         if self.around_target {
             words_of::<Escort>()

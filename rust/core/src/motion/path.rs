@@ -138,6 +138,10 @@ impl Path {
 }
 
 impl Behaviour for Path {
+    fn flies(&self) -> bool {
+        self.absolute
+    }
+
     fn words(&self) -> usize {
         if self.absolute {
             words_of::<Joining>()

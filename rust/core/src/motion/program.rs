@@ -140,6 +140,15 @@ impl Program {
         self.parts.iter().map(|part| &part.behaviour)
     }
 
+    /// Whether it needs [`Member::heading`](super::Member::heading) kept from step to step.
+    pub fn keeps_heading(&self) -> bool {
+        self.leaves().any(|leaf| match leaf {
+            Leaf::Accelerate(accelerate) => accelerate.thrust != 0.0,
+            Leaf::Homing(_) => self.parts.len() > 1,
+            _ => false,
+        })
+    }
+
     /// The physics layers that its [`Avoid`](super::Avoid)s look at.
     pub fn obstacle_mask(&self) -> u32 {
         self.leaves().fold(0, |mask, leaf| match leaf {

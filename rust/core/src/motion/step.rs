@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::behaviour::{Behaviour, Offset, state_mut, words_of};
-use super::mix::{Part, chosen, mix};
+use super::mix::{Part, chosen, mix, walks};
 use super::schedule::{Clock, News, Node, Shape};
 use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
 
@@ -18,6 +18,8 @@ const MAX_SLICES: u32 = 128;
 pub struct Step {
     /// The displacement to apply, px.
     pub travel: Vec2,
+    /// From the base to the member at the end of the step, px.
+    pub offset: Vec2,
     /// The velocity at the end of the step, offsets included, px/s.
     pub velocity: Vec2,
     /// It is at its target, or has just reached the end of a path.
@@ -63,7 +65,7 @@ pub(super) fn run<B: Behaviour>(
         ..*member
     };
     let mixed = mix(parts, active, &mut base, memory, dt, obstacles);
-    member.velocity = base.velocity;
+    (member.velocity, member.heading) = (base.velocity, base.heading);
     let mut travel = mixed.travel;
     if has_offset {
         *state_mut(memory) = mixed.offset.position;
@@ -71,6 +73,7 @@ pub(super) fn run<B: Behaviour>(
     }
     Step {
         travel,
+        offset: mixed.offset.position,
         velocity: base.velocity + mixed.offset.velocity,
         arrived: mixed.arrived != 0,
         ..Step::default()
@@ -133,8 +136,13 @@ impl Program {
                 break;
             }
         }
-        member.velocity = moving.velocity;
+        (member.velocity, member.heading) = (moving.velocity, moving.heading);
         whole
+    }
+
+    /// Whether, at any time, gravity pulls a member with this `up` towards its floor.
+    pub fn falls(&self, up: Vec2) -> bool {
+        chosen(&self.parts, self.weighted).any(|(bit, _)| walks(&self.parts, bit, up))
     }
 
     fn run_all(
@@ -232,10 +240,11 @@ impl Program {
             }
         }
         *state_mut(memory) = header;
-        member.velocity = base.velocity;
+        (member.velocity, member.heading) = (base.velocity, base.heading);
         let in_sequence = matches!(root.shape, Shape::Sequence { .. }) && clock.ended == 0;
         Step {
             travel,
+            offset: header.offset,
             velocity,
             arrived: mixed.arrived | spent != 0,
             finished: clock.ended != 0,

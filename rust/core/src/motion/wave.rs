@@ -77,7 +77,7 @@ impl Wave {
     /// Advances by `dt` seconds across `heading`, which need not be of length 1.
     #[inline(always)]
     pub fn advance(&self, state: &mut WaveState, heading: Vec2, dt: f64) -> Offset {
-        if state.heading == Vec2::ZERO {
+        if state.heading == Vec2::ZERO || state.angle == Turning::default() {
             state.heading = heading.normalize_or(Vec2::NEG_X);
         } else if state.heading.perp_dot(heading).abs() > 1e-6 * state.heading.dot(heading)
             && let Some(goal) = heading.try_normalize()

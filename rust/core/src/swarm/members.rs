@@ -93,7 +93,7 @@ macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
             positions velocities seeds ids births overlaps
-            targets headings travels colors scales frames)
+            targets courses headings travels colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
         $($members.$array.$method($argument);)*
@@ -112,6 +112,8 @@ pub struct Members {
     pub(super) births: Vec<f64>,
     pub(super) overlaps: Vec<u32>,
     pub(super) targets: Optional<u32>,
+    /// See [`Member::heading`](crate::motion::Member::heading).
+    pub(super) courses: Optional<Vec2>,
     /// The way that each last moved, of length 1.
     pub(super) headings: Optional<Vec2>,
     /// Each one's movement in the last tick.
@@ -139,6 +141,7 @@ impl Default for Members {
             births: Vec::new(),
             overlaps: Vec::new(),
             targets: Optional::new(0),
+            courses: Optional::new(Vec2::ZERO),
             headings: Optional::new(Vec2::X),
             travels: Optional::new(Vec2::ZERO),
             colors: Optional::new(look.color),
@@ -194,10 +197,18 @@ impl Members {
 
     /// Redirects a member, and turns it to face that way.
     pub fn set_velocity(&mut self, index: usize, velocity: Vec2) {
-        self.velocities[index] = velocity;
+        let before = std::mem::replace(&mut self.velocities[index], velocity);
+        if velocity == Vec2::ZERO && before != Vec2::ZERO {
+            self.set_course(index, before);
+        }
         if let Some(headings) = &mut self.headings.values {
             headings[index] = velocity.normalize_or(headings[index]);
         }
+    }
+
+    /// Says which way a member at rest sets off under thrust.
+    pub fn set_course(&mut self, index: usize, direction: Vec2) {
+        self.courses.set(index, direction, &self.positions);
     }
 
     /// Says which of a step's targets is this member's. It starts with number 0.
@@ -276,7 +287,7 @@ impl Members {
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
         self.memory.resize(count * self.memory_words, 0);
-        each_array!(self.resize(count): targets travels colors scales frames);
+        each_array!(self.resize(count): targets courses travels colors scales frames);
         if let Some(headings) = &mut self.headings.values {
             headings.extend(
                 velocities

@@ -68,6 +68,9 @@ impl Swarm {
         if self.members.memory_words != world.program.memory_words() {
             self.members.reset_memory(world.program.memory_words());
         }
+        if world.program.keeps_heading() {
+            self.members.courses.in_use(&self.members.positions);
+        }
         let mut waiting = std::mem::take(&mut self.waiting);
         let mut volleys = &mut waiting.volleys[..];
         volleys.sort_unstable_by(|a, b| a.2.total_cmp(&b.2).then(a.0.start.cmp(&b.0.start)));
@@ -187,6 +190,7 @@ impl Swarm {
         let batch = Batch {
             positions: &self.members.positions[members.clone()],
             velocities: &mut self.members.velocities[members.clone()],
+            headings: (self.members.courses.values.as_mut()).map(|all| &mut all[members.clone()]),
             seeds: &self.members.seeds[members.clone()],
             memory: &mut self.members.memory[members.start * words..members.end * words],
             travels,

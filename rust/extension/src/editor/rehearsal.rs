@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use arcade_motion_core::boat::{Boat, Pilot};
 use arcade_motion_core::formation::Formation;
-use arcade_motion_core::motion::{Member, Step, TargetTracker};
+use arcade_motion_core::motion::{Anchor, Member, Step, TargetTracker};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::plan::{Course, Plan, Squad};
@@ -71,6 +71,8 @@ pub struct Rehearsal {
 struct Run<'a> {
     course: &'a Course,
     velocity: Vec2,
+    heading: Vec2,
+    anchor: Anchor,
     memory: Vec<u64>,
     tracker: TargetTracker,
     probes: RefCell<Option<Probes>>,
@@ -84,6 +86,8 @@ impl<'a> Run<'a> {
         Self {
             course,
             velocity: course.velocity,
+            heading: Vec2::ZERO,
+            anchor: Anchor::default(),
             memory: vec![0; course.program.memory_words()],
             tracker: TargetTracker::default(),
             probes: RefCell::default(),
@@ -101,6 +105,8 @@ impl<'a> Run<'a> {
         let mut member = Member {
             position,
             velocity: self.velocity,
+            heading: self.heading,
+            up: Vec2::ZERO,
             target,
             seed: self.course.seed,
         };
@@ -111,7 +117,7 @@ impl<'a> Run<'a> {
             .program
             .step(&mut member, &mut self.memory, dt, &surroundings);
         if number > 0 {
-            self.velocity = member.velocity;
+            (self.velocity, self.heading) = (member.velocity, member.heading);
         }
 
         let (index, velocity) = (step.sequence_step.unwrap_or(0), self.velocity);
@@ -159,18 +165,20 @@ impl Rehearsal {
                 local.translation = flight.step(local.translation, dt);
             }
             for run in &mut runs {
-                let position = space.transform_point2(local.translation);
-                let (travel, velocity) = if let Some(handling) = &plan.boat {
+                let velocity = if let Some(handling) = &plan.boat {
+                    let position = space.transform_point2(local.translation);
                     let (lead, pace) = pilot.lead(position, handling, dt as f32);
                     let step = run.advance(node, lead, number, dt * f64::from(pace));
                     let input = pilot.steer(step.travel, step.velocity * pace, handling);
                     let travel = (number > 0).then(|| boat.step(handling, input, dt as f32));
-                    (travel.unwrap_or_default(), boat.velocity)
+                    local.translation += to_local * travel.unwrap_or_default();
+                    boat.velocity
                 } else {
+                    let position = run.anchor.locate(local.translation, space, dt as f32);
                     let step = run.advance(node, position, number, dt);
-                    (step.travel, step.velocity)
+                    local.translation = run.anchor.advance(&step);
+                    step.velocity
                 };
-                local.translation += to_local * travel;
                 if let Some(facing) = run
                     .course
                     .facing

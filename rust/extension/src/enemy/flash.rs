@@ -1,8 +1,11 @@
-//! Showing a hit on one enemy, whatever materials it shares with others.
+//! Showing a hit on one enemy. The flash is set on the rendering server, so no property of a node
+//! or a material changes, and nothing of it is copied or saved.
 
 use std::cell::RefCell;
 
-use godot::classes::{CollisionPolygon2D, CollisionShape2D, Material, Shader, ShaderMaterial};
+use godot::classes::{
+    CollisionPolygon2D, CollisionShape2D, Material, RenderingServer, Shader, ShaderMaterial,
+};
 
 use crate::support::prelude::*;
 
@@ -19,7 +22,7 @@ pub fn shut_down() {
     WHITE_MATERIAL.take();
 }
 
-fn white_material() -> Gd<Material> {
+fn white_material() -> Rid {
     let make = || {
         let mut shader = Shader::new_gd();
         shader.set_code(WHITE);
@@ -27,72 +30,99 @@ fn white_material() -> Gd<Material> {
         material.set_shader(&shader);
         material.upcast()
     };
-    WHITE_MATERIAL.with_borrow_mut(|material| material.get_or_insert_with(make).clone())
+    WHITE_MATERIAL.with_borrow_mut(|material| material.get_or_insert_with(make).get_rid())
 }
 
-/// A copy of `part`'s material with the flash on, if its shader has one.
-fn own_flash(part: &Node2D) -> Option<Gd<Material>> {
-    let material = part.get_material()?.try_cast::<ShaderMaterial>().ok()?;
-    let uniforms = material.get_shader()?.get_shader_uniform_list();
-    let named = |uniform: Variant| uniform.try_to::<VarDictionary>().ok()?.get("name");
-    uniforms
-        .iter_shared()
-        .filter_map(named)
-        .find(|name| name.to_string() == UNIFORM)?;
-    let mut copy = material.duplicate_resource();
-    copy.set_shader_parameter(UNIFORM, &true.to_variant());
-    Some(copy.upcast())
+/// A copy of a material whose shader has the flash uniform, with that on.
+struct LitCopy {
+    original: Gd<ShaderMaterial>,
+    copy: Gd<ShaderMaterial>,
+    other_uniforms: Vec<StringName>,
 }
 
+impl LitCopy {
+    fn of(part: &Node2D) -> Option<Self> {
+        let original = part.get_material()?.try_cast::<ShaderMaterial>().ok()?;
+        let uniforms = original.get_shader()?.get_shader_uniform_list();
+        let named = |uniform: Variant| uniform.try_to::<VarDictionary>().ok()?.get("name");
+        let names = uniforms.iter_shared().filter_map(named);
+        let mut other_uniforms: Vec<_> = names.map(|name| (&name.to_string()).into()).collect();
+        other_uniforms.remove(other_uniforms.iter().position(|name| *name == UNIFORM)?);
+        let mut copy = original.duplicate_resource();
+        copy.set_shader_parameter(UNIFORM, &true.to_variant());
+        Some(Self {
+            original,
+            copy,
+            other_uniforms,
+        })
+    }
+
+    fn follow_original(&mut self) -> Rid {
+        for name in &self.other_uniforms {
+            let value = self.original.get_shader_parameter(name);
+            if value != self.copy.get_shader_parameter(name) {
+                self.copy.set_shader_parameter(name, &value);
+            }
+        }
+        self.copy.get_rid()
+    }
+}
+
+/// `part` and its descendants, but for those that are things of their own.
 fn drawn_parts(part: Gd<Node2D>, parts: &mut Vec<Gd<Node2D>>) {
     for child in part.get_children().iter_shared() {
-        let is_shape = child.is_dynamic_class_of::<CollisionShape2D>()
-            || child.is_dynamic_class_of::<CollisionPolygon2D>();
-        if let Some(child) = child.try_cast().ok().filter(|_| !is_shape) {
+        let is_apart = child.is_dynamic_class_of::<CollisionShape2D>()
+            || child.is_dynamic_class_of::<CollisionPolygon2D>()
+            || child.is_class("Swarm2D")
+            || super::state_of(&child).is_some();
+        if let Some(child) = child.try_cast().ok().filter(|_| !is_apart) {
             drawn_parts(child, parts);
         }
     }
     parts.push(part);
 }
 
-struct Swap {
-    part: NodeRef<Node2D>,
-    usual: Option<Gd<Material>>,
-    flash: Gd<Material>,
-}
-
-/// The materials that a flash has put aside.
-pub struct Flash(Vec<Swap>);
+/// The parts that are flashing: each through its own shader, or else in white.
+pub struct Flash(Vec<(NodeRef<Node2D>, Option<LitCopy>)>);
 
 impl Flash {
-    pub fn start(enemy: Gd<Node2D>) -> Self {
+    pub fn of(enemy: Gd<Node2D>) -> Self {
         let mut parts = Vec::new();
         drawn_parts(enemy, &mut parts);
-        let mut flashes: Vec<_> = parts
-            .iter()
-            .filter_map(|part| Some((part.clone(), own_flash(part)?)))
-            .collect();
-        if flashes.is_empty() {
-            flashes.extend(parts.into_iter().map(|part| (part, white_material())));
-        }
-        let swap = |(mut part, flash): (Gd<Node2D>, Gd<Material>)| {
-            let usual = part.get_material();
-            part.set_material(&flash);
-            Swap {
-                part: NodeRef::new(Some(part)),
-                usual,
-                flash,
-            }
+        let with_copy = |part: Gd<Node2D>| {
+            let lit = LitCopy::of(&part);
+            (NodeRef::new(Some(part)), lit)
         };
-        Self(flashes.into_iter().map(swap).collect())
+        let mut flash = Self(parts.into_iter().map(with_copy).collect());
+        if flash.0.iter().any(|(_, lit)| lit.is_some()) {
+            flash.0.retain(|(_, lit)| lit.is_some());
+        }
+        flash
+    }
+
+    /// Shows the flash, with what scripts have done to the materials since it was last shown.
+    pub fn show(&mut self) {
+        for (part, lit) in &mut self.0 {
+            if let Some(part) = part.get() {
+                let material = lit
+                    .as_mut()
+                    .map_or_else(white_material, LitCopy::follow_original);
+                draw_with(part, material);
+            }
+        }
     }
 
     pub fn end(self) {
-        for Swap { part, usual, flash } in self.0 {
-            // A script may have given it another material meanwhile.
-            if let Some(part) = part.get().filter(|part| part.get_material() == Some(flash)) {
-                part.clone().set_material(usual.as_ref());
-            }
+        for part in self.0.iter().filter_map(|(part, _)| part.get()) {
+            draw_with(
+                part,
+                part.get_material()
+                    .map_or(Rid::Invalid, |own| own.get_rid()),
+            );
         }
     }
+}
+
+fn draw_with(part: &Node2D, material: Rid) {
+    RenderingServer::singleton().canvas_item_set_material(part.get_canvas_item(), material);
 }

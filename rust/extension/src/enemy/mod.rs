@@ -44,7 +44,8 @@ macro_rules! enemy_class {
                 #[export]
                 projectile_group: StringName => projectile_group;
                 /// How long the enemy flashes white after the last hit. A sprite whose shader has
-                /// a `flash_active` uniform flashes through that instead.
+                /// a `flash_active` uniform flashes through that instead. Under steady fire it
+                /// blinks.
                 #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
                 flash_time: f32 => health.flash_time, within limits::TIME;
                 /// How hard the enemy falls once it is dying.

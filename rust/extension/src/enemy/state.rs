@@ -49,7 +49,7 @@ impl Enemy {
     /// Whether it has a flash or a death to see through.
     #[inline]
     fn is_hurting(&self) -> bool {
-        self.flash.is_some() || self.health.hp == 0 || self.health.is_dying()
+        self.flash.is_some() || self.health.has_timers()
     }
 
     /// Global.
@@ -81,15 +81,25 @@ pub fn take_damage(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
     if !enemy.health.damage(amount) {
         return;
     }
-    let starts_flash = enemy.health.is_flashing() && enemy.flash.is_none();
     drop(enemy);
-    if starts_flash {
-        let flash = Flash::start(node.clone().upcast());
-        this.borrow_mut().flash = Some(flash);
-    }
     node.emit_signal("damaged", vslice![amount]);
-    if node.is_instance_valid() && this.borrow().health.is_doomed() {
-        die(this, node);
+    if node.is_instance_valid() {
+        show_flash(this, node);
+        if this.borrow().health.is_doomed() {
+            die(this, node);
+        }
+    }
+}
+
+/// Starts, keeps up or ends the flash, as the enemy's health says.
+fn show_flash(this: &Shared<Enemy>, node: &Gd<Area2D>) {
+    let flash = this.borrow_mut().flash.take();
+    if this.borrow().health.is_flashing() {
+        let mut flash = flash.unwrap_or_else(|| Flash::of(node.clone().upcast()));
+        flash.show();
+        this.borrow_mut().flash = Some(flash);
+    } else if let Some(flash) = flash {
+        flash.end();
     }
 }
 
@@ -174,6 +184,13 @@ impl Ticked for Enemy {
         }
     }
 
+    fn exiting(this: &Shared<Self>) {
+        let flash = this.borrow_mut().flash.take();
+        if let Some(flash) = flash {
+            flash.end();
+        }
+    }
+
     fn ticks_while_inactive(this: &Shared<Self>) -> bool {
         this.borrow().is_hurting()
     }
@@ -198,17 +215,14 @@ impl Ticked for Enemy {
     }
 }
 
-/// Ends the flash, and sees to dying.
+/// Sees to the flash, and to dying.
 #[cold]
 fn run_timers(this: &Shared<Enemy>, node: &mut Gd<Area2D>, delta: f64) {
     let mut enemy = this.borrow_mut();
     enemy.health.advance(delta);
     let health = enemy.health;
-    let ended_flash = enemy.flash.take_if(|_| !health.is_flashing());
     drop(enemy);
-    if let Some(flash) = ended_flash {
-        flash.end();
-    }
+    show_flash(this, node);
     if health.is_gone() {
         node.queue_free();
     } else if health.is_doomed() {

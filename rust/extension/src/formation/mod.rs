@@ -6,7 +6,7 @@ mod state;
 use arcade_motion_core::formation::Shape;
 use godot::classes::INode2D;
 pub use roster::{MAX_MEMBERS, is_member, members_of};
-pub use state::Squadron;
+pub use state::{Squadron, first_held_mover, is_wiped_out};
 
 use crate::support::prelude::*;
 
@@ -17,8 +17,8 @@ node_class! {
     ///
     /// Add the members as children, or have it spawn them from [member member_scene], and add a
     /// [Mover2D] to fly the whole formation. Enemies stop flying by themselves while they are in
-    /// it, and fall out of it when they die. Movers, cameras, sounds, on-screen notifiers and
-    /// top-level nodes are not members.
+    /// it, and fall out of it when they die. Movers, emitters, cameras, sounds, lights, particles,
+    /// markers and the like ride along, and are not members.
     pub struct Formation2D(Node2D) { state: Squadron }
     properties {
         /// The shape to hold. When it changes, each member glides to a near slot of the new one.

@@ -1,13 +1,11 @@
 //! Which of a formation's children are members, and spawning them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
-
-use godot::classes::{AudioStreamPlayer2D, Camera2D, VisibleOnScreenNotifier2D};
 
 use super::{Formation2D, Squadron};
 use crate::enemy;
-use crate::mover::Mover2D;
 use crate::support::prelude::*;
 
 /// The most that a formation spawns.
@@ -15,27 +13,59 @@ pub const MAX_MEMBERS: i64 = 10_000;
 /// Marks a spawned member, so that a copy of a live formation does not spawn its own as well.
 const SPAWNED: &str = "_spawned_by_formation";
 
+/// Classes that serve the formation as a whole, and so ride along with it instead of taking a slot.
+const ATTACHMENTS: [&str; 20] = [
+    "AudioListener2D",
+    "AudioStreamPlayer2D",
+    "Camera2D",
+    "CanvasModulate",
+    "CollisionPolygon2D",
+    "CollisionShape2D",
+    "CPUParticles2D",
+    "GPUParticles2D",
+    "Joint2D",
+    "Light2D",
+    "Marker2D",
+    "Mover2D",
+    "NavigationObstacle2D",
+    "Path2D",
+    "RayCast2D",
+    "RemoteTransform2D",
+    "ShapeCast2D",
+    "Swarm2D",
+    "SwarmEmitter2D",
+    "VisibleOnScreenNotifier2D",
+];
+
+thread_local! {
+    /// By class name, as a large formation has many children of few classes.
+    static IS_ATTACHMENT: RefCell<HashMap<String, bool>> = RefCell::default();
+}
+
+/// Whether a formation places `child`.
+fn takes_slot(child: &Node2D) -> bool {
+    let is_attachment = IS_ATTACHMENT.with_borrow_mut(|known| {
+        let look_up = || ATTACHMENTS.iter().any(|&class| child.is_class(class));
+        *known
+            .entry(child.get_class().to_string())
+            .or_insert_with(look_up)
+    });
+    !child.is_set_as_top_level() && (!is_attachment || child.has_meta(SPAWNED))
+}
+
 /// The children of `formation` that can be members, dying or not.
 pub(super) fn candidates(formation: &Node2D) -> Vec<Gd<Node2D>> {
     let children = formation.get_children();
     let placed = children
         .iter_shared()
         .filter_map(|child| child.try_cast::<Node2D>().ok());
-    let rides_along = |child: &Gd<Node2D>| {
-        child.is_dynamic_class_of::<Mover2D>()
-            || child.is_dynamic_class_of::<Camera2D>()
-            || child.is_dynamic_class_of::<AudioStreamPlayer2D>()
-            || child.is_dynamic_class_of::<VisibleOnScreenNotifier2D>()
-    };
-    placed
-        .filter(|child| !child.is_set_as_top_level() && !rides_along(child))
-        .collect()
+    placed.filter(|child| takes_slot(child)).collect()
 }
 
-/// Whether `node` is placed by a formation, unless it is of a class that only rides along.
+/// Whether `node` is placed by a formation.
 pub fn is_member(node: &Node2D) -> bool {
-    let parent = node.get_parent().filter(|_| !node.is_set_as_top_level());
-    parent.is_some_and(|parent| parent.is_dynamic_class_of::<Formation2D>())
+    let parent = node.get_parent();
+    parent.is_some_and(|parent| parent.is_dynamic_class_of::<Formation2D>()) && takes_slot(node)
 }
 
 /// The living members of `formation`, in the order of its children.
@@ -78,6 +108,9 @@ impl Roster {
 
     /// Spawns or frees members until `count` have been spawned. This runs their scripts.
     pub(super) fn spawn(this: &Shared<Squadron>, node: &mut Gd<Node2D>) {
+        if is_spawned_remotely(node) {
+            return;
+        }
         while this.schedule().is_in_tree() {
             let mut squadron = this.borrow_mut();
             let roster = &mut squadron.roster;
@@ -103,6 +136,7 @@ impl Roster {
             let Some(scene) = roster.scene.clone().filter(is_wanted) else {
                 return;
             };
+            let number = spawned.len() + 1;
             drop(squadron);
 
             match instantiate(&scene, node) {
@@ -114,7 +148,11 @@ impl Roster {
                         .spawned
                         .get_or_insert_default()
                         .push(spawned);
-                    node.add_child(&member);
+                    // A MultiplayerSpawner skips a node with a generated name. Numbering it here
+                    // spares the engine a search through all its siblings for a free number.
+                    let name = format!("{}{number}", member.get_name());
+                    member.set_name(&name);
+                    node.add_child_ex(&member).force_readable_name(true).done();
                 }
                 Err(rule) => {
                     this.borrow_mut().roster.refused = Some(scene.instance_id());
@@ -123,6 +161,18 @@ impl Roster {
             }
         }
     }
+}
+
+/// Whether a MultiplayerSpawner brings this formation's members from another peer.
+fn is_spawned_remotely(formation: &Node2D) -> bool {
+    let connections = formation.get_signal_connection_list("child_entered_tree");
+    let listeners = connections.iter_shared().filter_map(|connection| {
+        let callable = connection.get("callable")?.try_to::<Callable>().ok()?;
+        callable.object()?.try_cast::<Node>().ok()
+    });
+    listeners
+        .filter(|node| node.is_class("MultiplayerSpawner") && node.is_inside_tree())
+        .any(|spawner| !spawner.is_multiplayer_authority())
 }
 
 /// The formation that spawned the scene which `node` was saved in.

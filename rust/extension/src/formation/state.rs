@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use arcade_motion_core::formation::Formation;
 use glam::{Affine2, Vec2};
-use godot::classes::PhysicsBody2D;
+use godot::classes::{AnimatableBody2D, PhysicsBody2D};
 
+use super::Formation2D;
 use super::roster::{Roster, candidates};
 use crate::enemy::{self, Enemy};
 use crate::mover::Mover2D;
@@ -14,6 +15,8 @@ use crate::support::prelude::*;
 pub struct Member {
     node: Gd<Node2D>,
     enemy: Option<Shared<Enemy>>,
+    /// An AnimatableBody2D tells the physics engine only of changes to its own position.
+    is_animatable: bool,
 }
 
 impl Member {
@@ -29,10 +32,43 @@ pub struct Squadron {
     pub formation: Formation<Member>,
     pub roster: Roster,
     watches_children: bool,
+    is_wiped_out: bool,
+    has_reported_mover: bool,
     /// Where the formation was at its last step.
     last_transform: Option<Affine2>,
     /// Where the members were before a step. Kept for its capacity.
     places: Vec<Vec2>,
+}
+
+fn state_of(node: &Gd<Node>) -> Option<Shared<Squadron>> {
+    node.clone()
+        .try_cast()
+        .ok()
+        .as_ref()
+        .map(Formation2D::state_of)
+}
+
+/// Whether `node` is a formation that has lost all its members.
+pub fn is_wiped_out(node: &Gd<Node>) -> bool {
+    state_of(node).is_some_and(|state| state.borrow().is_wiped_out)
+}
+
+/// True once for each formation, so that all its members' movers make one warning.
+pub fn first_held_mover(formation: &Gd<Node>) -> bool {
+    state_of(formation)
+        .is_some_and(|state| !std::mem::replace(&mut state.borrow_mut().has_reported_mover, true))
+}
+
+/// Hands the falling enemies of a formation that is about to be freed to its parent.
+fn let_fall(formation: &Node2D) {
+    let Some(parent) = formation.get_parent() else {
+        return;
+    };
+    for mut child in formation.get_children().iter_shared() {
+        if enemy::state_of(&child).is_some_and(|enemy| enemy.borrow().health.is_dying()) {
+            child.reparent(&parent);
+        }
+    }
 }
 
 /// The velocity that a Mover2D child starts the formation with.
@@ -80,6 +116,7 @@ impl Squadron {
             let position = node.get_position().glam();
             let member = Member {
                 enemy: enemy::state_of(&node.clone().upcast()),
+                is_animatable: node.is_dynamic_class_of::<AnimatableBody2D>(),
                 node,
             };
             if !member.is_dying() {
@@ -111,15 +148,21 @@ impl Squadron {
         {
             node.reset_physics_interpolation();
         }
-        let is_wiped_out = !lost.is_empty() && this.borrow().formation.members().is_empty();
+        let mut squadron = this.borrow_mut();
+        let (has_lost, is_empty) = (!lost.is_empty(), squadron.formation.members().is_empty());
+        squadron.is_wiped_out = is_empty && (has_lost || squadron.is_wiped_out);
+        drop(squadron);
         for member in lost {
             if this.schedule().is_in_tree() {
                 let member = member.node.is_instance_valid().then_some(member.node);
                 node.emit_signal("member_lost", vslice![member]);
             }
         }
-        if is_wiped_out && this.schedule().is_in_tree() {
+        if has_lost && is_empty && this.schedule().is_in_tree() {
             node.emit_signal("wiped_out", &[]);
+        }
+        if has_lost && this.schedule().is_in_tree() && node.is_queued_for_deletion() {
+            let_fall(node);
         }
     }
 
@@ -153,9 +196,14 @@ impl Squadron {
                 return;
             };
             let (member, position) = (direct::Id::of(&seat.handle.node), seat.position);
+            let is_animatable = seat.handle.is_animatable;
             // Moving a member can run its script.
             drop(squadron);
-            direct::move_to(&member, position);
+            if is_animatable {
+                direct::set_position(&member, position.engine());
+            } else {
+                direct::move_to(&member, position);
+            }
         }
     }
 }

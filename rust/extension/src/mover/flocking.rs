@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use arcade_motion_core::motion::{Flock, Neighbours, Program};
 use glam::Vec2;
+use godot::obj::InstanceId;
 
 use crate::support::registry::Registry;
 use crate::ticker::Frame;
@@ -23,9 +24,11 @@ struct Roll {
     nudged_pass: u64,
 }
 
+/// The resource, the world, and whether the movers step in the physics pass.
+type Key = (u64, Option<InstanceId>, bool);
+
 thread_local! {
-    /// By the resource and by whether the movers step in the physics pass.
-    static ROLLS: Registry<(u64, bool), Roll> = Registry::default();
+    static ROLLS: Registry<Key, Roll> = Registry::default();
 }
 
 impl Roll {
@@ -44,7 +47,7 @@ impl Roll {
 }
 
 struct Membership {
-    key: (u64, bool),
+    key: Key,
     roll: Rc<RefCell<Roll>>,
     /// The pass that it last signed in for, and its place on the roll then.
     ticket: Option<(u64, usize)>,
@@ -57,10 +60,16 @@ pub struct Flocking(Vec<Membership>);
 impl Flocking {
     /// Writes this mover's nudges into its memory.
     #[inline]
-    pub fn sense(&mut self, program: &Program, memory: &mut [u64], frame: &Frame) {
+    pub fn sense(
+        &mut self,
+        program: &Program,
+        memory: &mut [u64],
+        world: Option<InstanceId>,
+        frame: &Frame,
+    ) {
         let mut count = 0;
         for (flock, slot) in program.flocks() {
-            let key = (flock.identity, frame.is_physics);
+            let key = (flock.identity, world, frame.is_physics);
             if self
                 .0
                 .get(count)

@@ -1,8 +1,11 @@
 //! `Mover2D`.
 
+mod character;
 mod driver;
 mod flocking;
+mod groups;
 pub mod obstacles;
+mod rigid;
 mod state;
 mod target;
 
@@ -29,7 +32,8 @@ node_class! {
         #[export]
         motion: MotionResource => motion;
         /// The global velocity that the parent starts with. Steering and forces change it; waves,
-        /// orbits and paths are added on top of it.
+        /// orbits and paths are added on top of it. If it is zero, a [CharacterBody2D] or
+        /// [RigidBody2D] starts with its own velocity.
         #[export(range = (-1000.0, 1000.0, 0.1, or_greater, or_less, suffix = "px/s"))]
         velocity: Vector2 => velocity, within limits::SIGNED;
         /// Turn the parent to face the way it is going.
@@ -171,7 +175,7 @@ impl Mover2D {
             .state
             .borrow_mut()
             .targeting
-            .locate(&parent, from, None)?;
+            .locate_now(&parent, from)?;
         Some((position - from, id.map(Gd::from_instance_id)))
     }
 
@@ -228,8 +232,7 @@ impl INode2D for Mover2D {
             (self.parent().is_none(), driver::NEEDS_PARENT),
             (
                 self.parent().is_some_and(|parent| is_member(&parent)),
-                "The parent is in a Formation2D, which decides where it goes. Make this mover a \
-                 child of the formation.",
+                state::HELD_BY_FORMATION,
             ),
             (
                 needs_target && !state.targeting.is_set(),

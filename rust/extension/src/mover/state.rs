@@ -5,12 +5,18 @@ use std::cell::RefCell;
 use arcade_motion_core::motion::{Member, Step};
 use glam::Vec2;
 
-use super::driver::{Driver, NEEDS_PARENT, Stance};
+use super::driver::{Driver, Move, NEEDS_PARENT, Start};
 use super::flocking::Flocking;
 use super::obstacles::{Probes, Surroundings};
 use super::target::Targeting;
 use crate::motions::{Change, MotionRef};
 use crate::support::prelude::*;
+use crate::{formation, ticker};
+
+pub const HELD_BY_FORMATION: &str = "The parent is in a Formation2D, which decides where it goes. \
+    Make this mover a child of the formation, or have it move a child of the member.";
+/// Marks a mover that has given its body a velocity, so that a copy does not take that for its own.
+const HAS_DRIVEN_BODY: &str = "_has_driven_body";
 
 #[derive(Default)]
 pub struct Mover {
@@ -22,8 +28,12 @@ pub struct Mover {
     pub forward_angle: f32,
     pub seed: u32,
     pub targeting: Targeting,
-    /// What `angle` reads while the velocity is zero, so that it can be set before `speed`.
-    resting_angle: f32,
+    /// The way that it points while the velocity is zero, so `angle` can be set before `speed`.
+    heading: Vec2,
+    world: Option<InstanceId>,
+    has_settled: bool,
+    /// The parent is in a formation, and the user has not been told yet.
+    is_held: bool,
     memory: Vec<u64>,
     last: Step,
     driver: Option<Driver>,
@@ -34,15 +44,15 @@ pub struct Mover {
 impl Mover {
     pub fn angle(&self) -> f32 {
         if self.velocity == Vec2::ZERO {
-            self.resting_angle
+            self.heading.to_angle()
         } else {
             self.velocity.to_angle()
         }
     }
 
     pub fn set_course(&mut self, angle: f32, speed: f32) {
-        self.resting_angle = angle;
-        self.velocity = Vec2::from_angle(angle) * speed;
+        self.heading = Vec2::from_angle(angle);
+        self.velocity = self.heading * speed;
     }
 
     pub fn restart(&mut self) {
@@ -50,15 +60,15 @@ impl Mover {
         self.last = Step::default();
     }
 
-    /// Steps the motion, and also returns whether the target has just been lost. With no `frame`
-    /// it only places the parent.
+    /// Steps the motion. Also returns whether the target has just been lost, and whether the motion
+    /// has gravity. With no `frame` it only places the parent.
     #[inline]
     fn step(
         &mut self,
         parent: &Gd<Node2D>,
-        stance: &Stance,
+        start: &Start,
         frame: Option<&Frame>,
-    ) -> (Step, bool) {
+    ) -> (Step, bool, bool) {
         let (pass, dt) = frame.map_or((None, 0.0), |frame| (Some(frame.number), frame.delta));
         let (program, change) = self.motion.refresh(pass);
         if change == Change::Restart {
@@ -66,15 +76,19 @@ impl Mover {
             self.memory.resize(program.memory_words(), 0);
             self.last = Step::default();
         }
+        let moment = pass.or_else(ticker::moment);
         let (target, lost) = self
             .targeting
-            .follow(parent, stance.position, pass, dt as f32);
+            .follow(parent, start.position, moment, dt as f32);
         if let Some(frame) = frame {
-            self.flocking.sense(program, &mut self.memory, frame);
+            self.flocking
+                .sense(program, &mut self.memory, self.world, frame);
         }
         let mut member = Member {
-            position: stance.position,
+            position: start.position,
             velocity: self.velocity,
+            heading: self.heading,
+            up: start.up,
             target,
             seed: self.seed,
         };
@@ -82,16 +96,21 @@ impl Mover {
         let step = program.step(
             &mut member,
             &mut self.memory,
-            dt * f64::from(stance.pace),
+            dt * f64::from(start.time_scale),
             &surroundings,
         );
         if frame.is_some() {
             self.flocking
-                .sign_in(stance.position + step.travel, member.velocity);
-            self.velocity = member.velocity;
+                .sign_in(start.position + step.travel, member.velocity);
+            member.keep_heading();
+            (self.velocity, self.heading) = (member.velocity, member.heading);
         }
         self.real_velocity = step.velocity;
-        (step, lost)
+        (
+            step,
+            lost,
+            start.up != Vec2::ZERO && program.falls(start.up),
+        )
     }
 
     /// Steps and moves the parent. Returns the step before, this one, and whether the target was lost.
@@ -99,23 +118,30 @@ impl Mover {
     fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
         let dt = frame.map_or(0.0, |frame| frame.delta as f32);
         let presence = &this.schedule().presence;
-        let mut mover = this.borrow_mut();
-        let stance = mover.driver.as_mut()?.stance(presence, dt)?;
+        let mut guard = this.borrow_mut();
+        let mover = &mut *guard;
+        let start = mover
+            .driver
+            .as_mut()?
+            .start(presence, dt, &mut mover.velocity)?;
         // Taken out, because moving the parent can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
-        let (step, lost) = mover.step(&driver.parent, &stance, frame);
+        let (step, lost, falls) = mover.step(&driver.parent, &start, frame);
         let last = mover.last;
         if frame.is_some() {
             mover.last = step;
         }
-        let (stepped, forward_angle) = (
-            mover.velocity,
-            mover.face_velocity.then_some(mover.forward_angle),
-        );
-        drop(mover);
+        let next = Move {
+            step: &step,
+            dt,
+            forward_angle: mover.face_velocity.then_some(mover.forward_angle),
+            falls,
+        };
+        let stepped = mover.velocity;
+        drop(guard);
 
         let mut velocity = stepped;
-        driver.apply(presence, &stance, &step, dt, forward_angle, &mut velocity);
+        driver.apply(presence, &start, next, &mut velocity);
         let mut mover = this.borrow_mut();
         if velocity != stepped {
             mover.velocity = velocity;
@@ -125,6 +151,15 @@ impl Mover {
         }
         Some((last, step, lost))
     }
+
+    #[cold]
+    fn warn_of_formation(this: &Shared<Self>, node: &Gd<Node2D>) {
+        this.borrow_mut().is_held = false;
+        let formation = node.get_parent().and_then(|member| member.get_parent());
+        if formation.is_some_and(|formation| formation::first_held_mover(&formation)) {
+            godot_warn!("{}: {HELD_BY_FORMATION}", node.get_path());
+        }
+    }
 }
 
 impl Ticked for Mover {
@@ -133,43 +168,70 @@ impl Ticked for Mover {
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
         let presence = &this.schedule().presence;
+        let last = this.borrow_mut().driver.take();
         let Some(parent) = presence
             .include_parent_of(node)
             .and_then(|parent| parent.try_cast::<Node2D>().ok())
         else {
             return godot_warn!("{}: {NEEDS_PARENT}", node.get_path());
         };
-        let driver = Driver::new(parent, presence);
+        let driver = Driver::attach(parent, presence, last);
         this.schedule().set_moves_physics_body(driver.moves_body());
         this.borrow_mut().driver = Some(driver);
     }
 
-    fn settled(this: &Shared<Self>, _node: &mut Gd<Node2D>) {
+    fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        let mut guard = this.borrow_mut();
+        let mover = &mut *guard;
+        let Some(driver) = &mut mover.driver else {
+            return;
+        };
+        let parent = driver.parent.clone();
+        mover.world = node.get_world_2d().map(|world| world.instance_id());
+        mover.is_held = formation::is_member(&parent);
+        let is_first = !std::mem::replace(&mut mover.has_settled, true);
+        if driver.has_velocity() && !node.has_meta(HAS_DRIVEN_BODY) {
+            driver.adopt_first_velocity(&mut mover.velocity);
+            node.set_meta(HAS_DRIVEN_BODY, &true.to_variant());
+        } else if is_first {
+            driver.observe();
+        }
+        drop(guard);
         if this.schedule().is_active() && Self::drive(this, None).is_some() {
-            let parent = this
-                .borrow()
-                .driver
-                .as_ref()
-                .map(|driver| direct::Id::of(&driver.parent));
-            parent
-                .as_ref()
-                .and_then(direct::reset_physics_interpolation);
+            direct::reset_physics_interpolation(&parent);
         }
     }
 
     fn exiting(this: &Shared<Self>) {
         let mut mover = this.borrow_mut();
-        mover.driver = None;
+        if let Some(driver) = &mut mover.driver {
+            driver.detach();
+        }
+        mover.targeting.leave_world();
         mover.probes.take();
+    }
+
+    fn ticks_while_inactive(this: &Shared<Self>) -> bool {
+        this.borrow()
+            .driver
+            .as_ref()
+            .is_some_and(Driver::has_velocity)
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
         if frame.delta == 0.0 {
             return;
         }
+        if !this.schedule().is_active() {
+            this.borrow_mut().driver.as_mut().map(Driver::observe);
+            return;
+        }
         let Some((last, step, lost)) = Self::drive(this, Some(frame)) else {
             return;
         };
+        if this.borrow().is_held && step.travel != Vec2::ZERO && this.schedule().is_in_tree() {
+            Self::warn_of_formation(this, node);
+        }
         let mut emit = |signal: &str, arguments: &[Variant]| {
             if this.schedule().is_in_tree() {
                 node.emit_signal(signal, arguments);

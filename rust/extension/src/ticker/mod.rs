@@ -40,7 +40,7 @@ pub struct Frame {
     pub is_physics: bool,
     /// The project has physics interpolation on.
     pub is_interpolated: bool,
-    /// Differs from every earlier pass's, for caching what many nodes read.
+    /// The pass's [`moment`].
     pub number: u64,
 }
 
@@ -75,11 +75,17 @@ struct Ticker {
     connected: bool,
     has_unsettled: bool,
     was_interpolated: bool,
-    passes: u64,
+    moment: u64,
 }
 
 thread_local! {
     static TICKER: RefCell<Ticker> = RefCell::default();
+}
+
+/// A number for caching what many nodes read. It changes as each pass begins and ends, and as new
+/// nodes are settled. `None` if the loop is not running, as in the editor.
+pub fn moment() -> Option<u64> {
+    TICKER.with_borrow(|ticker| ticker.connected.then_some(ticker.moment))
 }
 
 fn roll<State: Ticked>() -> Rc<Roll<State>> {
@@ -122,6 +128,7 @@ fn connect(mut tree: Gd<SceneTree>) {
 
 fn settle() {
     let rolls = TICKER.with_borrow_mut(|ticker| {
+        ticker.moment += 1;
         std::mem::take(&mut ticker.has_unsettled).then(|| ticker.rolls.clone())
     });
     for roll in rolls.as_deref().unwrap_or_default() {
@@ -144,8 +151,8 @@ fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> 
         if std::mem::replace(&mut ticker.was_interpolated, is_interpolated) != is_interpolated {
             schedule::reconsider();
         }
-        ticker.passes += 1;
-        (ticker.rolls.clone(), ticker.passes)
+        ticker.moment += 1;
+        (ticker.rolls.clone(), ticker.moment)
     });
     let frame = Frame {
         // A negative time scale stops things; nothing here can run backwards.
@@ -155,6 +162,7 @@ fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> 
         number,
     };
     rolls.iter().for_each(|roll| roll.run(&frame));
+    TICKER.with_borrow_mut(|ticker| ticker.moment += 1);
     Some(())
 }
 

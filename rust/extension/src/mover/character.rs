@@ -1,0 +1,150 @@
+//! Moving a `CharacterBody2D`, whose spawner and own script may set its velocity and move it too.
+
+use glam::Vec2;
+use godot::classes::CharacterBody2D;
+use godot::classes::character_body_2d::MotionMode;
+
+use crate::body;
+use crate::support::prelude::*;
+
+/// Ticks in which the script and the mover must both push one way before the user is told.
+const TICKS_BEFORE_WARNING: u32 = 5;
+
+pub struct Character {
+    body: Gd<CharacterBody2D>,
+    /// The position that the body was left at.
+    pub left_at: Option<Vec2>,
+    /// The velocity that the body was left with, and the part of it that offsets gave.
+    left: Option<(Vec2, Vec2)>,
+    /// The velocity that the mover last took from the body.
+    pub adopted: Vec2,
+    /// A script moves the body by its `velocity`, which is therefore the script's alone.
+    is_scripted: bool,
+    /// A script has just added to the fall, as it does for gravity of its own.
+    is_pulled_down: bool,
+    doubled_ticks: u32,
+}
+
+impl Character {
+    pub fn new(body: Gd<CharacterBody2D>) -> Self {
+        Self {
+            body,
+            left_at: None,
+            left: None,
+            adopted: Vec2::ZERO,
+            is_scripted: false,
+            is_pulled_down: false,
+            doubled_ticks: 0,
+        }
+    }
+
+    /// Its up direction if it is Grounded, or else zero.
+    pub fn up(&self) -> Vec2 {
+        match self.body.get_motion_mode() {
+            MotionMode::GROUNDED => self.body.get_up_direction().glam(),
+            _ => Vec2::ZERO,
+        }
+    }
+
+    /// Notes the body's velocity and position as they are, and returns the velocity.
+    pub fn observe(&mut self) -> Vec2 {
+        self.left_at = Some(self.body.get_position().glam());
+        self.left.insert((self.velocity(), Vec2::ZERO)).0
+    }
+
+    fn velocity(&self) -> Vec2 {
+        self.body.get_velocity().glam()
+    }
+
+    /// Takes into the mover's `velocity` what a script has given the body since the last tick.
+    /// `moved` is how far something else has moved the body in that time.
+    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, moved: Vec2, dt: f32) {
+        let Some((left, from_offsets)) = self.left else {
+            return;
+        };
+        let given = self.velocity();
+        if !self.is_scripted && moved.length_squared() > 1e-4 {
+            let explains = |speed: Vec2| (speed * dt).distance(moved) < 0.1 * moved.length();
+            self.is_scripted = explains(given) || explains(self.body.get_real_velocity().glam());
+            if self.is_scripted {
+                let ours = (given.dot(left) / left.length_squared().max(1e-6)).clamp(0.0, 1.0);
+                // A velocity that came from the body goes back to it, for the script to steer.
+                let own = if *velocity == self.adopted {
+                    std::mem::take(velocity)
+                } else {
+                    Vec2::ZERO
+                };
+                self.body
+                    .set_velocity((given + (own - left) * ours).engine());
+                return;
+            }
+        }
+        if self.is_scripted {
+            return self.warn_if_doubled(*velocity, moved);
+        }
+        let change = given - left;
+        self.is_pulled_down = change != Vec2::ZERO && change.dot(self.up()) < 0.0;
+        if change != Vec2::ZERO && body::is_usable_velocity(given) {
+            // A small change is an acceleration; anything larger is a new velocity.
+            let is_small = change.length() < 0.25 * from_offsets.length();
+            let wanted = if is_small { *velocity + change } else { given };
+            *velocity = Vec2::select(change.cmpne(Vec2::ZERO), wanted, *velocity);
+            self.adopted = *velocity;
+        }
+    }
+
+    fn warn_if_doubled(&mut self, velocity: Vec2, moved: Vec2) {
+        if self.doubled_ticks == TICKS_BEFORE_WARNING {
+            return;
+        }
+        let is_doubled = velocity.normalize_or_zero().dot(moved.normalize_or_zero()) > 0.7;
+        self.doubled_ticks = if is_doubled {
+            self.doubled_ticks + 1
+        } else {
+            0
+        };
+        if self.doubled_ticks == TICKS_BEFORE_WARNING {
+            godot_warn!(
+                "{}: Both a script and a Mover2D move this body, so their speeds add up. Remove \
+                 the script's move_and_slide() or move_and_collide(), or the mover's velocity.",
+                self.body.get_path()
+            );
+        }
+    }
+
+    /// Moves the body by `travel`, and takes from `velocity` what a wall or the floor has stopped.
+    /// `falls` says that the motion has gravity. This can run scripts.
+    pub fn slide(&mut self, travel: Vec2, dt: f32, velocity: &mut Vec2, falls: bool) {
+        let (up, base) = (self.up(), *velocity);
+        let scripts_own = self.is_scripted.then(|| self.body.get_velocity());
+        // Grounded is the engine's default, so bodies that are seen from above have it too. There
+        // it would make a floor of whatever they touch from above, and ride on it.
+        let floats = up != Vec2::ZERO && !falls && !self.is_scripted && !self.is_pulled_down;
+        let slide_angle = floats.then(|| self.body.get_wall_min_slide_angle());
+        if floats {
+            self.body.set_motion_mode(MotionMode::FLOATING);
+            self.body.set_wall_min_slide_angle(0.0);
+        }
+        body::slide(&mut self.body, travel, dt, velocity);
+        if !self.body.is_instance_valid() {
+            return;
+        }
+        if let Some(slide_angle) = slide_angle {
+            self.body.set_wall_min_slide_angle(slide_angle);
+            self.body.set_motion_mode(MotionMode::GROUNDED);
+        } else if up != Vec2::ZERO && self.body.is_on_floor() && base.dot(up) <= 0.0 {
+            // A floor stops the fall, and does not turn it into a slide down the slope.
+            let along = if self.body.is_on_wall() {
+                self.velocity()
+            } else {
+                base
+            };
+            let level = base.reject_from_normalized(up);
+            *velocity = level.clamp_length_max(along.reject_from_normalized(up).length());
+        }
+        if let Some(own) = scripts_own {
+            self.body.set_velocity(own);
+        }
+        self.left = Some((self.velocity(), travel / dt - base));
+    }
+}
