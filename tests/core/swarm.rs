@@ -143,6 +143,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
         let mut alone = Vec::new();
         for index in 0..swarm.members.len() {
             swarm.members.set_target(index, index as u32 % 3);
+            let heading = swarm.members.velocities()[index];
             if index % 10 == 0 {
                 swarm.members.set_velocity(index, Vec2::ZERO);
             }
@@ -153,6 +154,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
             alone.push(Member {
                 position,
                 velocity,
+                heading,
                 target: targets[index % 3],
                 ..Member::default()
             });

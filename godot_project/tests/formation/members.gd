@@ -233,3 +233,25 @@ func test_an_animatable_member_takes_its_collider_along():
 		member.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM
 	)
 	check_near(pose.origin, Vector2(-150, 0), 5.1)
+
+
+func test_a_copy_does_not_replace_the_lost():
+	var formation := squadron()
+	await frames(2)
+	formation.get_members()[4].free()
+	var copy := formation.duplicate()
+	add_child(copy)
+	await frames(2)
+	check_eq(copy.get_members().size(), 4)
+
+
+# @drawn
+func test_a_falling_enemy_keeps_the_look_that_its_ancestors_give_it():
+	var formation := squadron({member_count = 1, position = Vector2(99, 99)}, Vector2.ZERO)
+	formation.modulate = Color.BLUE
+	await frames(2)
+	var victim := formation.get_members()[0]
+	victim.add_child(Parts.make("ColorRect", {position = Vector2(-9, -9), size = Vector2(18, 18)}))
+	victim.die()
+	await frames(5)
+	check_eq((await screenshot("falling")).get_pixelv(victim.global_position), Color.BLUE)

@@ -159,14 +159,38 @@ func test_slow_bodies_far_from_the_origin_lose_nothing():
 	check_near(boats[1].position - far, boats[0].position, 0.1)
 
 
-func test_a_fall_while_the_mover_is_off_does_not_become_its_velocity():
+func test_an_inactive_mover_holds_a_rigid_body_and_leaves_it_to_an_active_one():
+	await ticks(0)
 	var mover := moving(body("RigidBody2D"), {velocity = Vector2(100, 0)})
+	var other: Node = Parts.make("Mover2D", {velocity = Vector2(0, -50), active = false})
+	mover.get_parent().add_child(other)
+	for both in [[false, false], [true, true], [false, true], [false, false]]:
+		await ticks(30)
+		mover.active = both[0]
+		other.active = both[1]
+	await ticks(30)
+	check_near(mover.global_position, Vector2(100, -50), 0.1)
+	check_eq([mover.velocity, other.velocity], [Vector2(100, 0), Vector2(0, -50)])
+
+
+func test_a_platform_can_be_moved_from_outside_and_gets_its_sync_back():
+	var platform := body("AnimatableBody2D")
+	var mover := moving(platform, {velocity = Vector2(60, 0)})
+	platform.position = Vector2(0, 100)
+	await seconds(0.5)
+	platform.position.y += 100
 	await seconds(0.5)
 	mover.active = false
-	await seconds(0.5)
-	mover.active = true
-	await seconds(0.5)
-	check_eq(mover.velocity, Vector2(100, 0))
+	await seconds(0.1)
+	var pose = PhysicsServer2D.body_get_state(
+		platform.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM
+	)
+	check_near(platform.position, Vector2(60, 200))
+	check_near(pose.origin, Vector2(60, 200))
+	mover.free()
+	await ticks(3)
+	check(platform.sync_to_physics)
+	check_near(platform.position, Vector2(60, 200))
 
 
 func test_a_script_that_slides_the_body_keeps_the_velocity_that_it_gave_it():

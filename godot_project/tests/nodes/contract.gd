@@ -279,3 +279,17 @@ func test_bad_values_are_refused_by_name_and_the_old_value_kept():
 		expect_error("%s.%s can't be %s" % [case[0], case[1], case[3]])
 		check_eq(node.get(case[1]), before)
 		node.free()
+
+
+func test_a_copy_carries_on_unless_it_is_put_somewhere_else():
+	var all := _staged()
+	all = [all[0], all[1], all[3]]
+	await seconds(0.7)
+	var copies := all.map(func(one): return one.root.duplicate())
+	var elsewhere := all[1].root.duplicate() as Node2D
+	elsewhere.position = Vector2(500, 0)
+	for copy in copies + [elsewhere]:
+		add_child(copy)
+	await seconds(1)
+	_check_places(all, copies.map(func(copy): return copy.position))
+	check_near(elsewhere.position, Vector2(500, 0) + Vector2.from_angle(2) * 100, 0.01)

@@ -39,6 +39,12 @@ impl Anchor {
         self.placed = None;
     }
 
+    /// Notes that the thing, where it stands, is at `offset` from its base.
+    pub fn inherit_offset(&mut self, offset: Vec2) {
+        self.pending += self.offset.as_dvec2() - offset.as_dvec2();
+        self.offset = offset;
+    }
+
     /// The position that the thing was last given.
     pub fn placed(&self) -> Option<Vec2> {
         self.placed

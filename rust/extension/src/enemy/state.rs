@@ -2,7 +2,7 @@
 
 use arcade_motion_core::enemy::Flight;
 use arcade_motion_core::health::Health;
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use godot::classes::Area2D;
 use godot::classes::object::ConnectFlags;
 
@@ -11,6 +11,7 @@ use crate::body;
 use crate::formation::Formation2D;
 use crate::support::direct::Handle;
 use crate::support::prelude::*;
+use crate::support::progress::Progress;
 
 pub struct Enemy {
     /// In the space of the enemy's parent.
@@ -21,6 +22,9 @@ pub struct Enemy {
     pub movers: u32,
     /// The global velocity that a mover or formation last gave it.
     pub driven_velocity: Vec2,
+    pub progress: Progress,
+    /// Its global position, once it has fallen out of a formation, which no longer carries it.
+    falling_at: Option<Vec2>,
     in_formation: bool,
     was_driven: bool,
     watches_areas: bool,
@@ -35,6 +39,8 @@ impl Enemy {
             projectile_group: "projectiles".into(),
             movers: 0,
             driven_velocity: Vec2::ZERO,
+            progress: Progress::default(),
+            falling_at: None,
             in_formation: false,
             was_driven: false,
             watches_areas: false,
@@ -56,6 +62,8 @@ impl Enemy {
     pub fn velocity(&self, node: &Node2D) -> Vec2 {
         if self.is_driven() {
             self.driven_velocity
+        } else if self.falling_at.is_some() {
+            self.flight.velocity()
         } else {
             body::parent_basis(node) * self.flight.velocity()
         }
@@ -64,14 +72,20 @@ impl Enemy {
     /// Where it flies to by itself, if nothing else is driving.
     #[inline(always)]
     fn fly(&mut self, node: impl Handle<Area2D>, dt: f64) -> Option<Vec2> {
-        if self.is_driven() {
+        if self.is_driven() || self.falling_at.is_some() {
             self.was_driven = true;
             return None;
         }
         if std::mem::take(&mut self.was_driven) {
             self.flight.resume();
         }
-        Some(self.flight.step(direct::position(node)?, dt))
+        let position = direct::position(node)?;
+        if let Some(seconds) = self.progress.take_inherited(position) {
+            self.flight.step(position, seconds);
+        }
+        let position = self.flight.step(position, dt);
+        self.progress.advance(position, dt);
+        Some(position)
     }
 }
 
@@ -110,16 +124,11 @@ pub fn die(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
         return;
     }
     let leaves_formation = enemy.in_formation && node.is_inside_tree();
-    drop(enemy);
-    if leaves_formation {
-        // Not reparented: that is not allowed in a physics callback, from which scripts hurt it.
-        let place = node.get_global_transform();
-        node.set_as_top_level(true);
-        node.set_global_transform(place);
-        node.reset_physics_interpolation();
-    }
-    let to_parent = body::parent_basis(node).inverse_or_zero();
-    let mut enemy = this.borrow_mut();
+    enemy.falling_at = leaves_formation.then(|| node.get_global_position().glam());
+    let to_parent = match leaves_formation {
+        true => Mat2::IDENTITY,
+        false => body::parent_basis(node).inverse_or_zero(),
+    };
     let velocity =
         driven_velocity.map_or(enemy.flight.dying_velocity(), |global| to_parent * global);
     enemy
@@ -221,7 +230,13 @@ fn run_timers(this: &Shared<Enemy>, node: &mut Gd<Area2D>, delta: f64) {
     let mut enemy = this.borrow_mut();
     enemy.health.advance(delta);
     let health = enemy.health;
+    let falling_at = enemy.falling_at.filter(|_| this.schedule().is_active());
+    let falling_at = falling_at.map(|from| enemy.flight.step(from, delta));
+    enemy.falling_at = falling_at.or(enemy.falling_at);
     drop(enemy);
+    if let Some(place) = falling_at {
+        node.set_global_position(place.engine());
+    }
     show_flash(this, node);
     if health.is_gone() {
         node.queue_free();

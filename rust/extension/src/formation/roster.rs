@@ -10,7 +10,8 @@ use crate::support::prelude::*;
 
 /// The most that a formation spawns.
 pub const MAX_MEMBERS: i64 = 10_000;
-/// Marks a spawned member, so that a copy of a live formation does not spawn its own as well.
+/// Marks a spawned member with the number that were spawned, so that a copy of a live formation
+/// spawns neither the living nor the lost again.
 const SPAWNED: &str = "_spawned_by_formation";
 
 /// Classes that serve the formation as a whole, and so ride along with it instead of taking a slot.
@@ -115,12 +116,15 @@ impl Roster {
             let mut squadron = this.borrow_mut();
             let roster = &mut squadron.roster;
             let spawned = roster.spawned.get_or_insert_with(|| {
-                let marked = candidates(node)
-                    .into_iter()
-                    .filter(|child| child.has_meta(SPAWNED));
-                marked
-                    .map(|child| NodeRef::new(Some(child.upcast())))
-                    .collect()
+                let mut marked = candidates(node);
+                marked.retain(|child| child.has_meta(SPAWNED));
+                let totals = marked
+                    .iter()
+                    .filter_map(|child| child.get_meta(SPAWNED).try_to().ok());
+                let total: i64 = totals.max().unwrap_or(0).clamp(0, MAX_MEMBERS);
+                let lost = (marked.len()..total as usize).map(|_| None);
+                let living = marked.into_iter().map(|child| Some(child.upcast()));
+                lost.chain(living).map(NodeRef::new).collect()
             });
             for surplus in spawned.drain(roster.count.min(spawned.len())..) {
                 if let Some(member) = surplus
@@ -136,12 +140,12 @@ impl Roster {
             let Some(scene) = roster.scene.clone().filter(is_wanted) else {
                 return;
             };
-            let number = spawned.len() + 1;
+            let (number, total) = (spawned.len() + 1, roster.count as i64);
             drop(squadron);
 
             match instantiate(&scene, node) {
                 Ok(mut member) => {
-                    member.set_meta(SPAWNED, &true.to_variant());
+                    member.set_meta(SPAWNED, &total.to_variant());
                     let spawned = NodeRef::new(Some(member.clone().upcast()));
                     this.borrow_mut()
                         .roster

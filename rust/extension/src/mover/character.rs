@@ -1,21 +1,36 @@
 //! Moving a `CharacterBody2D`, whose spawner and own script may set its velocity and move it too.
 
-use glam::Vec2;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{Mat2, Vec2};
 use godot::classes::CharacterBody2D;
 use godot::classes::character_body_2d::MotionMode;
 
 use crate::body;
 use crate::support::prelude::*;
+use crate::support::registry::Registry;
 
 /// Ticks in which the script and the mover must both push one way before the user is told.
 const TICKS_BEFORE_WARNING: u32 = 5;
 
+/// How a body was left by the last of its movers.
+#[derive(Clone, Copy)]
+struct Left {
+    position: Vec2,
+    velocity: Vec2,
+    /// The part of `velocity` that offsets gave.
+    from_offsets: Vec2,
+}
+
+thread_local! {
+    /// Shared by the movers of one body, so that none takes another for a script.
+    static LEFT: Registry<InstanceId, Option<Left>> = Registry::default();
+}
+
 pub struct Character {
     body: Gd<CharacterBody2D>,
-    /// The position that the body was left at.
-    pub left_at: Option<Vec2>,
-    /// The velocity that the body was left with, and the part of it that offsets gave.
-    left: Option<(Vec2, Vec2)>,
+    left: Rc<RefCell<Option<Left>>>,
     /// The velocity that the mover last took from the body.
     pub adopted: Vec2,
     /// A script moves the body by its `velocity`, which is therefore the script's alone.
@@ -28,9 +43,8 @@ pub struct Character {
 impl Character {
     pub fn new(body: Gd<CharacterBody2D>) -> Self {
         Self {
+            left: LEFT.with(|all| all.share(body.instance_id())),
             body,
-            left_at: None,
-            left: None,
             adopted: Vec2::ZERO,
             is_scripted: false,
             is_pulled_down: false,
@@ -48,8 +62,15 @@ impl Character {
 
     /// Notes the body's velocity and position as they are, and returns the velocity.
     pub fn observe(&mut self) -> Vec2 {
-        self.left_at = Some(self.body.get_position().glam());
-        self.left.insert((self.velocity(), Vec2::ZERO)).0
+        self.leave(Vec2::ZERO).velocity
+    }
+
+    fn leave(&self, from_offsets: Vec2) -> Left {
+        *self.left.borrow_mut().insert(Left {
+            position: self.body.get_position().glam(),
+            velocity: self.velocity(),
+            from_offsets,
+        })
     }
 
     fn velocity(&self) -> Vec2 {
@@ -57,11 +78,12 @@ impl Character {
     }
 
     /// Takes into the mover's `velocity` what a script has given the body since the last tick.
-    /// `moved` is how far something else has moved the body in that time.
-    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, moved: Vec2, dt: f32) {
-        let Some((left, from_offsets)) = self.left else {
+    /// It is at `position`, in a space with this `basis`.
+    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, position: Vec2, basis: Mat2, dt: f32) {
+        let Some(last) = *self.left.borrow() else {
             return;
         };
+        let (left, moved) = (last.velocity, basis * (position - last.position));
         let given = self.velocity();
         if !self.is_scripted && moved.length_squared() > 1e-4 {
             let explains = |speed: Vec2| (speed * dt).distance(moved) < 0.1 * moved.length();
@@ -86,7 +108,7 @@ impl Character {
         self.is_pulled_down = change != Vec2::ZERO && change.dot(self.up()) < 0.0;
         if change != Vec2::ZERO && body::is_usable_velocity(given) {
             // A small change is an acceleration; anything larger is a new velocity.
-            let is_small = change.length() < 0.25 * from_offsets.length();
+            let is_small = change.length() < 0.25 * last.from_offsets.length();
             let wanted = if is_small { *velocity + change } else { given };
             *velocity = Vec2::select(change.cmpne(Vec2::ZERO), wanted, *velocity);
             self.adopted = *velocity;
@@ -145,6 +167,6 @@ impl Character {
         if let Some(own) = scripts_own {
             self.body.set_velocity(own);
         }
-        self.left = Some((self.velocity(), travel / dt - base));
+        self.leave(travel / dt - base);
     }
 }

@@ -4,8 +4,9 @@ use arcade_motion_core::angle::shortest_turn;
 use arcade_motion_core::boat::Pilot;
 use arcade_motion_core::motion::{Anchor, Step};
 use glam::{Affine2, Vec2};
-use godot::classes::{AnimatableBody2D, PhysicsBody2D};
+use godot::classes::PhysicsBody2D;
 
+use super::animatable::Animatable;
 use super::character::Character;
 use super::rigid::Rigid;
 use crate::boat::{BoatState, SteeredBoat};
@@ -21,9 +22,7 @@ enum Kind {
     Plain,
     /// A static body, which is placed like a plain node.
     Static,
-    /// With `sync_to_physics`, a move shows only after the next physics step, at the global place
-    /// that it was given. This holds the position before the last move, and that place.
-    Animatable(Gd<AnimatableBody2D>, Option<(Vec2, Vec2)>),
+    Animatable(Animatable),
     Enemy(Shared<Enemy>),
     Character(Character),
     Rigid(Rigid),
@@ -38,14 +37,15 @@ pub struct Start {
     pub time_scale: f32,
     /// The up direction of a body that can stand on a floor, or else zero.
     pub up: Vec2,
-    local: Vec2,
+    pub local: Vec2,
     space: Affine2,
 }
 
 /// What the mover asks of its parent in one step.
 pub struct Move<'a> {
     pub step: &'a Step,
-    pub dt: f32,
+    /// `None` if the parent is only being placed.
+    pub frame: Option<&'a Frame>,
     /// Where the parent's art points, if it is to face its way.
     pub forward_angle: Option<f32>,
     /// The motion has gravity.
@@ -59,6 +59,7 @@ pub struct Driver {
     kind: Kind,
     anchor: Anchor,
     is_attached: bool,
+    is_steering: bool,
 }
 
 impl Driver {
@@ -72,28 +73,48 @@ impl Driver {
                 space: ParentSpace::default(),
                 anchor: last.map(|last| last.anchor).unwrap_or_default(),
                 is_attached: false,
+                is_steering: false,
             },
         };
         let space = ParentSpace::of(&driver.parent, presence);
         if !std::mem::replace(&mut driver.space, space).is_same(&driver.space) {
             driver.anchor.change_space();
         }
-        if let Kind::Enemy(enemy) = &driver.kind {
-            enemy.borrow_mut().movers += u32::from(!driver.is_attached);
+        driver.detach();
+        match &mut driver.kind {
+            Kind::Enemy(enemy) => enemy.borrow_mut().movers += 1,
+            Kind::Animatable(animatable) => animatable.take_over_sync(),
+            _ => {}
         }
         driver.is_attached = true;
         driver
     }
 
-    /// Hands an enemy or a boat back to itself.
+    /// Hands the parent back to itself.
     pub fn detach(&mut self) {
         if std::mem::take(&mut self.is_attached) {
-            match &self.kind {
+            match &mut self.kind {
+                Kind::Animatable(animatable) => animatable.hand_back_sync(),
                 Kind::Enemy(enemy) => enemy.borrow_mut().movers -= 1,
                 Kind::Boat(boat, _) => boat.borrow_mut().steer_input = Vec2::ZERO,
                 _ => {}
             }
         }
+    }
+
+    /// Notes that the parent already stands at `offset` from its base, as a copy does.
+    pub fn inherit_offset(&mut self, offset: Vec2) {
+        self.anchor.inherit_offset(offset);
+    }
+
+    /// The parent's position. The engine has the last word on a body's.
+    #[inline]
+    pub fn position(&self, presence: &Presence) -> Vec2 {
+        let position = match self.moves_body() {
+            true => direct::position(presence.of(&self.parent)),
+            false => self.anchor.placed(),
+        };
+        position.unwrap_or_default()
     }
 
     pub fn moves_body(&self) -> bool {
@@ -103,6 +124,32 @@ impl Driver {
     /// Whether the parent is a body with a velocity of its own.
     pub fn has_velocity(&self) -> bool {
         matches!(self.kind, Kind::Character(_) | Kind::Rigid(_))
+    }
+
+    /// Keeps a body or a boat still while the mover is not active. This can run scripts.
+    pub fn hold(&mut self, presence: &Presence, frame: &Frame, velocity: &mut Vec2) {
+        match &mut self.kind {
+            Kind::Character(character) => {
+                character.observe();
+            }
+            Kind::Rigid(rigid) if !rigid.is_frozen() => {
+                rigid.adopt_velocity(velocity, frame);
+                rigid.launch(Vec2::ZERO, None, frame);
+            }
+            // The node is still a tick behind its collider.
+            Kind::Animatable(animatable) if animatable.shown != Some(self.anchor.position()) => {
+                if let Some(start) = self.start(presence, None, velocity)
+                    && let Kind::Animatable(animatable) = &mut self.kind
+                {
+                    let place = self.anchor.position();
+                    animatable.glide(place, place, None, start.space, frame.delta as f32);
+                }
+            }
+            Kind::Boat(boat, _) if std::mem::take(&mut self.is_steering) => {
+                boat.borrow_mut().steer_input = Vec2::ZERO;
+            }
+            _ => {}
+        }
     }
 
     /// Notes how such a body is moving, so that only what changes from now on is adopted.
@@ -128,7 +175,13 @@ impl Driver {
     /// Reads the parent, and takes into `velocity` what a script has given a body. `None` once the
     /// parent is a dying enemy, which falls by itself.
     #[inline]
-    pub fn start(&mut self, presence: &Presence, dt: f32, velocity: &mut Vec2) -> Option<Start> {
+    pub fn start(
+        &mut self,
+        presence: &Presence,
+        frame: Option<&Frame>,
+        velocity: &mut Vec2,
+    ) -> Option<Start> {
+        let dt = frame.map_or(0.0, |frame| frame.delta as f32);
         let (local, space) = self.space.locate(&self.parent, presence)?;
         let global = space.transform_point2(local);
         if !global.is_finite() {
@@ -136,36 +189,31 @@ impl Driver {
         }
         let placed = self.anchor.placed().unwrap_or(local);
         // The engine moves a body in global space, which rounds its position.
-        let is_rounding = |from: Vec2, to: Vec2| {
+        let unless_within = |slack: f32| {
             let size = global.abs().max(local.abs()).max_element();
-            from.abs_diff_eq(to, 2.0 * f32::EPSILON * size)
+            let is_as_placed = local.abs_diff_eq(placed, slack + 2.0 * f32::EPSILON * size);
+            if is_as_placed { placed } else { local }
         };
-        let (mut is_as_placed, mut up, mut lead) = (false, Vec2::ZERO, None);
+        let (mut seen, mut up, mut lead) = (local, Vec2::ZERO, None);
         match &mut self.kind {
-            Kind::Plain | Kind::Static => {}
             Kind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
-            Kind::Enemy(_) => {}
+            Kind::Plain | Kind::Static | Kind::Enemy(_) => {}
             Kind::Boat(boat, pilot) => lead = Some(pilot.lead(global, &boat.borrow().handling, dt)),
-            Kind::Animatable(_, sent) => {
-                is_as_placed = sent.is_some_and(|(before, place)| {
-                    is_rounding(local, before) || is_rounding(global, place)
-                });
+            Kind::Animatable(animatable) if self.anchor.placed().is_some() => {
+                seen = placed + (local - animatable.shown.unwrap_or(placed));
             }
+            Kind::Animatable(_) => {}
             Kind::Character(character) => {
-                (is_as_placed, up) = (is_rounding(local, placed), character.up());
+                (seen, up) = (unless_within(0.0), character.up());
                 if dt > 0.0 {
-                    let moved = space.matrix2 * (local - character.left_at.unwrap_or(local));
-                    character.adopt_velocity(velocity, moved, dt);
+                    character.adopt_velocity(velocity, local, space.matrix2, dt);
                 }
             }
             Kind::Rigid(rigid) => {
-                is_as_placed = is_rounding(local, placed);
-                if dt > 0.0 {
-                    rigid.adopt_velocity(velocity, dt);
-                }
+                seen =
+                    unless_within(frame.map_or(0.0, |frame| rigid.adopt_velocity(velocity, frame)));
             }
         }
-        let seen = if is_as_placed { placed } else { local };
         let position = self.anchor.locate(seen, space, dt);
         let (position, time_scale) = lead.unwrap_or((position, 1.0));
         Some(Start {
@@ -181,8 +229,12 @@ impl Driver {
     /// scripts.
     #[inline]
     pub fn apply(&mut self, presence: &Presence, start: &Start, next: Move, velocity: &mut Vec2) {
-        let Move { step, dt, .. } = next;
+        let (step, dt) = (
+            next.step,
+            next.frame.map_or(0.0, |frame| frame.delta as f32),
+        );
         if let Kind::Boat(boat, pilot) = &mut self.kind {
+            self.is_steering = true;
             let mut boat = boat.borrow_mut();
             boat.steer_input = pilot.steer(
                 step.travel,
@@ -211,34 +263,28 @@ impl Driver {
             if from.abs_diff_eq(start.local, 1e-3 + 1e-6 * from.abs().max_element()) {
                 return start.space.matrix2 * (to - start.local);
             }
+            // A body tells the server of a move only if its global transform has been read since
+            // the last one.
+            direct::global_transform(parent);
             direct::set_position(parent, from.engine());
             start.space.matrix2 * (to - from)
         };
-        match &mut self.kind {
-            Kind::Rigid(rigid) if dt > 0.0 && !rigid.is_frozen() => {
-                let turn = rotation.map(|to| shortest_turn(self.parent.get_rotation(), to) / dt);
-                return rigid.launch(travel_of_body() / dt, turn, dt);
+        match (&mut self.kind, next.frame) {
+            (Kind::Rigid(rigid), Some(frame)) if !rigid.is_frozen() => {
+                let mirror = start.space.matrix2.determinant().signum();
+                let turn =
+                    rotation.map(|to| shortest_turn(self.parent.get_rotation(), to) * mirror);
+                return rigid.launch(travel_of_body() / dt, turn.map(|turn| turn / dt), frame);
             }
-            Kind::Character(character) if dt > 0.0 => {
+            (Kind::Character(character), Some(_)) => {
                 character.slide(travel_of_body(), dt, velocity, next.falls);
-                character.left_at = direct::position(parent);
             }
-            Kind::Animatable(body, sent) if body.is_sync_to_physics_enabled() => {
-                *sent = Some((start.local, start.space.transform_point2(to)));
-                // Each change is taken back until the physics step, so there can be only one.
-                let pose = Transform2D::from_angle_scale_skew_origin(
-                    rotation.unwrap_or_else(|| body.get_rotation()),
-                    body.get_scale(),
-                    body.get_skew(),
-                    to.engine(),
-                );
-                return body.set_transform(pose);
+            (Kind::Animatable(animatable), _) => {
+                return animatable.glide(from, to, rotation, start.space, dt);
             }
-            kind => {
-                match kind {
-                    Kind::Enemy(enemy) => enemy.borrow_mut().driven_velocity = step.velocity,
-                    Kind::Animatable(_, sent) => *sent = None,
-                    _ => {}
+            (kind, _) => {
+                if let Kind::Enemy(enemy) = kind {
+                    enemy.borrow_mut().driven_velocity = step.velocity;
                 }
                 if to != start.local {
                     direct::set_position(parent, to.engine());
@@ -264,7 +310,7 @@ impl Kind {
         } else if let Ok(body) = parent.clone().try_cast() {
             Self::Rigid(Rigid::new(body))
         } else if let Ok(body) = parent.clone().try_cast() {
-            Self::Animatable(body, None)
+            Self::Animatable(Animatable::new(body))
         } else if parent.is_dynamic_class_of::<PhysicsBody2D>() {
             Self::Static
         } else {

@@ -1,5 +1,6 @@
 //! `Mover2D`.
 
+mod animatable;
 mod character;
 mod driver;
 mod flocking;
@@ -45,6 +46,10 @@ node_class! {
         /// Sets this mover's random turns apart from those of another that starts in the same place.
         #[export(range = (0.0, 1000.0, 1.0, or_greater))]
         seed: i64 => seed, within limits::BITS;
+        /// Where the parent is (x and y) and for how many seconds it has moved (z). A copy that is made
+        /// with [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
+        #[export(storage)]
+        progress: Vector3 => progress, within limits::SIGNED;
         /// What kind of target the motion is after. Setting [member target],
         /// [member target_position] or [member target_group] chooses the mode for you.
         #[export_group(name = "Target")]

@@ -1,31 +1,40 @@
 //! Moving a `RigidBody2D` by its velocity, so that it still collides.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use glam::Vec2;
 use godot::classes::physics_server_2d::BodyState;
 use godot::classes::{PhysicsDirectBodyState2D, PhysicsServer2D, RigidBody2D};
 
 use crate::body;
 use crate::support::prelude::*;
+use crate::support::registry::Registry;
+
+/// The velocity that a body will have unless something else changes it.
+#[derive(Clone, Copy, Default)]
+struct Expected {
+    velocity: Vec2,
+    /// The gravity that was cancelled.
+    gravity: Vec2,
+    /// The pass that set it.
+    pass: Option<u64>,
+}
+
+thread_local! {
+    /// Shared by the movers of one body, whose velocities add up.
+    static EXPECTED: Registry<InstanceId, Option<Expected>> = Registry::default();
+}
 
 pub struct Rigid {
     body: Gd<RigidBody2D>,
-    /// The velocity that the body will have unless something else changes it.
-    expected: Option<Expected>,
-}
-
-#[derive(Clone, Copy)]
-struct Expected {
-    velocity: Vec2,
-    /// The speed that gravity adds in a tick.
-    fall: f32,
+    expected: Rc<RefCell<Option<Expected>>>,
 }
 
 impl Rigid {
     pub fn new(body: Gd<RigidBody2D>) -> Self {
-        Self {
-            body,
-            expected: None,
-        }
+        let expected = EXPECTED.with(|all| all.share(body.instance_id()));
+        Self { body, expected }
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -36,39 +45,55 @@ impl Rigid {
         PhysicsServer2D::singleton().body_get_direct_state(self.body.get_rid())
     }
 
+    /// The gravity and the linear and angular damping that the engine applies to the body.
+    fn forces(&self, state: &PhysicsDirectBodyState2D) -> (Vec2, f32, f32) {
+        if self.body.is_using_custom_integrator() {
+            return Default::default();
+        }
+        let gravity = state.get_total_gravity().glam();
+        (
+            gravity,
+            state.get_total_linear_damp(),
+            state.get_total_angular_damp(),
+        )
+    }
+
     /// Notes the body's velocity as it is, and returns it.
     pub fn observe(&mut self) -> Vec2 {
         // The server's, which unlike the node's has any impulse in it.
         let state = PhysicsServer2D::singleton()
             .body_get_state(self.body.get_rid(), BodyState::LINEAR_VELOCITY);
         let velocity = state.try_to::<Vector2>().unwrap_or_default().glam();
-        self.expected = Some(Expected {
+        self.expected.replace(Some(Expected {
             velocity,
-            fall: 0.0,
-        });
+            ..Expected::default()
+        }));
         velocity
     }
 
     /// Takes into the mover's `velocity` a velocity or an impulse that a script has given the body.
     /// What a collision does is left out, so that the body presses on.
-    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, dt: f32) {
-        let Some((expected, state)) = self.expected.take().zip(self.state()) else {
-            return;
+    ///
+    /// Gravity is known a tick late. Returns how far a change of it may have moved the body.
+    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, frame: &Frame) -> f32 {
+        let dt = frame.delta as f32;
+        let expected = self
+            .expected
+            .borrow_mut()
+            .take_if(|last| last.pass != Some(frame.number));
+        let Some((expected, state)) = expected.filter(|_| !self.is_frozen()).zip(self.state())
+        else {
+            return 0.0;
         };
-        if self.is_frozen() {
-            return;
+        let (now, (gravity, damp, _)) = (state.get_linear_velocity().glam(), self.forces(&state));
+        let slack = 1.5 * (expected.gravity.length() + gravity.length()) * dt
+            + 0.05 * expected.velocity.length()
+            + 1.0;
+        let is_changed = (now - expected.velocity).abs().cmpgt(Vec2::splat(slack));
+        if is_changed.any() && body::is_usable_velocity(now) && !self.has_touched(now, dt) {
+            *velocity = Vec2::select(is_changed, (now - gravity * dt) / kept(damp, dt), *velocity);
         }
-        let given = state.get_linear_velocity().glam();
-        // Gravity and damping are read a tick late, so a change of them is not quite cancelled.
-        let fall = expected.fall + state.get_total_gravity().length() * dt;
-        let slack = 1.5 * fall + 0.05 * expected.velocity.length() + 1.0;
-        let change = given - expected.velocity;
-        if change.length() > slack
-            && body::is_usable_velocity(given)
-            && !self.has_touched(given, dt)
-        {
-            *velocity = Vec2::select(change.abs().cmpgt(Vec2::splat(slack)), given, *velocity);
-        }
+        1.1 * gravity.distance(expected.gravity) * dt * dt
     }
 
     /// Whether anything is against the way that it came in the last tick.
@@ -79,24 +104,29 @@ impl Rigid {
     }
 
     /// Sets the velocities that come out as these once the engine has applied gravity and damping.
-    pub fn launch(&mut self, velocity: Vec2, spin: Option<f32>, dt: f32) {
+    pub fn launch(&mut self, velocity: Vec2, spin: Option<f32>, frame: &Frame) {
         let Some(state) = self.state() else {
             return;
         };
-        let integrated_for = if self.body.is_using_custom_integrator() {
-            0.0
-        } else {
-            dt
-        };
-        let kept = |damp: f32| (1.0 - damp * integrated_for).max(0.1);
-        let fall = state.get_total_gravity().glam() * integrated_for;
-        let linear = (velocity - fall) / kept(state.get_total_linear_damp());
+        let (dt, pass) = (frame.delta as f32, Some(frame.number));
+        let others = self.expected.borrow().filter(|other| other.pass == pass);
+        let velocity = velocity + others.unwrap_or_default().velocity;
+        let (gravity, linear_damp, angular_damp) = self.forces(&state);
+        let linear = (velocity - gravity * dt) / kept(linear_damp, dt);
         self.body.set_linear_velocity(linear.engine());
         if let Some(spin) = spin {
             self.body
-                .set_angular_velocity(spin / kept(state.get_total_angular_damp()));
+                .set_angular_velocity(spin / kept(angular_damp, dt));
         }
-        let fall = fall.length();
-        self.expected = Some(Expected { velocity, fall });
+        self.expected.replace(Some(Expected {
+            velocity,
+            gravity,
+            pass,
+        }));
     }
+}
+
+/// The share of a velocity that damping leaves after a tick.
+fn kept(damp: f32, dt: f32) -> f32 {
+    (1.0 - damp * dt).max(0.1)
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use arcade_motion_core::motion::{Member, Step};
+use arcade_motion_core::motion::{Member, NoObstacles, Step};
 use glam::Vec2;
 
 use super::driver::{Driver, Move, NEEDS_PARENT, Start};
@@ -11,6 +11,7 @@ use super::obstacles::{Probes, Surroundings};
 use super::target::Targeting;
 use crate::motions::{Change, MotionRef};
 use crate::support::prelude::*;
+use crate::support::progress::Progress;
 use crate::{formation, ticker};
 
 pub const HELD_BY_FORMATION: &str = "The parent is in a Formation2D, which decides where it goes. \
@@ -28,10 +29,13 @@ pub struct Mover {
     pub forward_angle: f32,
     pub seed: u32,
     pub targeting: Targeting,
+    pub progress: Progress,
     /// The way that it points while the velocity is zero, so `angle` can be set before `speed`.
     heading: Vec2,
     world: Option<InstanceId>,
     has_settled: bool,
+    /// The [`Frame::count`] of its last step.
+    last_count: Option<u64>,
     /// The parent is in a formation, and the user has not been told yet.
     is_held: bool,
     memory: Vec<u64>,
@@ -57,6 +61,7 @@ impl Mover {
 
     pub fn restart(&mut self) {
         self.memory.fill(0);
+        self.progress = Progress::default();
         self.last = Step::default();
     }
 
@@ -65,21 +70,32 @@ impl Mover {
     #[inline]
     fn step(
         &mut self,
-        parent: &Gd<Node2D>,
+        driver: &mut Driver,
         start: &Start,
         frame: Option<&Frame>,
     ) -> (Step, bool, bool) {
         let (pass, dt) = frame.map_or((None, 0.0), |frame| (Some(frame.number), frame.delta));
         let (program, change) = self.motion.refresh(pass);
+        let inherited = self.progress.take_inherited(start.local);
         if change == Change::Restart {
+            if inherited.is_none() {
+                self.progress = Progress::default();
+            }
             self.memory.clear();
             self.memory.resize(program.memory_words(), 0);
             self.last = Step::default();
         }
+        if frame.is_some_and(|frame| {
+            self.last_count
+                .replace(frame.count)
+                .is_some_and(|last| last + 1 != frame.count)
+        }) {
+            self.targeting.forget_track();
+        }
         let moment = pass.or_else(ticker::moment);
-        let (target, lost) = self
-            .targeting
-            .follow(parent, start.position, moment, dt as f32);
+        let (target, lost) =
+            self.targeting
+                .follow(&driver.parent, start.position, moment, dt as f32);
         if let Some(frame) = frame {
             self.flocking
                 .sense(program, &mut self.memory, self.world, frame);
@@ -92,7 +108,11 @@ impl Mover {
             target,
             seed: self.seed,
         };
-        let surroundings = Surroundings::new(parent, self.targeting.followed, &self.probes);
+        if let Some(seconds) = inherited {
+            self.last = program.step(&mut { member }, &mut self.memory, seconds, &NoObstacles);
+            driver.inherit_offset(self.last.offset);
+        }
+        let surroundings = Surroundings::new(&driver.parent, self.targeting.followed, &self.probes);
         let step = program.step(
             &mut member,
             &mut self.memory,
@@ -116,24 +136,23 @@ impl Mover {
     /// Steps and moves the parent. Returns the step before, this one, and whether the target was lost.
     #[inline]
     fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
-        let dt = frame.map_or(0.0, |frame| frame.delta as f32);
         let presence = &this.schedule().presence;
         let mut guard = this.borrow_mut();
         let mover = &mut *guard;
         let start = mover
             .driver
             .as_mut()?
-            .start(presence, dt, &mut mover.velocity)?;
+            .start(presence, frame, &mut mover.velocity)?;
         // Taken out, because moving the parent can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
-        let (step, lost, falls) = mover.step(&driver.parent, &start, frame);
+        let (step, lost, falls) = mover.step(&mut driver, &start, frame);
         let last = mover.last;
         if frame.is_some() {
             mover.last = step;
         }
         let next = Move {
             step: &step,
-            dt,
+            frame,
             forward_angle: mover.face_velocity.then_some(mover.forward_angle),
             falls,
         };
@@ -143,6 +162,8 @@ impl Mover {
         let mut velocity = stepped;
         driver.apply(presence, &start, next, &mut velocity);
         let mut mover = this.borrow_mut();
+        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
+        mover.progress.advance(driver.position(presence), dt);
         if velocity != stepped {
             mover.velocity = velocity;
         }
@@ -150,6 +171,20 @@ impl Mover {
             mover.driver.get_or_insert(driver);
         }
         Some((last, step, lost))
+    }
+
+    fn hold(this: &Shared<Self>, frame: &Frame) {
+        let mut mover = this.borrow_mut();
+        let (driver, mut velocity) = (mover.driver.take(), mover.velocity);
+        drop(mover);
+        if let Some(mut driver) = driver {
+            driver.hold(&this.schedule().presence, frame, &mut velocity);
+            let mut mover = this.borrow_mut();
+            mover.velocity = velocity;
+            if this.schedule().is_in_tree() {
+                mover.driver.get_or_insert(driver);
+            }
+        }
     }
 
     #[cold]
@@ -215,7 +250,7 @@ impl Ticked for Mover {
         this.borrow()
             .driver
             .as_ref()
-            .is_some_and(Driver::has_velocity)
+            .is_some_and(Driver::moves_body)
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
@@ -223,8 +258,7 @@ impl Ticked for Mover {
             return;
         }
         if !this.schedule().is_active() {
-            this.borrow_mut().driver.as_mut().map(Driver::observe);
-            return;
+            return Self::hold(this, frame);
         }
         let Some((last, step, lost)) = Self::drive(this, Some(frame)) else {
             return;

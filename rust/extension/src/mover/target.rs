@@ -48,6 +48,11 @@ impl Targeting {
         }
     }
 
+    /// Notes that the target has gone unwatched, so its next place says nothing of its speed.
+    pub fn forget_track(&mut self) {
+        self.tracker = TargetTracker::default();
+    }
+
     /// Notes that the seeker has left the tree. It may come back in another world.
     pub fn leave_world(&mut self) {
         self.candidates = None;

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod direct;
 pub mod limits;
 pub mod node_ref;
+pub mod progress;
 pub mod registry;
 pub mod shared;
 pub mod stored;

@@ -42,6 +42,8 @@ pub struct Frame {
     pub is_interpolated: bool,
     /// The pass's [`moment`].
     pub number: u64,
+    /// Counts the passes of its kind, idle or physics, so that a node can tell if it missed one.
+    pub count: u64,
 }
 
 /// State that the loop advances. Nothing is borrowed when these are called; none runs in the editor.
@@ -76,6 +78,7 @@ struct Ticker {
     has_unsettled: bool,
     was_interpolated: bool,
     moment: u64,
+    counts: [u64; 2],
 }
 
 thread_local! {
@@ -147,12 +150,14 @@ fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> 
         direct::get_process_delta_time(root)?
     };
     let is_interpolated = direct::is_physics_interpolation_enabled(tree)?;
-    let (rolls, number) = TICKER.with_borrow_mut(|ticker| {
+    let (rolls, number, count) = TICKER.with_borrow_mut(|ticker| {
         if std::mem::replace(&mut ticker.was_interpolated, is_interpolated) != is_interpolated {
             schedule::reconsider();
         }
         ticker.moment += 1;
-        (ticker.rolls.clone(), ticker.moment)
+        let count = &mut ticker.counts[usize::from(is_physics)];
+        *count += 1;
+        (ticker.rolls.clone(), ticker.moment, *count)
     });
     let frame = Frame {
         // A negative time scale stops things; nothing here can run backwards.
@@ -160,6 +165,7 @@ fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> 
         is_physics,
         is_interpolated,
         number,
+        count,
     };
     rolls.iter().for_each(|roll| roll.run(&frame));
     TICKER.with_borrow_mut(|ticker| ticker.moment += 1);
