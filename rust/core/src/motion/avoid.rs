@@ -1,6 +1,6 @@
 //! Getting round obstacles.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -103,15 +103,23 @@ impl Behaviour for Avoid {
         // A wall behind the target is not in the way.
         let to_target = member
             .target
-            .map(|target| target.position - member.position);
-        let reach = to_target
-            .filter(|offset| offset.dot(direction) > 0.0)
-            .map_or(self.look_ahead, |offset| {
-                (offset.length() - self.radius).min(self.look_ahead)
-            });
+            .map(|target| target.position - member.position)
+            .filter(|offset| offset.dot(direction) > 0.0);
+        let reach = to_target.map_or(self.look_ahead, |offset| {
+            (offset.length() - self.radius).min(self.look_ahead)
+        });
         if reach <= 0.0 {
             detour.turn = 0.0;
             return None;
+        }
+        // A crowd's jostling can wind a detour up until it leads away along a wall, for ever. The
+        // line of sight is thin, because the target may itself stand against that wall.
+        let is_in_sight = |offset: Vec2| {
+            let way = offset - offset.clamp_length_max(self.radius);
+            !obstacles.blocks(member.position, way, 0.25 * self.radius, self.mask)
+        };
+        if detour.turn.abs() > FRAC_PI_2 && to_target.is_some_and(is_in_sight) {
+            detour.turn = 0.0;
         }
         let blocked = |turn: f32| {
             let probe = Vec2::from_angle(turn).rotate(direction) * reach;
