@@ -1,8 +1,11 @@
 //! Swept tests against parry, and the broad phase against brute force.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use arcade_motion_core::collision::{Colliders, Reach, Shape, Sweep, TaggedShape, Touch};
+use arcade_motion_core::collision::{
+    ColliderId, ColliderShape, CollisionWorld, Filter, Shape, Sweep, SweepHint, Tick, Touch,
+    WHOLE_TICK, WorldView,
+};
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
 use parry2d::query::{self, ShapeCastOptions};
@@ -50,16 +53,25 @@ impl Dice {
     }
 }
 
-fn alone(shape: Shape, at: Affine2) -> Colliders {
-    let mut colliders = Colliders::default();
-    colliders.insert(1, vec![shape.into()], at);
-    colliders.prepare(0.0..1.0, Reach::default());
-    colliders
+fn alone(shape: Shape, at: Affine2) -> CollisionWorld {
+    let mut world = CollisionWorld::default();
+    world.insert(1, vec![shape.into()], at);
+    world
 }
 
-fn touches(colliders: &Colliders, sweep: &Sweep) -> Vec<Touch> {
+fn view(world: &mut CollisionWorld) -> WorldView<'_> {
+    world.prepare_view(Filter::ALL, SweepHint::default())
+}
+
+/// Ends an update of the world, and begins the next.
+pub fn tick(world: &mut CollisionWorld) {
+    world.begin_tick(&Tick::new(1.0 / 60.0));
+    world.begin_update();
+}
+
+fn touches(view: &WorldView, sweep: &Sweep) -> Vec<Touch> {
     let mut touches = Vec::new();
-    colliders.touches(sweep, &mut touches);
+    view.touches(sweep, &mut touches);
     touches
 }
 
@@ -103,7 +115,8 @@ fn sweeps_agree_with_parry() {
             )
             .unwrap()
         };
-        let colliders = alone(shape.clone(), at);
+        let mut world = alone(shape.clone(), at);
+        let colliders = view(&mut world);
         // parry iterates to a tolerance, so a graze may go either way.
         let Some(touch) = touches(&colliders, &sweep).pop() else {
             assert!(
@@ -143,7 +156,8 @@ fn sweeps_agree_with_parry() {
 #[test]
 fn scaled_and_mirrored_shapes_are_hit_where_they_are_drawn() {
     let entry = |shape, scale: Vec2, from: Vec2| {
-        let colliders = alone(shape, Affine2::from_scale(scale));
+        let mut world = alone(shape, Affine2::from_scale(scale));
+        let colliders = view(&mut world);
         let sweep = Sweep::new(from, -from, 1.0);
         from.length() * (1.0 - touches(&colliders, &sweep)[0].enter) - 1.0
     };
@@ -167,11 +181,18 @@ fn scaled_and_mirrored_shapes_are_hit_where_they_are_drawn() {
 
 #[test]
 fn a_fast_or_swinging_collider_does_not_tunnel_but_a_jump_does() {
-    let meets = |shape: Shape, to: Affine2, longest_sweep: f32| {
-        let mut colliders = Colliders::default();
-        let part = colliders.insert(1, vec![shape.into()], Affine2::IDENTITY);
-        colliders.move_to(part, to, longest_sweep);
-        colliders.prepare(0.0..1.0, Reach::default());
+    let meets = |shape: Shape, to: Affine2, teleport_distance: f32| {
+        let mut world = CollisionWorld::default();
+        let id = world.insert(1, vec![shape.into()], Affine2::IDENTITY);
+        world.set_transform(id, to);
+        tick(&mut world);
+        let colliders = world.prepare_view(
+            Filter {
+                teleport_distance,
+                ..Filter::ALL
+            },
+            SweepHint::default(),
+        );
         !touches(&colliders, &Sweep::new(vec2(200.0, 30.0), Vec2::ZERO, 2.0)).is_empty()
     };
     let ball = || Shape::Circle { radius: 5.0 };
@@ -183,114 +204,170 @@ fn a_fast_or_swinging_collider_does_not_tunnel_but_a_jump_does() {
     assert!(!meets(blade(), Affine2::from_angle(-0.4), 500.0));
 }
 
-/// Each piece is also kept in a set of its own, where no grid can hide it behind another.
+/// A collider, with each of its shapes also in a world of its own, where no grid can hide it.
+struct Twinned {
+    id: ColliderId,
+    owner: u64,
+    at: Affine2,
+    /// By tag: the world, the shape's collider there, and the shape's place in the collider.
+    singles: BTreeMap<u64, (CollisionWorld, ColliderId, Vec2)>,
+}
+
+impl Twinned {
+    fn set_shape(&mut self, all: &mut CollisionWorld, tag: u64, shape: Option<ColliderShape>) {
+        all.set_shapes(self.id, tag, Vec::from_iter(shape.clone()));
+        self.singles.remove(&tag);
+        if let Some(shape) = shape {
+            let (mut single, spot) = (CollisionWorld::default(), shape.transform.translation);
+            let id = single.insert(self.owner, vec![shape], self.at);
+            self.singles.insert(tag, (single, id, spot));
+        }
+    }
+}
+
+/// Colliders move, come and go, a large one is edited and grows, and two users with different
+/// layers look at them, one only now and then.
 #[test]
 fn the_broad_phase_finds_what_brute_force_finds() {
     let mut found = 0;
     for seed in 0..12 {
         let mut dice = Dice::new(seed);
         let extent = [300.0, 2000.0, 50_000.0][usize::from(seed % 3)];
-        let mut all = Colliders::default();
-        let mut parts = Vec::new();
-        for owner in 0..40 {
-            let shapes: Vec<TaggedShape> = match owner {
-                0 => (0..300)
-                    .map(|tag| TaggedShape {
-                        tag,
-                        shape: dice.shape(20.0),
-                        transform: dice.pose(extent),
-                    })
-                    .collect(),
-                1 => vec![
-                    Shape::WorldBoundary {
-                        normal: Vec2::Y,
-                        distance: -extent,
-                    }
-                    .into(),
-                ],
+        let piece = |dice: &mut Dice, extent: f32| ColliderShape {
+            transform: dice.pose(extent),
+            layers: dice.between(1.0, 4.0) as u32,
+            ..dice.shape(20.0).into()
+        };
+        let add = |all: &mut CollisionWorld, dice: &mut Dice, owner: u64| {
+            let (normal, distance) = (Vec2::Y, -extent);
+            let shapes = match owner {
+                0 => (0..300).map(|_| piece(dice, extent)).collect(),
+                1 => vec![Shape::WorldBoundary { normal, distance }.into()],
                 2 => vec![dice.shape(extent).into()],
-                _ => vec![dice.shape(60.0).into()],
+                _ => vec![ColliderShape {
+                    layers: dice.between(1.0, 4.0) as u32,
+                    ..dice.shape(60.0).into()
+                }],
             };
             let at = dice.pose(extent);
-            let singles = shapes.iter().map(|shape| {
-                let mut single = Colliders::default();
-                let part = single.insert(owner, vec![shape.clone()], at);
-                (single, part)
-            });
-            let singles: Vec<_> = singles.collect();
-            let spots: Vec<Vec2> = shapes
-                .iter()
-                .map(|shape| shape.transform.translation)
-                .collect();
-            parts.push((all.insert(owner, shapes, at), at, singles, spots));
-        }
+            let mut collider = Twinned {
+                id: all.insert(owner, Vec::new(), at),
+                owner,
+                at,
+                singles: BTreeMap::new(),
+            };
+            for (tag, shape) in (0..).zip(shapes) {
+                collider.set_shape(all, tag, Some(shape));
+            }
+            collider
+        };
+        let mut all = CollisionWorld::default();
+        let mut colliders: Vec<_> = (0..40)
+            .map(|owner| add(&mut all, &mut dice, owner))
+            .collect();
 
-        for tick in 0..40 {
-            if tick % 9 == 8 {
-                all.remove(parts.swap_remove(dice.between(3.0, 30.0) as usize).0);
+        for number in 0..60_u16 {
+            if number % 9 == 8 {
+                all.remove(colliders.swap_remove(dice.between(3.0, 30.0) as usize).id);
+                colliders.push(add(&mut all, &mut dice, u64::from(100 + number)));
             }
-            for (part, at, singles, _) in &mut parts {
+            for _ in 0..12 {
+                let spread = extent * (1.0 + f32::from(number) / 10.0);
+                let shape = (dice.between(0.0, 1.0) < 0.8).then(|| piece(&mut dice, spread));
+                colliders[0].set_shape(&mut all, dice.between(0.0, 400.0) as u64, shape);
+            }
+            for collider in &mut colliders {
                 if dice.between(0.0, 1.0) < 0.04 {
-                    at.translation += dice.point(80.0);
-                    all.move_to(*part, *at, 100.0);
-                    singles
-                        .iter_mut()
-                        .for_each(|(single, part)| single.move_to(*part, *at, 100.0));
+                    collider.at.translation += dice.point(80.0);
+                    all.set_transform(collider.id, collider.at);
+                    for (single, id, _) in collider.singles.values_mut() {
+                        single.set_transform(*id, collider.at);
+                    }
                 }
+                collider
+                    .singles
+                    .values_mut()
+                    .for_each(|single| tick(&mut single.0));
             }
-            all.prepare(
-                0.0..1.0,
-                Reach {
+            tick(&mut all);
+
+            let mask = if number % 5 == 4 { 2 } else { 1 };
+            let filter = Filter {
+                mask,
+                teleport_distance: 100.0,
+                ..Filter::ALL
+            };
+            let view = all.prepare_view(
+                filter,
+                SweepHint {
                     margin: 4.0 + f32::from(seed),
                     sweeps: 5000,
                 },
             );
-            // With so wide a margin a set of one has a few cells, and lists its piece in all.
-            let everywhere = Reach {
+            let spots: Vec<Vec<Vec2>> = colliders
+                .iter()
+                .map(|collider| {
+                    collider
+                        .singles
+                        .values()
+                        .map(|single| collider.at.transform_point2(single.2))
+                        .collect()
+                })
+                .collect();
+            // With so wide a margin a world of one has a few cells, and lists its piece in all.
+            let everywhere = SweepHint {
                 margin: 1e6,
                 sweeps: 0,
             };
-            let singles = parts.iter_mut().flat_map(|part| &mut part.2);
-            singles.for_each(|(single, _)| single.prepare(0.0..1.0, everywhere));
+            let singles = colliders
+                .iter_mut()
+                .flat_map(|collider| collider.singles.values_mut());
+            let singles: Vec<_> = singles
+                .map(|single| single.0.prepare_view(filter, everywhere))
+                .collect();
 
             for _ in 0..30 {
-                let (_, at, _, spots) =
-                    &parts[dice.between(0.0, 6.0).powi(2) as usize % parts.len()];
-                let spot =
-                    at.transform_point2(spots[dice.between(0.0, spots.len() as f32) as usize]);
+                let spots = &spots[(dice.between(0.0, 1.0).powi(3) * 39.0) as usize];
+                let spot = spots[dice.between(0.0, spots.len() as f32) as usize];
                 let length = [0.0, 3.0, 10.0, 600.0][dice.between(0.0, 4.0) as usize];
-                let sweep = Sweep::new(spot + dice.point(70.0), dice.point(length), 3.0);
+                let time = [WHOLE_TICK, [0.25, 0.5]][dice.between(0.0, 1.3) as usize];
+                let sweep = Sweep {
+                    time,
+                    ..Sweep::new(spot + dice.point(40.0), dice.point(length), 3.0)
+                };
                 let summary =
                     |touch: Touch| (touch.owner, touch.enter.to_bits(), touch.exit.to_bits());
-                let singles = parts.iter().flat_map(|part| &part.2);
                 let expected: BTreeSet<_> = singles
-                    .flat_map(|(single, _)| touches(single, &sweep))
+                    .iter()
+                    .flat_map(|single| touches(single, &sweep))
                     .map(summary)
                     .collect();
-                let actual: BTreeSet<_> = touches(&all, &sweep).into_iter().map(summary).collect();
-                assert_eq!(actual, expected, "seed {seed}, tick {tick}, {sweep:?}");
-                check_screening(&all, &sweep);
+                let actual: BTreeSet<_> = touches(&view, &sweep).into_iter().map(summary).collect();
+                assert_eq!(actual, expected, "seed {seed}, tick {number}, {sweep:?}");
+                check_screening(&view, &sweep);
                 found += expected.len();
             }
-            all.end_tick();
-            parts
-                .iter_mut()
-                .flat_map(|part| &mut part.2)
-                .for_each(|(single, _)| single.end_tick());
         }
     }
     assert!(found > 5000, "only {found} touches");
 }
 
 /// Returns whether the screening spared the sweep a real test.
-fn check_screening(colliders: &Colliders, sweep: &Sweep) -> bool {
+fn check_screening(colliders: &WorldView, sweep: &Sweep) -> bool {
     let mut sure = Vec::new();
     let was_inside = |_, owner, lasts| {
         sure.push((owner, lasts));
         true
     };
     let radii = Vec2::splat(sweep.radius);
-    if colliders.screen(&[sweep.start], &[sweep.travel], radii, was_inside) != 0 {
+    if colliders.screen(
+        &[sweep.start],
+        &[sweep.travel],
+        radii,
+        sweep.time,
+        was_inside,
+    ) != 0
+    {
         return false;
     }
     let real = touches(colliders, sweep);
@@ -306,21 +383,22 @@ fn screening_agrees_with_real_tests_round_moving_and_swinging_shapes() {
     let mut dice = Dice::new(2);
     let (mut spared, mut spared_inside) = (0, 0);
     for _ in 0..500 {
-        let mut colliders = Colliders::default();
+        let mut world = CollisionWorld::default();
         for owner in [1, 1, 2] {
             let at = dice.pose(30.0);
-            let part = colliders.insert(owner, vec![dice.shape(30.0).into()], at);
+            let id = world.insert(owner, vec![dice.shape(30.0).into()], at);
             if dice.between(0.0, 1.0) < 0.5 {
                 let nudge =
                     Affine2::from_angle_translation(dice.between(-0.2, 0.2), dice.point(5.0));
-                colliders.move_to(part, at * nudge, 100.0);
+                world.set_transform(id, at * nudge);
             }
         }
-        let reach = Reach {
+        tick(&mut world);
+        let hint = SweepHint {
             margin: 20.0,
             sweeps: 1000,
         };
-        colliders.prepare(0.0..1.0, reach);
+        let colliders = world.prepare_view(Filter::ALL, hint);
         for _ in 0..400 {
             let length = dice.between(0.0, 4.0).powi(2);
             let sweep = Sweep::new(dice.point(60.0), dice.point(length), dice.between(0.1, 6.0));

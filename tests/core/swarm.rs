@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use allocation_counter::measure;
-use arcade_motion_core::collision::{Colliders, PartId, Shape};
+use arcade_motion_core::collision::{ColliderId, CollisionWorld, Filter, Shape};
 use arcade_motion_core::motion::{
     Flock, Homing, Member, Motion, Neighbours, NoObstacles, Program, Target, Wave,
 };
-use arcade_motion_core::swarm::{Cadence, Look, OnHit, Pattern, Placement, Sheet, Swarm, World};
+use arcade_motion_core::swarm::{
+    Cadence, Environment, Hit, Look, OnHit, Pattern, Placement, Sheet, Shooter, Swarm, Volley,
+};
 use glam::{Affine2, Vec2, vec2};
 
-use crate::collision::Dice;
+use crate::collision::{self, Dice};
 
 const TICK: f64 = 1.0 / 60.0;
 const PLAIN: Sheet = Sheet {
@@ -27,9 +29,26 @@ fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
     }
 }
 
-fn add_ball(colliders: &mut Colliders, owner: u64, at: Vec2) -> PartId {
+fn add_ball(colliders: &mut CollisionWorld, owner: u64, at: Vec2) -> ColliderId {
     let ball = Shape::Circle { radius: 16.0 }.into();
     colliders.insert(owner, vec![ball], Affine2::from_translation(at))
+}
+
+fn step<'a>(
+    swarm: &'a mut Swarm,
+    delta: f64,
+    world: &mut CollisionWorld,
+    environment: Environment,
+) -> &'a [Hit] {
+    collision::tick(world);
+    let colliders = world.prepare_view(Filter::ALL, swarm.sweep_hint());
+    swarm.step(
+        delta,
+        &Environment {
+            colliders,
+            ..environment
+        },
+    )
 }
 
 #[test]
@@ -73,7 +92,7 @@ fn piercing_members_hit_exactly_what_their_lines_cross() {
         let (mut swarm, mut dice) = (Swarm::default(), Dice::new(seed));
         swarm.settings.on_hit = OnHit::Pierce;
         scatter(&mut swarm, &mut dice, 1000, speed);
-        let mut colliders = Colliders::default();
+        let mut colliders = CollisionWorld::default();
         let balls: Vec<_> = (0..60)
             .map(|owner| {
                 let (start, velocity) = (
@@ -100,13 +119,15 @@ fn piercing_members_hit_exactly_what_their_lines_cross() {
         for tick in 1..=2 * rate {
             for (part, start, velocity) in balls.iter().filter(|ball| ball.2 != Vec2::ZERO) {
                 let at = start + velocity * tick as f32 / rate as f32;
-                colliders.move_to(*part, Affine2::from_translation(at), 1000.0);
+                colliders.set_transform(*part, Affine2::from_translation(at));
             }
-            swarm.tick(
-                1.0 / f64::from(rate),
-                World::new(&Program::default(), &mut colliders),
-            );
-            for hit in swarm.hits() {
+            let (delta, straight) = (1.0 / f64::from(rate), Program::default());
+            for hit in step(
+                &mut swarm,
+                delta,
+                &mut colliders,
+                Environment::new(&straight),
+            ) {
                 *hits.entry((hit.id, hit.owner)).or_insert(0) += 1;
             }
         }
@@ -160,11 +181,11 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
             });
         }
         for _ in 0..60 {
-            swarm.tick(
+            swarm.step(
                 TICK,
-                World {
+                &Environment {
                     targets: &targets,
-                    ..World::new(&program, &mut Colliders::default())
+                    ..Environment::new(&program)
                 },
             );
             for member in &mut alone {
@@ -223,7 +244,7 @@ fn a_warm_tick_allocates_nothing() {
     ]);
     let program = Program::new(&motion).unwrap();
     let (mut swarm, mut dice, mut colliders) =
-        (Swarm::default(), Dice::new(2), Colliders::default());
+        (Swarm::default(), Dice::new(2), CollisionWorld::default());
     (swarm.settings.on_hit, swarm.settings.lifetime) = (OnHit::Bounce, 1.0);
     let parts: Vec<_> = (0..30)
         .map(|owner| add_ball(&mut colliders, owner, dice.point(200.0)))
@@ -234,27 +255,29 @@ fn a_warm_tick_allocates_nothing() {
     let mut run = |ticks: std::ops::Range<u16>| {
         for tick in ticks {
             let angle = f32::from(tick % 60) * TAU / 60.0;
-            colliders.move_to(
+            colliders.set_transform(
                 parts[0],
                 Affine2::from_translation(Vec2::from_angle(angle) * 50.0),
-                1000.0,
             );
+            // The first ticks are the busiest, so that no list has to grow later.
+            let pattern = Pattern {
+                count: if tick < 300 { 30 } else { 12 },
+                ..Pattern::default()
+            };
+            let volley = Volley {
+                pattern,
+                aim: angle,
+                ..Volley::default()
+            };
             swarm
-                .spawn_later(
-                    Pattern::default().shots(Vec2::ZERO, angle),
-                    Look::default(),
-                    0.004,
-                )
+                .fire_later(&volley, &Shooter::default(), 0.004)
                 .unwrap();
-            swarm.tick(
-                TICK,
-                World {
-                    targets: &targets,
-                    ..World::new(&program, &mut colliders)
-                },
-            );
+            let environment = Environment {
+                targets: &targets,
+                ..Environment::new(&program)
+            };
+            hits += step(&mut swarm, TICK, &mut colliders, environment).len();
             swarm.write_instances(PLAIN, Placement::default(), &mut buffer);
-            hits += swarm.hits().len();
         }
     };
     run(0..600);
@@ -275,7 +298,7 @@ fn a_member_takes_under_150_bytes() {
         let heap = measure(|| {
             scatter(&mut swarm, &mut Dice::new(1), COUNT, 100.0);
             swarm.members.set_target(0, 1);
-            swarm.tick(TICK, World::new(&program, &mut Colliders::default()));
+            swarm.step(TICK, &Environment::new(&program));
         });
         let drawing = size_of::<f32>() * swarm.layout(PLAIN).stride();
         let bytes = heap.bytes_current as usize / COUNT + drawing;
@@ -292,10 +315,13 @@ fn fans_are_centred_and_rings_are_even() {
             spread,
             ..Pattern::default()
         };
-        pattern
-            .shots(Vec2::ZERO, 0.0)
-            .map(|(_, velocity)| velocity.to_angle().to_degrees().round())
-            .collect()
+        Volley {
+            pattern,
+            ..Volley::default()
+        }
+        .shots()
+        .map(|(_, velocity)| velocity.to_angle().to_degrees().round())
+        .collect()
     };
     assert_eq!(angles(1, PI), [0.0]);
     assert_eq!(angles(3, PI), [-90.0, 0.0, 90.0]);

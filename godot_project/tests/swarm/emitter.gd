@@ -137,3 +137,11 @@ func test_members_get_the_emitters_look():
 		[swarm.get_member_color(id), swarm.get_member_scale(id), swarm.get_member_frame(id)],
 		[Color.RED, 2.0, 3]
 	)
+
+
+func test_shots_with_no_speed_set_off_the_way_that_they_were_fired():
+	var swarm := add_swarm({motion = assign(MotionAccelerate.new(), {thrust = 100})})
+	add_emitter(swarm, {count = 4, speed = 0, interval = 100, rotation = 1.0})
+	await seconds(1)
+	for i in 4:
+		check_near(swarm.get_velocities()[i], Vector2.from_angle(1.0 + i * PI / 2) * 100, 0.01)

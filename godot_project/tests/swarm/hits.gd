@@ -159,3 +159,22 @@ func test_a_handler_may_free_the_collider_or_the_swarm():
 	doomed.spawn(Vector2.ZERO, Vector2(6000, 0))
 	await frames(2)
 	check(not is_instance_valid(doomed))
+
+
+func test_a_handler_reads_the_last_values_of_a_member_that_is_gone():
+	add_target(Vector2(50, 0))
+	for settings in [{}, {on_hit = Swarm2D.HIT_PIERCE, lifetime = 0.005}]:
+		var swarm := add_swarm(settings)
+		var id := swarm.spawn(Vector2.ZERO, Vector2(6200, 0))
+		swarm.set_member_color(id, Color.RED)
+		swarm.set_member_frame(id, 3)
+		var read := []
+		swarm.hit.connect(
+			func(member, _collider, _at, _normal):
+				read.append_array([swarm.is_alive(member), swarm.get_member_velocity(member)])
+				read.append_array([swarm.get_member_color(member), swarm.get_member_frame(member)])
+				check_near(swarm.get_member_position(member), Vector2(30.5, 0), 0.51)
+		)
+		await frames(3)
+		check_eq(read, [false, Vector2(6200, 0), Color.RED, 3])
+		check_eq(swarm.get_member_velocity(id), Vector2.ZERO, "a tick later")

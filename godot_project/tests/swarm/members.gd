@@ -103,3 +103,12 @@ func test_bounds_can_wrap_or_bounce():
 		var id := swarm.spawn(Vector2(90, 10), Vector2(60, -40))
 		await seconds(1)
 		check_near(swarm.get_member_position(id), case[1], 0.01)
+
+
+# @fps 60 144
+func test_a_slow_member_far_out_loses_no_distance():
+	for start in [Vector2(1e6, 1e6), Vector2(-3e4, 5e5)]:
+		var swarm := add_swarm()
+		var id := swarm.spawn(start, Vector2(200, 1.5))
+		await seconds(4)
+		check_near(swarm.get_member_position(id) - start, Vector2(800, 6), 0.07)

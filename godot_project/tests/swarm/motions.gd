@@ -123,3 +123,25 @@ func test_a_flock_on_one_point_parts():
 	for at in swarm.get_positions():
 		places[at.snappedf(2.0)] = true
 	check(places.size() > 480, "%d places" % places.size())
+
+
+# @fps 30 144
+func test_a_push_knocks_a_chaser_back_and_fades():
+	var swarm := add_swarm({motion = MotionChase.new(), target = add_marker(Vector2(900, 0))})
+	var ids := swarm.spawn_many([Vector2.ZERO, Vector2.ZERO], [Vector2.ZERO, Vector2.ZERO])
+	swarm.push_member(ids[0], Vector2(-200, 0))
+	swarm.push_member(ids[0], Vector2(-300, 0))
+	await seconds(1 / 6.0)
+	check_near(swarm.get_member_position(ids[0]).x, 100 / 6.0 - 62.5 * (1 - exp(-8 / 6.0)), 0.01)
+	await seconds(2)
+	var places := swarm.get_positions()
+	check_near(places[0] - places[1], Vector2(-62.5, 0), 0.01)
+
+
+func test_a_pushed_member_hits_what_is_behind_it():
+	add_wall(Vector2(-40, 0))
+	var swarm := add_swarm({on_hit = Swarm2D.HIT_BOUNCE})
+	swarm.push_member(swarm.spawn(Vector2.ZERO, Vector2.ZERO), Vector2(-800, 0))
+	await seconds(2)
+	check_eq(hits.size(), 1)
+	check_near(swarm.get_positions()[0], Vector2(48, 0), 0.1)

@@ -26,6 +26,7 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             ticker::shut_down();
+            scene::shut_down();
             enemy::shut_down();
         }
     }

@@ -1,8 +1,8 @@
 //! A swarm's tick, and one sweep against parry's.
 
-use arcade_motion_core::collision::{Colliders, Reach, Shape, Sweep};
+use arcade_motion_core::collision::{CollisionWorld, Filter, Shape, Sweep, SweepHint, Tick};
 use arcade_motion_core::motion::{self, Motion, Program, Target};
-use arcade_motion_core::swarm::{Look, OnHit, Placement, Sheet, Swarm, World};
+use arcade_motion_core::swarm::{Environment, Look, OnHit, Placement, Sheet, Swarm};
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
@@ -80,14 +80,15 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
     } else {
         FIELD
     };
-    let tick = |(swarm, colliders, buffer): &mut (Swarm, Colliders, Vec<f32>)| {
-        swarm.tick(
-            1.0 / 60.0,
-            World {
-                targets: &targets,
-                ..World::new(&program, colliders)
-            },
-        );
+    let tick = |(swarm, colliders, buffer): &mut (Swarm, CollisionWorld, Vec<f32>)| {
+        colliders.begin_update();
+        colliders.begin_tick(&Tick::new(1.0 / 60.0));
+        let environment = Environment {
+            targets: &targets,
+            colliders: colliders.prepare_view(Filter::ALL, swarm.sweep_hint()),
+            ..Environment::new(&program)
+        };
+        swarm.step(1.0 / 60.0, &environment);
         swarm.write_instances(
             Sheet {
                 frames: 1,
@@ -98,7 +99,7 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
         );
     };
     let scene = || {
-        let (mut swarm, mut colliders) = (Swarm::default(), Colliders::default());
+        let (mut swarm, mut colliders) = (Swarm::default(), CollisionWorld::default());
         swarm.settings.on_hit = OnHit::Pierce;
         for (owner, place) in (0..).zip(places.clone()) {
             let ball = Shape::Circle { radius: 16.0 }.into();
@@ -126,14 +127,14 @@ const SHOT: (Vec2, Vec2) = (vec2(-26.0, 3.0), vec2(4.0, 1.0));
 
 #[divan::bench]
 fn sweep_against_a_box(bencher: Bencher) {
-    let mut colliders = Colliders::default();
+    let mut colliders = CollisionWorld::default();
     let shape = Shape::Rectangle {
         half_extents: HALF_BOX,
     };
     colliders.insert(1, vec![shape.into()], Affine2::IDENTITY);
-    colliders.prepare(
-        0.0..1.0,
-        Reach {
+    let colliders = colliders.prepare_view(
+        Filter::ALL,
+        SweepHint {
             margin: 8.0,
             sweeps: 1,
         },

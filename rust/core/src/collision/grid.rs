@@ -7,7 +7,7 @@ use wide::{f32x4, i32x4};
 
 use super::proxy::Proxy;
 use super::screening::Screening;
-use super::{BLOCK, Bounds, PartId, SKIN, Sweep};
+use super::{BLOCK, Bounds, ColliderId, SKIN, Sweep};
 use crate::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Smaller cells than this, in pixels, cost more in cache than they save in tests.
@@ -19,7 +19,7 @@ const SHARED_LINKS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
-    pub part: PartId,
+    pub collider: ColliderId,
     pub piece: u32,
     pub owner: u64,
     pub bounds: Bounds,
@@ -31,6 +31,10 @@ impl Item {
     pub fn withdraw(&mut self) {
         self.bounds = Bounds::EMPTY;
         self.proxy.withdraw();
+    }
+
+    pub fn is_withdrawn(&self) -> bool {
+        self.bounds == Bounds::EMPTY
     }
 }
 
@@ -61,6 +65,8 @@ pub(super) struct Grid {
     pub margin: f32,
     /// Round all items and their margin.
     bounds: Bounds,
+    /// The corner of the first cell. No item is above it or to its left.
+    origin: Vec2,
     cells_per_pixel: f32,
     /// Columns and rows, less one. Both counts are powers of two.
     wrap: UVec2,
@@ -83,11 +89,13 @@ impl Grid {
         self.margin = margin;
         self.links.clear();
         let padding = margin + SKIN;
-        let boxes = || self.items.iter().map(|item| item.bounds.grown(padding));
+        let listed = || self.items.iter().filter(|item| !item.is_withdrawn());
+        let boxes = || listed().map(|item| item.bounds.grown(padding));
         self.bounds = boxes().fold(Bounds::EMPTY, Bounds::union);
-        if self.items.is_empty() {
+        if self.is_empty() {
             return;
         }
+        self.origin = self.bounds.min;
 
         let budget = budget.max(6 * self.items.len());
         let extent = self.bounds.size();
@@ -112,20 +120,56 @@ impl Grid {
         self.occupied.clear();
         self.occupied.resize(self.heads.len(), false);
 
+        for number in 0..self.items.len() {
+            self.list(number, &reaches);
+        }
+    }
+
+    /// Adds an item to a grid that has been built. Returns false if it must be built again.
+    pub fn push(&mut self, item: Item) -> bool {
+        self.items.push(item);
+        if item.is_withdrawn() {
+            return true;
+        }
+        if self.is_empty() {
+            return false;
+        }
+        self.bounds = self.bounds.union(item.bounds.grown(self.margin + SKIN));
+        // The cells repeat, so moving the origin by whole periods leaves each list where it is.
+        let period = (self.wrap + 1).as_vec2() / self.cells_per_pixel;
+        self.origin -= ((self.origin - self.bounds.min).max(Vec2::ZERO) / period).ceil() * period;
+        let cells = (self.bounds.max - self.origin) * self.cells_per_pixel;
+        let fits = cells.cmplt(4.0 * (self.wrap + 1).as_vec2()).all();
+        if fits {
+            self.list(self.items.len() - 1, &|_, _, _| true);
+        }
+        fits
+    }
+
+    /// Whether it lists nothing.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.bounds.min.x > self.bounds.max.x
+    }
+
+    fn list(&mut self, number: usize, reaches: &impl Fn(&Item, Vec2, f32) -> bool) {
+        let item = &self.items[number];
+        if item.is_withdrawn() {
+            return;
+        }
+        let (padding, cell) = (self.margin + SKIN, 1.0 / self.cells_per_pixel);
         let cell_reach = padding + cell * std::f32::consts::FRAC_1_SQRT_2;
-        for (number, item) in self.items.iter().enumerate() {
-            let grown = item.bounds.grown(padding);
-            let wraps = (self.cell_of(grown.max) - self.cell_of(grown.min)).cmpgt(self.wrap);
-            let [columns, rows] = self.cells_under(grown);
-            for row in rows {
-                for column in columns.clone() {
-                    let at = UVec2::new(column, row);
-                    let centre = self.bounds.min + (at.as_vec2() + 0.5) * cell;
-                    if wraps.any() || reaches(item, centre, cell_reach) {
-                        let index = self.index(at);
-                        self.heads[index] = link(&mut self.links, number as u32, self.heads[index]);
-                        self.occupied[index] = true;
-                    }
+        let grown = item.bounds.grown(padding);
+        let wraps = (self.cell_of(grown.max) - self.cell_of(grown.min)).cmpgt(self.wrap);
+        let [columns, rows] = self.cells_under(grown);
+        for row in rows {
+            for column in columns.clone() {
+                let at = UVec2::new(column, row);
+                let centre = self.origin + (at.as_vec2() + 0.5) * cell;
+                if wraps.any() || reaches(item, centre, cell_reach) {
+                    let index = self.index(at);
+                    self.heads[index] = link(&mut self.links, number as u32, self.heads[index]);
+                    self.occupied[index] = true;
                 }
             }
         }
@@ -134,7 +178,7 @@ impl Grid {
     #[inline(always)]
     fn cell_of(&self, point: Vec2) -> UVec2 {
         // A saturating cast costs several times as much.
-        let cell = (point - self.bounds.min) * self.cells_per_pixel;
+        let cell = (point - self.origin) * self.cells_per_pixel;
         let cell = f32x4::from_array([cell.x, cell.y, 0.0, 0.0]).fast_max(f32x4::ZERO);
         let [column, row, ..] = cell.fast_trunc_int().to_array();
         UVec2::new(column as u32, row as u32)
@@ -164,8 +208,15 @@ impl Grid {
     /// Takes a quick look at a block of sweeps. `radii` are the least and the greatest of theirs.
     ///
     /// No branch here is hard to predict, so a sweep near an item costs a tenth of a real test.
+    /// Without `use_proxies`, every sweep near an item is left to a real test.
     #[inline(never)]
-    pub fn screen(&self, starts: &[Vec2], travels: &[Vec2], radii: Vec2, known: &mut Screening) {
+    pub fn screen(
+        &self,
+        [starts, travels]: [&[Vec2]; 2],
+        radii: Vec2,
+        use_proxies: bool,
+        known: &mut Screening,
+    ) {
         let mut cells = [0; BLOCK];
         let (mut near, mut long) = (0, 0);
         let short = f32x4::splat(self.short_travel_squared(radii.y));
@@ -182,7 +233,7 @@ impl Grid {
             long |= u64::from(travels.length_squared().simd_gt(short).to_bitmask()) << first;
         }
         let all = low_bits(starts.len());
-        known.unsure |= long & all;
+        known.unsure |= (if use_proxies { long } else { long | near }) & all;
 
         // Each round takes the next item of every list that has one.
         let (mut lists, mut count) = ([(0, 0); BLOCK], 0);
@@ -199,14 +250,14 @@ impl Grid {
 
                 let (item, index) = (&self.items[link.item as usize], index as usize % BLOCK);
                 let ends = Vec4::from((starts[index], starts[index] + travels[index]));
-                known.note(index, item.proxy.glance(ends, radii), item.owner);
+                known.note(index, item.proxy.classify(ends, radii), item.owner);
             }
         }
     }
 
     #[inline(always)]
     fn index_of_each(&self, points: Vec2x4) -> [u32; LANES] {
-        let cells = (points - Vec2x4::splat(self.bounds.min)) * self.cells_per_pixel;
+        let cells = (points - Vec2x4::splat(self.origin)) * self.cells_per_pixel;
         let wrap = self.wrap.as_ivec2();
         let columns = cells.x.fast_trunc_int() & i32x4::splat(wrap.x);
         let rows = cells.y.fast_trunc_int() & i32x4::splat(wrap.y);

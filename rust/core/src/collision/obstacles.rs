@@ -2,28 +2,38 @@
 
 use glam::Vec2;
 
-use super::{Colliders, Sweep};
+use super::{Sweep, SweepHint, WorldView};
 use crate::motion::Obstacles;
 
-/// Colliders that are already those of the right layers, standing where they end the tick.
-pub struct Scenery<'a> {
-    /// [Prepared](Colliders::prepare) for this tick.
-    pub colliders: &'a Colliders,
-    /// Whether an owner is a target, which is not in the way of those who are after it.
-    pub is_target: &'a dyn Fn(u64) -> bool,
+/// The solid things of a world.
+pub struct WorldObstacles<'a> {
+    /// Through [`Filter::obstacles`](super::Filter::obstacles).
+    pub view: WorldView<'a>,
+    /// Whether an owner is not in the way, being the mover itself or a target.
+    pub is_ignored: &'a dyn Fn(u64) -> bool,
 }
 
-impl Obstacles for Scenery<'_> {
-    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, _mask: u32) -> bool {
-        let sweep = Sweep {
-            elapsed: 1.0,
-            ..Sweep::new(from, travel, radius)
-        };
+impl WorldObstacles<'_> {
+    /// For so many avoiders, that look this far.
+    pub fn sweep_hint(lookout: f32, avoiders: usize) -> SweepHint {
+        SweepHint {
+            margin: 0.6 * lookout,
+            sweeps: avoiders,
+        }
+    }
+}
+
+impl Obstacles for WorldObstacles<'_> {
+    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, mask: u32) -> bool {
+        let (view, sweep) = (&self.view, Sweep::new(from, travel, radius));
         let mut blocked = false;
-        self.colliders.each_touch(&sweep, |touch| {
-            let goes_deeper = || self.colliders.contact(&sweep, &touch).normal.dot(travel) < 0.0;
-            blocked =
-                blocked || (touch.enter > 0.0 || goes_deeper()) && !(self.is_target)(touch.owner);
+        view.each_touch(&sweep, |touch| {
+            let goes_deeper = || view.contact(&sweep, &touch).normal.dot(travel) < 0.0;
+            blocked = blocked
+                || view.layers(&touch) & mask != 0
+                    && !(self.is_ignored)(touch.owner)
+                    && (touch.enter > 0.0 || goes_deeper())
+                    && !view.lets_through(&sweep, &touch);
         });
         blocked
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::part::Pose;
+use super::pose::Pose;
 use super::{Bounds, SKIN};
 
 /// Rounding in a box's area, as a share of it.
@@ -61,7 +61,7 @@ pub(super) struct Proxy {
 
 /// What is sure about a sweep and a piece.
 #[derive(Clone, Copy)]
-pub(super) struct Glance {
+pub(super) struct OverlapClass {
     /// Nothing else is, if this is set.
     pub unsure: bool,
     /// If not, it never touches.
@@ -87,7 +87,7 @@ impl Proxy {
 
     /// `ends` are the sweep's start and end, and `radii` bound its radius.
     #[inline(always)]
-    pub fn glance(&self, ends: Vec4, radii: Vec2) -> Glance {
+    pub fn classify(&self, ends: Vec4, radii: Vec2) -> OverlapClass {
         let offsets = ends - self.centres;
         let local = offsets * self.x_axes.xxzz()
             + offsets.yxwz() * self.x_axes.yyww() * Vec4::new(1.0, -1.0, 1.0, -1.0);
@@ -103,7 +103,7 @@ impl Proxy {
         let within = distances.cmplt(reach * reach.abs() + sag).bitmask();
         // A bit for the start and one for the end.
         let (inside, close) = (within & 3, within >> 2);
-        Glance {
+        OverlapClass {
             unsure: (inside != close) | (inside == 2),
             starts_inside: inside & 1 != 0,
             ends_inside: inside == 3,

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::proxy::Glance;
+use super::proxy::OverlapClass;
 
 /// The most sweeps that are screened at once.
 pub const BLOCK: usize = u64::BITS as usize;
@@ -27,12 +27,12 @@ impl Screening {
     }
 
     #[inline(always)]
-    pub fn note(&mut self, index: usize, glance: Glance, owner: u64) {
+    pub fn note(&mut self, index: usize, class: OverlapClass, owner: u64) {
         let known = &mut self.owners[index];
         let is_in_another = (self.start_inside >> index & 1 != 0) & (*known != owner);
-        self.unsure |= u64::from(glance.unsure | glance.starts_inside & is_in_another) << index;
-        self.start_inside |= u64::from(glance.starts_inside) << index;
-        self.end_inside |= u64::from(glance.ends_inside) << index;
-        *known = select_unpredictable(glance.starts_inside, owner, *known);
+        self.unsure |= u64::from(class.unsure | class.starts_inside & is_in_another) << index;
+        self.start_inside |= u64::from(class.starts_inside) << index;
+        self.end_inside |= u64::from(class.ends_inside) << index;
+        *known = select_unpredictable(class.starts_inside, owner, *known);
     }
 }

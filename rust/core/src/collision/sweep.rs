@@ -2,11 +2,15 @@
 
 use glam::Vec2;
 
-use super::part::Part;
-use super::{Bounds, PartId};
+use super::collider::Collider;
+use super::pose::Pose;
+use super::{Bounds, ColliderId};
 
 /// Pixels. Closer than this counts as touching, so that rounding never makes two entries of one.
 pub const SKIN: f32 = 0.02;
+
+/// The [`Sweep::time`] of a sweep that lasts as long as the colliders' movement.
+pub const WHOLE_TICK: [f32; 2] = [0.0, 1.0];
 
 /// A circle that moves in a straight line.
 #[derive(Clone, Copy, Debug)]
@@ -17,19 +21,17 @@ pub struct Sweep {
     pub travel: Vec2,
     /// Pixels.
     pub radius: f32,
-    /// The share of the colliders' movement that is over when it starts: 0, unless it bounced.
-    pub elapsed: f32,
+    /// The shares of the colliders' movement in this tick that are over when it starts and ends.
+    pub time: [f32; 2],
 }
 
 /// The stretch of a [`Sweep`] in which it overlaps one convex piece of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Touch {
-    /// What the part was inserted with.
+    /// The id of the collider's owner.
     pub owner: u64,
-    /// The part that was touched.
-    pub part: PartId,
-    /// The tag of the shape in that part.
-    pub tag: u64,
+    /// The collider that was touched.
+    pub collider: ColliderId,
     pub(super) piece: u32,
     /// The share of the sweep before it: exactly 0 if it overlaps from the start.
     pub enter: f32,
@@ -58,7 +60,7 @@ impl Sweep {
             start,
             travel,
             radius,
-            elapsed: 0.0,
+            time: WHOLE_TICK,
         }
     }
 
@@ -67,14 +69,10 @@ impl Sweep {
         Bounds::between(self.start, self.start + self.travel).grown(self.radius)
     }
 
-    /// As someone riding on `part` sees it.
+    /// As someone sees it who rides from one pose to the other.
     #[inline(always)]
-    pub(super) fn seen_from(&self, part: &Part) -> Self {
-        let [before, after] = part.window;
-        let mut start = before.to_local(self.start);
-        if part.moving {
-            start = start.lerp(after.to_local(self.start), self.elapsed);
-        }
+    pub(super) fn seen_from(&self, [before, after]: [Pose; 2]) -> Self {
+        let start = before.to_local(self.start);
         Self {
             start,
             travel: after.to_local(self.start + self.travel) - start,
@@ -82,9 +80,9 @@ impl Sweep {
         }
     }
 
-    /// `self` is [`Self::seen_from`] the part.
+    /// `self` is [`Self::seen_from`] the collider.
     #[inline(always)]
-    pub(super) fn touch(&self, part: &Part, id: PartId, piece: u32) -> Option<Touch> {
+    pub(super) fn touch(&self, collider: &Collider, id: ColliderId, piece: u32) -> Option<Touch> {
         let length = self.travel.length();
         let per_pixel = 1.0 / length;
         let direction = if length > 1e-12 {
@@ -92,11 +90,11 @@ impl Sweep {
         } else {
             Vec2::X
         };
-        let (first, last) = part.pieces[piece as usize].span(self.start, direction, self.radius)?;
+        let (first, last) =
+            collider.pieces[piece as usize].span(self.start, direction, self.radius)?;
         (first <= length && last >= 0.0).then(|| Touch {
-            owner: part.owner,
-            part: id,
-            tag: part.tags[piece as usize],
+            owner: collider.owner.id,
+            collider: id,
             piece,
             enter: if first <= SKIN { 0.0 } else { first / length },
             exit: if last >= length - SKIN {
@@ -107,19 +105,18 @@ impl Sweep {
         })
     }
 
-    pub(super) fn contact(&self, part: &Part, touch: &Touch) -> Contact {
-        let local = self.seen_from(part);
+    pub(super) fn contact(&self, collider: &Collider, poses: [Pose; 2], touch: &Touch) -> Contact {
+        let local = self.seen_from(poses);
         let point = local.start + local.travel * touch.enter;
-        let (distance, normal) = part.pieces[touch.piece as usize].nearest(point);
-        let [before, after] = part.window;
-        let remaining = 1.0 - self.elapsed;
+        let (distance, normal) = collider.pieces[touch.piece as usize].nearest(point);
+        let [before, after] = poses;
         let surface = point - normal * distance;
-        let pose = before.towards(after, self.elapsed + remaining * touch.enter);
+        let pose = before.towards(after, touch.enter);
         Contact {
             centre: self.start + self.travel * touch.enter,
             normal: pose.turn(normal),
             distance,
-            surface_travel: (after.to_world(surface) - before.to_world(surface)) * remaining,
+            surface_travel: after.to_world(surface) - before.to_world(surface),
         }
     }
 }

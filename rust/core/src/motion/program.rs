@@ -157,6 +157,14 @@ impl Program {
         })
     }
 
+    /// How far from a member its [`Avoid`](super::Avoid)s look, px.
+    pub fn lookout(&self) -> f32 {
+        self.leaves().fold(0.0, |furthest, leaf| match leaf {
+            Leaf::Avoid(avoid) => furthest.max(avoid.look_ahead + avoid.radius),
+            _ => furthest,
+        })
+    }
+
     /// Each flock in it, with the slot to pass to [`Program::set_nudge`].
     pub fn flocks(&self) -> impl Iterator<Item = (&Flock, usize)> {
         self.parts.iter().filter_map(|part| match &part.behaviour {

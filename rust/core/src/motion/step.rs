@@ -162,6 +162,17 @@ impl Program {
         )
     }
 
+    /// The gravity of the motions that are running for the member whose memory this is, px/s².
+    pub fn gravity(&self, memory: &mut [u64]) -> Vec2 {
+        let running = match &self.schedule {
+            Some(root) => root.active(clocks(root, memory)),
+            None => self.weighted,
+        };
+        let pulls =
+            chosen(&self.parts, running).map(|(_, part)| part.behaviour.gravity() * part.weight);
+        pulls.sum()
+    }
+
     /// Seconds until the running motions may change.
     fn time_left(&self, root: &Node, member: &Member, memory: &mut [u64]) -> f64 {
         let base = Member {

@@ -4,6 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::Look;
+
 /// A hitch longer than this many intervals skips the oldest volleys.
 const MOST_VOLLEYS_A_TICK: f64 = 1024.0;
 
@@ -37,25 +39,40 @@ impl Default for Pattern {
     }
 }
 
-impl Pattern {
-    /// The position and velocity of each member of a volley from `origin`, aimed at angle `aim`.
-    ///
-    /// A fan is centred on the aim. A ring's first member flies along it.
-    pub fn shots(self, origin: Vec2, aim: f32) -> impl ExactSizeIterator<Item = (Vec2, Vec2)> {
-        let gaps = self.count.saturating_sub(1) as f32;
+/// One volley of a pattern, as it is fired.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Volley {
+    /// Its shape.
+    pub pattern: Pattern,
+    /// Where the gun is.
+    pub origin: Vec2,
+    /// Radians. A fan is centred on this, and a ring's first member flies along it.
+    pub aim: f32,
+    /// Of every member.
+    pub look: Look,
+}
+
+impl Volley {
+    /// The way that each member is fired.
+    pub fn directions(&self) -> impl Iterator<Item = Vec2> + use<> {
+        let Pattern { count, spread, .. } = self.pattern;
+        let gaps = count.saturating_sub(1) as f32;
         // The ends of a wide fan never come closer than its other members.
-        let step = (self.spread / gaps.max(1.0)).min(TAU / (gaps + 1.0));
-        let is_ring = self.spread >= TAU - 1e-3;
-        let first = if is_ring {
-            aim
-        } else {
-            aim - step * gaps / 2.0
-        };
-        (0..self.count).map(move |member| {
-            let direction = Vec2::from_angle(first + step * member as f32);
+        let step = (spread / gaps.max(1.0)).min(TAU / (gaps + 1.0));
+        let is_ring = spread >= TAU - 1e-3;
+        let first = self.aim - if is_ring { 0.0 } else { step * gaps / 2.0 };
+        (0..count).map(move |member| Vec2::from_angle(first + step * member as f32))
+    }
+
+    /// The position and velocity of each member.
+    pub fn shots(&self) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
+        let Self {
+            pattern, origin, ..
+        } = *self;
+        self.directions().map(move |direction| {
             (
-                origin + direction * self.muzzle_distance,
-                direction * self.speed,
+                origin + direction * pattern.muzzle_distance,
+                direction * pattern.speed,
             )
         })
     }
@@ -63,7 +80,7 @@ impl Pattern {
 
 /// A volley that falls within a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Volley {
+pub struct DueVolley {
     /// Seconds from the start of the tick.
     pub delay: f64,
     /// Radians that spin has added to the aim by then.
@@ -91,7 +108,7 @@ impl Cadence {
         pattern: &Pattern,
         emitting: bool,
         delta: f64,
-    ) -> impl Iterator<Item = Volley> + use<> {
+    ) -> impl Iterator<Item = DueVolley> + use<> {
         let (interval, spin, turn) = (
             f64::from(pattern.interval),
             f64::from(pattern.spin),
@@ -110,7 +127,7 @@ impl Cadence {
         self.turn = (turn + spin * delta) % std::f64::consts::TAU;
         ((due - MOST_VOLLEYS_A_TICK).max(0.0) as u64..due as u64).map(move |number| {
             let delay = first + number as f64 * interval;
-            Volley {
+            DueVolley {
                 delay,
                 turn: (turn + spin * delay) as f32,
             }

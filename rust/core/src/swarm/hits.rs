@@ -3,10 +3,14 @@
 use glam::Vec2;
 
 use super::MemberId;
-use crate::collision::{Colliders, Contact, SKIN, Sweep, Touch};
+use super::rebound::Rise;
+use super::shooters::Shooter;
+use crate::collision::{Contact, SKIN, Sweep, Touch, WorldView};
 
 /// A member wedged in a corner stops for the rest of the step after this many.
 const MOST_BOUNCES_A_STEP: usize = 16;
+/// Pixels that a bounce leaves between a member and the surface.
+const CLEARANCE: f32 = 2.0 * SKIN;
 pub(super) const NO_OVERLAP: u32 = u32::MAX;
 
 /// What a member does when it hits.
@@ -26,7 +30,7 @@ pub enum OnHit {
 pub struct Hit {
     /// The member.
     pub id: MemberId,
-    /// What the collider's part was inserted with.
+    /// The id of the collider's owner.
     pub owner: u64,
     /// On the collider's surface; or the member's centre, if that was already inside.
     pub position: Vec2,
@@ -35,25 +39,36 @@ pub struct Hit {
 }
 
 /// One member's step, which collision may cut short or turn.
-pub(super) struct Flight<'a> {
+pub(super) struct MemberSweep<'a> {
     pub id: MemberId,
     pub sweep: Sweep,
     pub velocity: &'a mut Vec2,
     /// Where its overlaps start in the list of the step before.
     pub overlaps: &'a mut u32,
+    pub shooter: Option<&'a Shooter>,
     /// Seconds that the sweep takes.
     pub duration: f32,
+    /// Pixels a second squared, for a bounce to allow for.
+    pub gravity: Vec2,
+    /// It is the way from a gun to its muzzle, on which whatever the gun is in doesn't count.
+    pub is_barrel: bool,
 }
 
 pub(super) enum Outcome {
     Unchanged,
-    Removed,
-    Bounced { end: Vec2 },
+    Removed {
+        end: Vec2,
+    },
+    /// With the normal of the last surface.
+    Bounced {
+        end: Vec2,
+        normal: Vec2,
+    },
 }
 
 /// Turns touches into hits, one for each entry.
 #[derive(Debug, Default)]
-pub(super) struct Referee {
+pub(super) struct HitResolver {
     pub hits: Vec<Hit>,
     /// Who was inside what when the last step ended. One member's are next to each other.
     were_inside: Vec<(MemberId, u64)>,
@@ -61,10 +76,18 @@ pub(super) struct Referee {
     touches: Vec<Touch>,
 }
 
-impl Referee {
+impl HitResolver {
     pub fn begin_step(&mut self) {
         std::mem::swap(&mut self.were_inside, &mut self.are_inside);
         self.are_inside.clear();
+    }
+
+    /// Makes what the member that was last followed ended inside the start of another sweep in
+    /// this same step.
+    pub fn carry_over(&mut self, overlaps: &mut u32) {
+        let first = std::mem::replace(overlaps, self.were_inside.len() as u32);
+        self.were_inside
+            .extend(self.are_inside.drain(first as usize..));
     }
 
     /// Whether a member's only overlap is not a new one. If so, and it `lasts`, it is carried on.
@@ -85,27 +108,27 @@ impl Referee {
     }
 
     #[inline(never)]
-    pub fn follow(
-        &mut self,
-        flight: Flight,
-        on_hit: OnHit,
-        colliders: &Colliders,
-        is_solid: &mut dyn FnMut(&Touch) -> bool,
-    ) -> Outcome {
-        let Flight { id, mut sweep, .. } = flight;
+    pub fn follow(&mut self, member: MemberSweep, on_hit: OnHit, world: &WorldView) -> Outcome {
+        let MemberSweep {
+            id,
+            mut sweep,
+            mut duration,
+            ..
+        } = member;
         let mut outcome = Outcome::Unchanged;
         let earlier = self
             .were_inside
-            .get(*flight.overlaps as usize..)
+            .get(*member.overlaps as usize..)
             .unwrap_or_default();
         let stayed = |touch: &Touch| {
             let mut own = earlier.iter().take_while(|(member, _)| *member == id);
             touch.enter == 0.0 && own.any(|(_, owner)| *owner == touch.owner)
         };
-        *flight.overlaps = self.are_inside.len() as u32;
+        *member.overlaps = self.are_inside.len() as u32;
 
+        let mut normal = Vec2::ZERO;
         'bounces: for _ in 0..MOST_BOUNCES_A_STEP {
-            colliders.touches(&sweep, &mut self.touches);
+            world.touches(&sweep, &mut self.touches);
             // By far the most common cases, in which nothing happens.
             match self.touches[..] {
                 [] => return outcome,
@@ -116,14 +139,24 @@ impl Referee {
                 _ => {}
             }
             self.touches.retain(|touch| {
-                let leaving = || is_leaving(&sweep, &colliders.contact(&sweep, touch));
-                stayed(touch) || is_solid(touch) && !(on_hit == OnHit::Bounce && leaving())
+                let passes = || {
+                    member
+                        .shooter
+                        .is_some_and(|shooter| shooter.spares(world.owner(touch)))
+                        || world.lets_through(&sweep, touch)
+                        || (on_hit == OnHit::Bounce || member.is_barrel)
+                            && is_leaving(&sweep, &world.contact(&sweep, touch))
+                };
+                stayed(touch) || !passes()
             });
             merge_into_entries(&mut self.touches, sweep.travel.length());
 
             for entry in &self.touches {
                 if !stayed(entry) {
-                    let contact = colliders.contact(&sweep, entry);
+                    let contact = world.contact(&sweep, entry);
+                    if member.is_barrel && contact.distance < 0.0 {
+                        continue;
+                    }
                     self.hits.push(Hit {
                         id,
                         owner: entry.owner,
@@ -131,16 +164,23 @@ impl Referee {
                         normal: contact.normal,
                     });
                     if on_hit == OnHit::Remove {
-                        return Outcome::Removed;
+                        return Outcome::Removed {
+                            end: contact.centre,
+                        };
                     }
                     // One whose centre is inside has no side to rebound to, and flies out.
                     if on_hit == OnHit::Bounce && contact.distance >= 0.0 {
-                        let duration =
-                            flight.duration * (1.0 - sweep.elapsed) / (1.0 - flight.sweep.elapsed);
-                        rebound(flight.velocity, &contact, duration);
-                        sweep = rest_of_sweep(&sweep, entry.enter, &contact);
+                        sweep = bounce(
+                            &sweep,
+                            entry.enter,
+                            &contact,
+                            member.velocity,
+                            member.gravity,
+                            duration,
+                        );
+                        (duration, normal) = (duration * (1.0 - entry.enter), contact.normal);
                         let end = sweep.start + sweep.travel;
-                        outcome = Outcome::Bounced { end };
+                        outcome = Outcome::Bounced { end, normal };
                         continue 'bounces;
                     }
                 }
@@ -150,7 +190,10 @@ impl Referee {
             }
             return outcome;
         }
-        Outcome::Bounced { end: sweep.start }
+        Outcome::Bounced {
+            end: sweep.start,
+            normal,
+        }
     }
 }
 
@@ -171,23 +214,39 @@ fn merge_into_entries(touches: &mut Vec<Touch>, length: f32) {
     touches.sort_unstable_by_key(|entry| (entry.enter.to_bits(), entry.owner));
 }
 
-/// Mirrors a movement that goes into the surface, and makes it at least as fast as the surface.
-fn deflect(movement: Vec2, normal: Vec2, surface: Vec2) -> Vec2 {
-    let outward = movement.dot(normal);
-    movement + normal * (outward.abs().max(surface.dot(normal)) - outward)
-}
-
-fn rebound(velocity: &mut Vec2, contact: &Contact, duration: f32) {
-    let surface = contact.surface_travel / duration.max(1e-6);
-    *velocity = deflect(*velocity, contact.normal, surface);
-}
-
-fn rest_of_sweep(sweep: &Sweep, done: f32, contact: &Contact) -> Sweep {
-    let clearance = sweep.radius - contact.distance + 2.0 * SKIN;
+/// Turns `velocity`, and gives the rest of a sweep that meets a surface after the share `done`.
+fn bounce(
+    sweep: &Sweep,
+    done: f32,
+    contact: &Contact,
+    velocity: &mut Vec2,
+    gravity: Vec2,
+    duration: f32,
+) -> Sweep {
+    let (normal, overlap) = (contact.normal, sweep.radius - contact.distance);
+    let rest = sweep.travel * (1.0 - done);
+    let (inward, speed, gravity) = (rest.dot(normal), velocity.dot(normal), gravity.dot(normal));
+    let surface = contact.surface_travel.dot(normal);
+    let (mut outward, mut new_speed) = (inward.abs(), speed.abs());
+    if gravity != 0.0 && inward <= 0.0 {
+        let end = Rise {
+            height: inward - overlap,
+            speed,
+        };
+        let end = end.rebound(gravity, duration, CLEARANCE);
+        (outward, new_speed) = (end.height - CLEARANCE, end.speed);
+    }
+    // It leaves at least as fast as a surface that is gaining on it.
+    if surface > 0.0 {
+        outward = outward.max(surface * (1.0 - done));
+        new_speed = new_speed.max(surface / duration.max(1e-6));
+    }
+    *velocity += normal * (new_speed - speed);
+    let [from, to] = sweep.time;
     Sweep {
-        start: contact.centre + contact.normal * clearance,
-        travel: deflect(sweep.travel, contact.normal, contact.surface_travel) * (1.0 - done),
+        start: contact.centre + normal * (overlap + CLEARANCE),
+        travel: rest + normal * (outward - inward),
         radius: sweep.radius,
-        elapsed: sweep.elapsed + (1.0 - sweep.elapsed) * done,
+        time: [from + (to - from) * done, to],
     }
 }

@@ -26,6 +26,17 @@ impl Default for Look {
     }
 }
 
+/// What can be read of one member.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MemberValues {
+    /// In pixels.
+    pub position: Vec2,
+    /// In pixels a second, without pushes or the offsets that a motion adds.
+    pub velocity: Vec2,
+    /// How it is drawn.
+    pub look: Look,
+}
+
 /// An array that takes no memory or time until some member differs from the usual value.
 #[derive(Debug)]
 pub(super) struct Optional<T> {
@@ -93,7 +104,7 @@ macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
             positions velocities seeds ids births overlaps
-            targets courses headings travels colors scales frames)
+            targets courses shooters pushes carries headings travels colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
         $($members.$array.$method($argument);)*
@@ -114,6 +125,11 @@ pub struct Members {
     pub(super) targets: Optional<u32>,
     /// See [`Member::heading`](crate::motion::Member::heading).
     pub(super) courses: Optional<Vec2>,
+    pub(super) shooters: Optional<u32>,
+    /// Velocities that are added to whatever the motion does, and fade.
+    pub(super) pushes: Optional<Vec2>,
+    /// What rounding took from each one's last move.
+    pub(super) carries: Optional<Vec2>,
     /// The way that each last moved, of length 1.
     pub(super) headings: Optional<Vec2>,
     /// Each one's movement in the last tick.
@@ -142,6 +158,9 @@ impl Default for Members {
             overlaps: Vec::new(),
             targets: Optional::new(0),
             courses: Optional::new(Vec2::ZERO),
+            shooters: Optional::new(0),
+            pushes: Optional::new(Vec2::ZERO),
+            carries: Optional::new(Vec2::ZERO),
             headings: Optional::new(Vec2::X),
             travels: Optional::new(Vec2::ZERO),
             colors: Optional::new(look.color),
@@ -193,6 +212,7 @@ impl Members {
     pub fn set_position(&mut self, index: usize, position: Vec2) {
         self.positions[index] = position;
         self.travels.set(index, Vec2::ZERO, &self.positions);
+        self.carries.set(index, Vec2::ZERO, &self.positions);
     }
 
     /// Redirects a member, and turns it to face that way.
@@ -206,9 +226,47 @@ impl Members {
         }
     }
 
-    /// Says which way a member at rest sets off under thrust.
+    /// Says which way a member at rest faces, and sets off under thrust.
     pub fn set_course(&mut self, index: usize, direction: Vec2) {
         self.courses.set(index, direction, &self.positions);
+        if let Some(headings) = &mut self.headings.values {
+            headings[index] = direction.normalize_or(headings[index]);
+        }
+    }
+
+    /// Adds a velocity that fades, on top of whatever the member's motion does.
+    pub fn push(&mut self, index: usize, velocity: Vec2) {
+        self.pushes
+            .set(index, self.pushes.get(index) + velocity, &self.positions);
+    }
+
+    pub(super) fn drop_faded_pushes(&mut self) {
+        self.pushes
+            .values
+            .take_if(|pushes| pushes.iter().all(|push| *push == Vec2::ZERO));
+    }
+
+    /// After a bounce: faces a member along its new velocity, and mirrors a push into the surface.
+    pub(super) fn turn_away(&mut self, index: usize, normal: Vec2) {
+        self.set_velocity(index, self.velocities[index]);
+        self.push(
+            index,
+            normal * -2.0 * self.pushes.get(index).dot(normal).min(0.0),
+        );
+    }
+
+    pub(super) fn memory_of(&mut self, index: usize) -> &mut [u64] {
+        &mut self.memory[index * self.memory_words..][..self.memory_words]
+    }
+
+    /// All that can be read of one member.
+    #[inline]
+    pub fn values(&self, index: usize) -> MemberValues {
+        MemberValues {
+            position: self.positions[index],
+            velocity: self.velocities[index],
+            look: self.look(index),
+        }
     }
 
     /// Says which of a step's targets is this member's. It starts with number 0.
@@ -222,6 +280,7 @@ impl Members {
     }
 
     /// How a member is drawn.
+    #[inline]
     pub fn look(&self, index: usize) -> Look {
         Look {
             color: self.colors.get(index),
@@ -287,7 +346,7 @@ impl Members {
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
         self.memory.resize(count * self.memory_words, 0);
-        each_array!(self.resize(count): targets courses travels colors scales frames);
+        each_array!(self.resize(count): targets courses shooters pushes carries travels colors scales frames);
         if let Some(headings) = &mut self.headings.values {
             headings.extend(
                 velocities

@@ -1,46 +1,51 @@
 //! Many moving, colliding things in flat arrays.
 //!
-//! A [`Swarm`] has no object for each member. A tick takes them a few hundred at a time, while
+//! A [`Swarm`] has no object for each member. A step takes them a few hundred at a time, while
 //! they are in cache: the motion gives each its travel, a grid picks out the few that are near a
-//! collider, those are swept, and all move. Cost is linear in the members, and a tick allocates
+//! collider, those are swept, and all move. Cost is linear in the members, and a step allocates
 //! nothing once warm.
 //!
 //! ```
-//! use arcade_motion_core::collision::{Colliders, Shape};
+//! use arcade_motion_core::collision::{CollisionWorld, Filter, Shape};
 //! use arcade_motion_core::motion::Program;
-//! use arcade_motion_core::swarm::{Look, Swarm, World};
+//! use arcade_motion_core::swarm::{Environment, Look, Swarm};
 //! use glam::{Affine2, vec2};
 //!
-//! let mut colliders = Colliders::default();
+//! let mut world = CollisionWorld::default();
 //! let ball = Shape::Circle { radius: 16.0 }.into();
-//! colliders.insert(7, vec![ball], Affine2::from_translation(vec2(100.0, 0.0)));
+//! world.insert(7, vec![ball], Affine2::from_translation(vec2(100.0, 0.0)));
 //!
-//! let mut swarm = Swarm::default();
+//! let (mut swarm, straight) = (Swarm::default(), Program::default());
 //! swarm.spawn(&[vec2(0.0, 0.0)], &[vec2(12_000.0, 0.0)], Look::default()).unwrap();
-//! swarm.tick(1.0 / 60.0, World::new(&Program::default(), &mut colliders));
-//! assert_eq!(swarm.hits()[0].position, vec2(84.0, 0.0));
+//! let colliders = world.prepare_view(Filter::ALL, swarm.sweep_hint());
+//! let hits = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::new(&straight) });
+//! assert_eq!(hits[0].position, vec2(84.0, 0.0));
 //! assert!(swarm.members.is_empty());
 //! ```
 
+mod advance;
+mod collide;
 mod emitter;
 mod hits;
 mod ids;
 mod instances;
 mod margin;
 mod members;
+mod rebound;
+mod shooters;
+mod spawn;
 mod tick;
-
-use std::fmt;
-use std::ops::Range;
 
 use glam::Vec2;
 
-pub use emitter::{Cadence, Pattern, Volley};
+pub use emitter::{Cadence, DueVolley, Pattern, Volley};
 pub use hits::{Hit, OnHit};
 pub use ids::MemberId;
 pub use instances::{Layout, Placement, Sheet};
-pub use members::{Look, Members};
-pub use tick::World;
+pub use members::{Look, MemberValues, Members};
+pub use shooters::Shooter;
+pub use spawn::SpawnError;
+pub use tick::Environment;
 
 use crate::collision::Bounds;
 use crate::lanes::{LANES, Vec2x4};
@@ -74,6 +79,8 @@ pub struct Settings {
     pub at_bounds: AtBounds,
     /// What a hit does to a member.
     pub on_hit: OnHit,
+    /// Per second: a push falls by a factor e in `1 / push_damp` seconds.
+    pub push_damp: f32,
     /// Spawning past this is refused.
     pub max_members: usize,
     /// Members are drawn turned the way that they move.
@@ -90,6 +97,7 @@ impl Default for Settings {
             bounds: None,
             at_bounds: AtBounds::default(),
             on_hit: OnHit::default(),
+            push_damp: 8.0,
             max_members: 1_000_000,
             face_velocity: true,
             interpolated: false,
@@ -97,57 +105,10 @@ impl Default for Settings {
     }
 }
 
-/// Why nothing was spawned.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SpawnError {
-    /// The counts of positions and of velocities.
-    UnequalLengths(usize, usize),
-    /// Which array, the index in it, and the value there.
-    OutOfRange(&'static str, usize, Vec2),
-    /// How many there would be, and how many there may be.
-    Full(usize, usize),
-}
-
-impl fmt::Display for SpawnError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::UnequalLengths(positions, velocities) => {
-                write!(
-                    f,
-                    "there are {positions} positions but {velocities} velocities"
-                )
-            }
-            Self::OutOfRange(array, index, Vec2 { x, y }) => {
-                write!(
-                    f,
-                    "{array} {index} is ({x}, {y}), but must be finite and within {FURTHEST:e}"
-                )
-            }
-            Self::Full(wanted, most) => {
-                write!(
-                    f,
-                    "that would make {wanted} members, but max_members is {most}"
-                )
-            }
-        }
-    }
-}
-
-impl std::error::Error for SpawnError {}
-
 /// Whether a vector will do as a member's position or velocity.
 #[inline]
 pub fn in_range(vector: Vec2) -> bool {
     (vector.x.abs() <= FURTHEST) & (vector.y.abs() <= FURTHEST)
-}
-
-/// Members that are to appear part of the way through the coming tick.
-#[derive(Debug, Default)]
-struct Waiting {
-    positions: Vec<Vec2>,
-    velocities: Vec<Vec2>,
-    /// Each volley's members, look and delay.
-    volleys: Vec<(Range<usize>, Look, f64)>,
 }
 
 /// Members, and the rules that they move by.
@@ -160,91 +121,23 @@ pub struct Swarm {
     clock: f64,
     /// In the last tick there was no motion, so each member faces along its velocity.
     flew_straight: bool,
-    waiting: Waiting,
-    referee: hits::Referee,
+    pending: spawn::Pending,
+    shooters: shooters::Shooters,
+    resolver: hits::HitResolver,
+    /// Those that hit something in the last step and did not outlive it, by id.
+    spent: Vec<(MemberId, MemberValues)>,
     margin: margin::Margin,
     neighbours: Neighbours,
-    /// During the current step.
+    /// During the current slice.
     targets: Vec<Option<Target>>,
     doomed: Vec<u32>,
 }
 
 impl Swarm {
-    /// Adds all of these members or none, and gives their indices.
-    // Inlined, its loops fold away for a single member.
-    #[inline(always)]
-    pub fn spawn(
-        &mut self,
-        positions: &[Vec2],
-        velocities: &[Vec2],
-        look: Look,
-    ) -> Result<Range<usize>, SpawnError> {
-        self.admit(positions, velocities, self.waiting.positions.len())?;
-        let first = self.members.len();
-        self.track();
-        self.members.add(positions, velocities, look, self.clock);
-        Ok(first..self.members.len())
-    }
-
-    /// Adds members `delay` seconds into the coming tick, so that they fly for only the rest of it.
-    pub fn spawn_later(
-        &mut self,
-        shots: impl Iterator<Item = (Vec2, Vec2)>,
-        look: Look,
-        delay: f64,
-    ) -> Result<(), SpawnError> {
-        let first = self.waiting.positions.len();
-        for (position, velocity) in shots {
-            self.waiting.positions.push(position);
-            self.waiting.velocities.push(velocity);
-        }
-        let Waiting {
-            positions,
-            velocities,
-            ..
-        } = &self.waiting;
-        let (admitted, end) = (
-            self.admit(&positions[first..], &velocities[first..], first),
-            positions.len(),
-        );
-        if admitted.is_ok() {
-            self.waiting.volleys.push((first..end, look, delay));
-        } else {
-            self.waiting.positions.truncate(first);
-            self.waiting.velocities.truncate(first);
-        }
-        admitted
-    }
-
-    #[inline(always)]
-    fn admit(
-        &self,
-        positions: &[Vec2],
-        velocities: &[Vec2],
-        waiting: usize,
-    ) -> Result<(), SpawnError> {
-        if positions.len() != velocities.len() {
-            return Err(SpawnError::UnequalLengths(
-                positions.len(),
-                velocities.len(),
-            ));
-        }
-        let wanted = self.members.len() + waiting + positions.len();
-        if wanted > self.settings.max_members && !positions.is_empty() {
-            return Err(SpawnError::Full(wanted, self.settings.max_members));
-        }
-        for (array, vectors) in [("position", positions), ("velocity", velocities)] {
-            if let Some(index) = vectors.iter().position(|vector| !in_range(*vector)) {
-                return Err(SpawnError::OutOfRange(array, index, vectors[index]));
-            }
-        }
-        Ok(())
-    }
-
     /// Removes every member, and those still to appear.
     pub fn clear(&mut self) {
         self.members.clear();
-        self.waiting.clear();
+        self.pending.clear();
     }
 
     /// The indices of the members that touch a circle, in rising order.
@@ -272,14 +165,32 @@ impl Swarm {
         self.members.memory.fill(0);
     }
 
-    /// Whether a tick would have nothing to move.
+    /// Whether a step would have nothing to move.
     pub fn is_idle(&self) -> bool {
-        self.members.is_empty() && self.waiting.volleys.is_empty()
+        self.members.is_empty() && self.pending.volleys.is_empty()
     }
 
-    /// The hits of the last tick. One member's are in the order in which they happened.
-    pub fn hits(&self) -> &[Hit] {
-        &self.referee.hits
+    /// Whether a member has [`values`](Self::values).
+    #[inline]
+    pub fn knows(&self, id: MemberId) -> bool {
+        self.members.index(id).is_some() || self.values(id).is_some()
+    }
+
+    /// A member's values, if it is alive or if the last step removed it after a hit.
+    #[inline]
+    pub fn values(&self, id: MemberId) -> Option<MemberValues> {
+        match self.members.index(id) {
+            Some(index) => Some(self.members.values(index)),
+            None => {
+                let place = self.spent.binary_search_by_key(&id, |(id, _)| *id);
+                place.ok().map(|place| self.spent[place].1)
+            }
+        }
+    }
+
+    /// For a tick with no step, after which the members that the last one removed are forgotten.
+    pub fn skip_step(&mut self) {
+        self.spent.clear();
     }
 
     /// Brings the arrays that only drawing needs into line with the settings.
@@ -287,13 +198,5 @@ impl Swarm {
     pub fn track(&mut self) {
         self.members
             .track(self.settings.face_velocity, self.settings.interpolated);
-    }
-}
-
-impl Waiting {
-    fn clear(&mut self) {
-        self.positions.clear();
-        self.velocities.clear();
-        self.volleys.clear();
     }
 }

@@ -1,8 +1,8 @@
 //! An emitter's preview: a small swarm of core's own, with nothing to hit.
 
-use arcade_motion_core::collision::{Bounds, Colliders};
+use arcade_motion_core::collision::Bounds;
 use arcade_motion_core::motion::{Program, Target};
-use arcade_motion_core::swarm::{AtBounds, Cadence, Look, Members, Pattern, Swarm, World};
+use arcade_motion_core::swarm::{AtBounds, Cadence, Environment, Members, Pattern, Shooter, Swarm};
 use glam::Vec2;
 
 use super::likeness::Likeness;
@@ -128,7 +128,6 @@ impl Gun {
 pub struct Barrage {
     swarm: Swarm,
     cadence: Cadence,
-    colliders: Colliders,
     step: usize,
 }
 
@@ -142,7 +141,6 @@ impl Barrage {
         Self {
             swarm,
             cadence: Cadence::default(),
-            colliders: Colliders::default(),
             step: 0,
         }
     }
@@ -169,23 +167,21 @@ impl Barrage {
         let mut pose = track.pose(self.step);
         let next = track.pose(self.step + 1).translation;
         pose.translation = pose.translation.lerp(next, (delay * RATE) as f32);
-        let shots = SwarmEmitter2D::state_of(&gun.emitter)
+        let mut volley = SwarmEmitter2D::state_of(&gun.emitter)
             .borrow()
-            .shots(pose, turn, 0.0);
-        let stride = (gun.pattern.count as usize)
-            .div_ceil(MOST_MEMBERS / 4)
-            .max(1);
+            .volley(pose, turn, 0.0);
+        volley.pattern.count = volley.pattern.count.min(MOST_MEMBERS as u32 / 4);
         self.swarm
-            .spawn_later(shots.step_by(stride), Look::default(), delay)
+            .fire_later(&volley, &Shooter::default(), delay)
             .is_ok()
     }
 
     fn tick(&mut self, gun: &Gun, dt: f64) {
         let targets = [gun.target.map(Target::at)];
-        let world = World {
+        let environment = Environment {
             targets: &targets,
-            ..World::new(&gun.program, &mut self.colliders)
+            ..Environment::new(&gun.program)
         };
-        self.swarm.tick(dt, world);
+        self.swarm.step(dt, &environment);
     }
 }

@@ -1,6 +1,5 @@
 //! Playing a plan ahead, step for step as the game will.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use arcade_motion_core::boat::{Boat, Pilot};
@@ -9,7 +8,8 @@ use arcade_motion_core::motion::{Anchor, Member, Step, TargetTracker};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::plan::{Course, Plan, Squad};
-use crate::mover::obstacles::{Probes, Surroundings};
+use crate::mover::obstacles::MoverStep;
+use crate::scene::world::SceneWorld;
 use crate::support::prelude::*;
 
 /// Steps a second.
@@ -75,7 +75,8 @@ struct Run<'a> {
     anchor: Anchor,
     memory: Vec<u64>,
     tracker: TargetTracker,
-    probes: RefCell<Option<Probes>>,
+    /// What it steers round, if it avoids anything.
+    world: Option<SceneWorld>,
     legs: Vec<Leg>,
 }
 
@@ -90,7 +91,7 @@ impl<'a> Run<'a> {
             anchor: Anchor::default(),
             memory: vec![0; course.program.memory_words()],
             tracker: TargetTracker::default(),
-            probes: RefCell::default(),
+            world: None,
             legs: Vec::new(),
         }
     }
@@ -110,12 +111,22 @@ impl<'a> Run<'a> {
             target,
             seed: self.course.seed,
         };
-        let surroundings =
-            Surroundings::new(node, quarry.and_then(|quarry| quarry.node), &self.probes);
-        let step = self
-            .course
-            .program
-            .step(&mut member, &mut self.memory, dt, &surroundings);
+        let (program, mask) = (&self.course.program, self.course.program.obstacle_mask());
+        if number == 1 && mask != 0 {
+            self.world = SceneWorld::snapshot(node, mask);
+        }
+        let mut step = MoverStep {
+            program,
+            member: &mut member,
+            memory: &mut self.memory,
+            dt,
+            moved: node,
+            target: quarry.and_then(|quarry| quarry.node),
+        };
+        let step = match &mut self.world {
+            Some(world) => step.take_in(world),
+            None => step.take(None),
+        };
         if number > 0 {
             (self.velocity, self.heading) = (member.velocity, member.heading);
         }

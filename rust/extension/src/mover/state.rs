@@ -1,13 +1,11 @@
 //! One mover's tick: read the scene, step the motion, move the parent, send the signals.
 
-use std::cell::RefCell;
-
 use arcade_motion_core::motion::{Member, NoObstacles, Step};
 use glam::Vec2;
 
 use super::driver::{Driver, Move, NEEDS_PARENT, Start};
 use super::flocking::Flocking;
-use super::obstacles::{Probes, Surroundings};
+use super::obstacles::MoverStep;
 use super::target::Targeting;
 use crate::motions::{Change, MotionRef};
 use crate::support::prelude::*;
@@ -42,7 +40,6 @@ pub struct Mover {
     last: Step,
     driver: Option<Driver>,
     flocking: Flocking,
-    probes: RefCell<Option<Probes>>,
 }
 
 impl Mover {
@@ -112,13 +109,15 @@ impl Mover {
             self.last = program.step(&mut { member }, &mut self.memory, seconds, &NoObstacles);
             driver.inherit_offset(self.last.offset);
         }
-        let surroundings = Surroundings::new(&driver.parent, self.targeting.followed, &self.probes);
-        let step = program.step(
-            &mut member,
-            &mut self.memory,
-            dt * f64::from(start.time_scale),
-            &surroundings,
-        );
+        let step = MoverStep {
+            program,
+            member: &mut member,
+            memory: &mut self.memory,
+            dt: dt * f64::from(start.time_scale),
+            moved: &driver.parent,
+            target: self.targeting.followed,
+        }
+        .take(frame);
         if frame.is_some() {
             self.flocking
                 .sign_in(start.position + step.travel, member.velocity);
@@ -243,7 +242,6 @@ impl Ticked for Mover {
             driver.detach();
         }
         mover.targeting.leave_world();
-        mover.probes.take();
     }
 
     fn ticks_while_inactive(this: &Shared<Self>) -> bool {

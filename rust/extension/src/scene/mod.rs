@@ -1,6 +1,28 @@
-//! Reading the scene's 2D colliders from the engine.
+//! Reading the scene from the engine. All that is kept here belongs to the main thread.
+//!
+//! The [`index`] follows which nodes are in the tree. From it, [`world`] keeps one collision world
+//! for each `World2D`, which all swarms and avoiding movers share.
 
+mod collider_node;
+pub mod index;
+pub mod owner;
+pub mod passes;
 pub mod shapes;
-mod tracked_object;
-mod tracked_tiles;
-pub mod watcher;
+pub mod subscription;
+mod tiles;
+pub mod world;
+
+use godot::prelude::*;
+
+use crate::support::convert::id_of;
+
+/// Core's id for an object, which need not be alive.
+fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {
+    id_of(object.instance_id_unchecked())
+}
+
+/// Lets go of every Godot object, while the engine is still there to take them back.
+pub fn shut_down() {
+    world::shut_down();
+    index::shut_down();
+}

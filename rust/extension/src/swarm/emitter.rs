@@ -2,21 +2,25 @@
 
 use std::f32::consts::TAU;
 
+use arcade_motion_core::collision::{Tick, WrapDetector};
 use arcade_motion_core::intercept;
-use arcade_motion_core::swarm::{Cadence, Look, Pattern};
+use arcade_motion_core::swarm::{Cadence, Look, Pattern, Volley};
 use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
 
 use super::Swarm2D;
 use super::methods::{FRAMES, admitted, channels, pack_ids};
-use super::targets::Sighting;
+use super::mount::Mount;
+use super::targets::TargetObserver;
+use crate::scene::passes::LastPass;
+use crate::scene::world::screen_size;
 use crate::support::prelude::*;
 
 pub struct EmitterState {
     pub pattern: Pattern,
     swarm: NodeRef<Swarm2D>,
     pub target: NodeRef<Node2D>,
-    sighting: Sighting,
+    observer: TargetObserver,
     /// As of the last tick.
     target_velocity: Vec2,
     lead: bool,
@@ -25,7 +29,12 @@ pub struct EmitterState {
     pub member_scale: f32,
     pub frame: u32,
     cadence: Cadence,
-    last_position: Option<Vec2>,
+    mount: Mount,
+    last_pass: LastPass,
+    last_position: Vec2,
+    wraps: WrapDetector,
+    /// The size of the screen, as of the last volley.
+    screen: Vec2,
     /// A swarm that stays full is reported once, not at every volley.
     refused: bool,
 }
@@ -35,6 +44,9 @@ node_class! {
     ///
     /// It fires along its own x axis, or at [member target]. Volleys are evenly spaced at any
     /// frame rate, even when several fall within one frame.
+    ///
+    /// Its shots never hit the bodies and areas that it is mounted on. On an enemy or a formation,
+    /// it stops emitting when that dies or is wiped out.
     pub struct SwarmEmitter2D(Node2D) { state: EmitterState }
     properties {
         /// The swarm to fire into. If empty, this node's parent, when that is a swarm.
@@ -59,9 +71,13 @@ node_class! {
         /// How far the aim turns each second, which makes a spiral. Positive is clockwise.
         #[export(range = (-720.0, 720.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
         spin: f32 => pattern.spin, within limits::ANGLE;
-        /// How far from this node members start.
+        /// How far from this node members start. They hit anything that lies between.
         #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
         muzzle_distance: f32 => pattern.muzzle_distance, within limits::SIZE;
+        /// Whether shots from an enemy or a [Formation2D] hit other enemies. If not, they fly
+        /// through them.
+        #[export]
+        friendly_fire: bool => mount.friendly_fire;
         /// What to aim at. With none, or once it is freed, the emitter fires the way that it faces.
         #[export_group(name = "Aim")]
         #[export]
@@ -94,7 +110,7 @@ impl INode2D for SwarmEmitter2D {
             pattern: Pattern::default(),
             swarm: NodeRef::default(),
             target: NodeRef::default(),
-            sighting: Sighting::default(),
+            observer: TargetObserver::default(),
             target_velocity: Vec2::ZERO,
             lead: false,
             emitting: true,
@@ -102,7 +118,11 @@ impl INode2D for SwarmEmitter2D {
             member_scale: 1.0,
             frame: 0,
             cadence: Cadence::default(),
-            last_position: None,
+            mount: Mount::default(),
+            last_pass: LastPass::default(),
+            last_position: Vec2::ZERO,
+            wraps: WrapDetector::default(),
+            screen: Vec2::INFINITY,
             refused: false,
         };
         Self::with_state(base, state)
@@ -129,13 +149,12 @@ impl SwarmEmitter2D {
             return PackedInt64Array::new();
         };
         let transform = node.get_global_transform().glam();
-        let shots = state.shots(transform, state.cadence.turn(), 0.0);
-        let (positions, velocities): (Vec<_>, Vec<_>) = shots.unzip();
+        let volley = state.volley(transform, state.cadence.turn(), 0.0);
         let swarm = Swarm2D::state_of(&swarm);
         let spawned = swarm
             .borrow_mut()
             .swarm
-            .spawn(&positions, &velocities, state.look());
+            .fire(&volley, state.mount.shooter());
         drop(state);
         let Some(new) = admitted("SwarmEmitter2D.fire", spawned) else {
             return PackedInt64Array::new();
@@ -169,12 +188,7 @@ impl EmitterState {
     }
 
     /// A volley that left `age` seconds ago.
-    pub fn shots(
-        &self,
-        transform: Affine2,
-        turn: f32,
-        age: f32,
-    ) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
+    pub fn volley(&self, transform: Affine2, turn: f32, age: f32) -> Volley {
         let origin = transform.translation;
         let target = self.target.sight().map(|(position, _)| position);
         let toward = target.map(|target| target - self.target_velocity * age - origin);
@@ -185,19 +199,30 @@ impl EmitterState {
             Some(toward) => toward,
             None => transform.x_axis,
         };
-        let aim = toward.to_angle();
-        self.pattern.shots(
+        Volley {
+            pattern: self.pattern,
             origin,
-            aim + turn * transform.matrix2.determinant().signum(),
-        )
+            aim: toward.to_angle() + turn * transform.matrix2.determinant().signum(),
+            look: self.look(),
+        }
     }
 
     /// Hands the tick's volleys to the swarm, and says how many it took.
-    fn emit(&mut self, node: &Gd<Node2D>, delta: f64) -> usize {
+    fn emit(&mut self, node: &Gd<Node2D>, frame: &Frame) -> usize {
+        let (delta, is_consecutive) = (frame.delta, self.last_pass.is_followed_by(frame));
         let mut transform = direct::global_transform(node).unwrap_or_default();
         let position = transform.translation;
-        let last_position = self.last_position.replace(position);
-        let target = self.sighting.observe(&self.target, delta as f32);
+        let last_position = std::mem::replace(&mut self.last_position, position);
+        let tick = Tick {
+            is_consecutive,
+            screen: self.screen,
+            ..Tick::new(delta as f32)
+        };
+        let has_jumped = self.wraps.is_jump(position - last_position, &tick);
+        if !is_consecutive {
+            self.observer.forget_movement();
+        }
+        let target = self.observer.observe(&self.target, delta as f32);
         self.target_velocity = target.map_or(Vec2::ZERO, |target| target.velocity);
         let mut volleys = self
             .cadence
@@ -208,21 +233,28 @@ impl EmitterState {
         };
         let shared = Swarm2D::state_of(&swarm);
         let schedule = shared.schedule();
-        if !(schedule.is_in_tree() && schedule.is_active() && swarm.can_process()) {
+        if !(schedule.is_in_tree() && schedule.is_active() && swarm.can_process())
+            || self.mount.is_dead()
+        {
             return 0;
         }
         let mut swarm = shared.borrow_mut();
-        let start = last_position.filter(|last| last.distance(position) <= swarm.teleport_distance);
+        let moved = last_position.distance(position) / tick.hitch();
+        let start = if has_jumped || moved > swarm.teleport_distance {
+            position
+        } else {
+            last_position
+        };
+        if moved > 0.0 {
+            self.screen = screen_size(node);
+        }
         let mut fired = 0;
-        for volley in volleys {
-            transform.translation = start
-                .unwrap_or(position)
-                .lerp(position, (volley.delay / delta) as f32);
-            let spawned = swarm.swarm.spawn_later(
-                self.shots(transform, volley.turn, (delta - volley.delay) as f32),
-                self.look(),
-                volley.delay,
-            );
+        for due in volleys {
+            transform.translation = start.lerp(position, (due.delay / delta) as f32);
+            let volley = self.volley(transform, due.turn, (delta - due.delay) as f32);
+            let spawned = swarm
+                .swarm
+                .fire_later(&volley, self.mount.shooter(), due.delay);
             if spawned.is_err() {
                 if !std::mem::replace(&mut self.refused, true) {
                     admitted("SwarmEmitter2D", spawned);
@@ -242,13 +274,14 @@ impl Ticked for EmitterState {
     type Node = Node2D;
     const PHASE: Phase = Phase::Emitters;
 
-    fn entered(this: &Shared<Self>, _node: &mut Gd<Node2D>) {
+    fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
         let mut state = this.borrow_mut();
-        (state.last_position, state.sighting) = (None, Sighting::default());
+        state.last_pass = LastPass::default();
+        state.mount.find(node);
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
-        let fired = this.borrow_mut().emit(node, frame.delta);
+        let fired = this.borrow_mut().emit(node, frame);
         for _ in 0..fired {
             if this.schedule().is_in_tree() {
                 node.emit_signal("fired", &[]);

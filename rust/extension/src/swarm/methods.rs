@@ -1,6 +1,6 @@
 //! What scripts call on a `Swarm2D`.
 
-use arcade_motion_core::swarm::{Look, MemberId, Members, SpawnError};
+use arcade_motion_core::swarm::{Look, MemberId, MemberValues, Members, SpawnError};
 use glam::Vec2;
 
 use super::Swarm2D;
@@ -145,9 +145,7 @@ impl Swarm2D {
     /// A member's global position, or zero if it is gone.
     #[func]
     fn get_member_position(&self, id: i64) -> Vector2 {
-        with_member(self, id, |members, index| {
-            members.positions()[index].engine()
-        })
+        values(self, id).position.engine()
     }
 
     /// Puts a member at a global position. It hits nothing on the way there.
@@ -164,15 +162,15 @@ impl Swarm2D {
         }
     }
 
-    /// A member's velocity, or zero if it is gone. A wave's or an orbit's offset is not part of it.
+    /// A member's velocity, or zero if it is gone. A push, and a wave's or an orbit's offset, are
+    /// not part of it.
     #[func]
     fn get_member_velocity(&self, id: i64) -> Vector2 {
-        with_member(self, id, |members, index| {
-            members.velocities()[index].engine()
-        })
+        values(self, id).velocity.engine()
     }
 
-    /// Redirects a member. Its motion carries on from the new velocity.
+    /// Redirects a member. A motion that sets the velocity itself, as [MotionChase] does, overrides
+    /// this on its next move: to knock a member back, use [method push_member].
     #[func]
     fn set_member_velocity(&mut self, id: i64, velocity: Vector2) {
         if accepts(
@@ -182,6 +180,17 @@ impl Swarm2D {
         ) {
             with_member(self, id, |members, index| {
                 members.set_velocity(index, velocity.glam())
+            });
+        }
+    }
+
+    /// Knocks a member back, whatever its motion. `velocity` is added to its movement, and fades by
+    /// [member push_damp]. Pushes add up.
+    #[func]
+    fn push_member(&mut self, id: i64, velocity: Vector2) {
+        if accepts("Swarm2D.push_member: velocity", &velocity, limits::SIGNED) {
+            with_member(self, id, |members, index| {
+                members.push(index, velocity.glam())
             });
         }
     }
@@ -276,8 +285,17 @@ fn with_member<T: Default>(
         .unwrap_or_default()
 }
 
+#[inline]
+fn values(this: &Swarm2D, id: i64) -> MemberValues {
+    this.state
+        .borrow()
+        .swarm
+        .values(MemberId(id))
+        .unwrap_or_default()
+}
+
 fn look(this: &Swarm2D, id: i64) -> Look {
-    with_member(this, id, |members, index| members.look(index))
+    values(this, id).look
 }
 
 fn set_look(this: &Swarm2D, id: i64, look: Look) {

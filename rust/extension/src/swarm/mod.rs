@@ -2,6 +2,7 @@
 
 pub mod emitter;
 mod methods;
+mod mount;
 mod renderer;
 mod state;
 mod targets;
@@ -47,6 +48,10 @@ node_class! {
         /// What becomes of a member that leaves [member bounds]. One on its way in is left alone.
         #[export(enum = (Remove = 0, Wrap = 1, Bounce = 2))]
         at_bounds: i64 => swarm.settings.at_bounds;
+        /// How fast a push from [method push_member] fades. A push takes a member its speed divided
+        /// by this, in pixels. At 0 it never fades.
+        #[export(range = (0.0, 30.0, 0.01, or_greater))]
+        push_damp: f32 => swarm.settings.push_damp, within limits::FACTOR;
         /// Spawning past this many members is refused with an error. Memory is taken only for
         /// those that there are.
         #[export(range = (0.0, 4000000.0, 1.0))]
@@ -65,7 +70,7 @@ node_class! {
         #[export(range = (0.0, 100.0, 1.0, or_greater))]
         damage: i64 => damage, within 0..=1_000_000_000;
         /// A collider that moves further than this in one tick has been teleported, and meets no
-        /// members on the way.
+        /// members on the way. Nor does one that wraps round the screen, however narrow that is.
         #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "px"))]
         teleport_distance: f32 => teleport_distance, within limits::SIZE;
         /// Multiplies the size of the picture, and not [member radius].
@@ -110,7 +115,8 @@ node_class! {
 
         /// Sent once each time a member enters a collider, after all have moved. `position` is on
         /// the collider's surface and `normal` points out of it. With [constant HIT_REMOVE] the
-        /// member is already gone. A handler may spawn, remove and redirect members.
+        /// member is already gone, but its getters give its last values until the swarm next moves.
+        /// A handler may spawn, remove and redirect members.
         #[signal]
         fn hit(id: i64, collider: Gd<Node2D>, position: Vector2, normal: Vector2);
         /// Sent when a target that members were after is freed or leaves the tree. They turn to

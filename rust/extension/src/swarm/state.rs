@@ -1,15 +1,16 @@
 //! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
 
-use arcade_motion_core::collision::{Colliders, Reach, Scenery, Touch};
-use arcade_motion_core::motion::{Leaf, NoObstacles};
-use arcade_motion_core::swarm::{Hit, MemberId, Swarm, World};
-use godot::classes::{Engine, ProjectSettings, RenderingServer};
+use arcade_motion_core::collision::{Filter, WorldObstacles, WorldView};
+use arcade_motion_core::swarm::{Environment, Hit, MemberId, Swarm};
+use godot::classes::{Area2D, Engine, RenderingServer};
 
 use super::renderer::{Renderer, Style};
 use super::targets::Targets;
-use crate::enemy;
+use crate::enemy::{self, Enemy};
 use crate::motions::{Change, MotionRef};
-use crate::scene::watcher::{Filter, Subscription, Survey, Watcher};
+use crate::scene::passes::LastPass;
+use crate::scene::subscription::Subscription;
+use crate::scene::world::{Purpose, SceneWorld, is_physics_threaded, with_world};
 use crate::support::prelude::*;
 
 pub struct SwarmState {
@@ -22,16 +23,15 @@ pub struct SwarmState {
     pub teleport_distance: f32,
     pub motion: MotionRef,
     pub targets: Targets,
-    /// What members hit, and what they avoid: from when there is need until it leaves the tree.
-    watchers: [Option<Watcher>; 2],
     /// While it is in the tree.
     renderer: Option<(Renderer, Subscription)>,
-    ticks: u64,
+    last_pass: LastPass,
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
-    /// Each hit, and whether its member outlived the tick.
-    outbox: Vec<(Hit, bool)>,
 }
+
+/// A hit, and the enemy that it hurts if it is on one.
+type Delivery = (Hit, Option<(Shared<Enemy>, Gd<Area2D>)>);
 
 impl Default for SwarmState {
     fn default() -> Self {
@@ -45,11 +45,9 @@ impl Default for SwarmState {
             teleport_distance: 512.0,
             motion: MotionRef::default(),
             targets: Targets::default(),
-            watchers: [None, None],
             renderer: None,
-            ticks: 0,
+            last_pass: LastPass::default(),
             interpolated_frame: None,
-            outbox: Vec::new(),
         }
     }
 }
@@ -59,11 +57,8 @@ impl Ticked for SwarmState {
     const PHASE: Phase = Phase::Swarms;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        // Physics that has a thread of its own answers queries only in its ticks.
-        let threaded =
-            ProjectSettings::singleton().get_setting("physics/2d/run_on_separate_thread");
         this.schedule()
-            .set_moves_physics_body(threaded.booleanize());
+            .set_moves_physics_body(is_physics_threaded());
         // Scripts run after the tick, and what they spawn or remove must show in the same frame.
         let (state, drawn) = (this.clone(), node.clone());
         let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
@@ -75,20 +70,16 @@ impl Ticked for SwarmState {
 
     fn exiting(this: &Shared<Self>) {
         let mut state = this.borrow_mut();
-        (state.renderer, state.watchers) = (None, [None, None]);
+        state.renderer = None;
         state.targets.look_away();
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
-        let mut state = this.borrow_mut();
-        let target_lost = state.step(node, frame);
-        let mut outbox = std::mem::take(&mut state.outbox);
-        drop(state);
-        if !outbox.is_empty() {
-            send_hits(this, node, &outbox);
-            outbox.clear();
+        let mut hits = Vec::new();
+        let target_lost = this.borrow_mut().step(node, frame, &mut hits);
+        if !hits.is_empty() {
+            send_hits(this, node, hits);
         }
-        this.borrow_mut().outbox = outbox;
         if target_lost && this.schedule().is_in_tree() {
             node.emit_signal("target_lost", &[]);
         }
@@ -106,16 +97,15 @@ impl SwarmState {
     }
 
     /// Returns whether a target was lost.
-    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame) -> bool {
-        self.ticks += 1;
+    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, hits: &mut Vec<Delivery>) -> bool {
         if self.swarm.is_idle() || frame.delta == 0.0 {
             self.interpolated_frame = None;
             self.targets.look_away();
-            self.watchers
-                .iter_mut()
-                .flatten()
-                .for_each(Watcher::read_news);
+            self.swarm.skip_step();
             return false;
+        }
+        if !self.last_pass.is_followed_by(frame) {
+            self.targets.forget_movement();
         }
         let interpolated =
             frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
@@ -132,68 +122,32 @@ impl SwarmState {
             .targets
             .observe(&self.swarm.members, frame.delta as f32);
 
-        let lookout = program.leaves().fold(0.0_f32, |furthest, leaf| match leaf {
-            Leaf::Avoid(avoid) => furthest.max(avoid.look_ahead + avoid.radius),
-            _ => furthest,
-        });
-        let filters = [
-            (self.collision_mask, true),
-            (program.obstacle_mask(), false),
-        ];
-        for (watcher, (mask, areas)) in self.watchers.iter_mut().zip(filters) {
-            if mask == 0 {
-                *watcher = None;
-                continue;
-            }
-            let space = node
-                .get_world_2d()
-                .map_or(Rid::Invalid, |world| world.get_space());
-            let survey = Survey {
-                filter: Filter { space, mask, areas },
-                // In a hitch everything moves further.
-                longest_sweep: self.teleport_distance * (frame.delta as f32 * 30.0).max(1.0),
-                tick: self.ticks,
-            };
-            let watcher = watcher.get_or_insert_with(|| Watcher::new(&node.get_tree()));
-            watcher.update(survey, || self.swarm.reach(frame.delta).grown(lookout));
-        }
-
-        let [hittable, avoided] = &mut self.watchers;
-        let is_target = |owner| self.targets.includes(owner);
-        let scenery = avoided.as_mut().map(|watcher| {
-            watcher.colliders.end_tick();
-            let sweeps = self.swarm.members.len();
-            watcher.colliders.prepare(
-                0.0..1.0,
-                Reach {
-                    margin: 0.6 * lookout,
-                    sweeps,
-                },
-            );
-            Scenery {
-                colliders: &watcher.colliders,
-                is_target: &is_target,
-            }
-        });
-        let mut nothing = Colliders::default();
-        let (colliders, mut objects) = match hittable {
-            Some(watcher) => (&mut watcher.colliders, Some(&mut watcher.objects)),
-            None => (&mut nothing, None),
-        };
-        let world = World {
-            program,
+        let environment = Environment {
             targets: &self.targets.current,
-            obstacles: scenery.as_ref().map_or(&NoObstacles, |scenery| scenery),
-            colliders,
-            is_solid: Some(&mut |touch: &Touch| {
-                objects
-                    .as_mut()
-                    .is_some_and(|objects| objects.is_solid(touch))
-            }),
+            ..Environment::new(program)
         };
-        self.swarm.tick(frame.delta, world);
-        let outlived = |hit: &Hit| (*hit, self.swarm.members.index(hit.id).is_some());
-        self.outbox.extend(self.swarm.hits().iter().map(outlived));
+        let mask = self.collision_mask | program.obstacle_mask();
+        if mask == 0 {
+            self.swarm.step(frame.delta, &environment);
+            return lost;
+        }
+        let filter = Filter {
+            mask: self.collision_mask,
+            areas: true,
+            teleport_distance: self.teleport_distance,
+        };
+        let is_target = |owner| self.targets.includes(owner);
+        with_world(node, frame, Purpose::Hitting, mask, |world| {
+            let found = step_in_world(
+                &mut self.swarm,
+                frame.delta,
+                environment,
+                world,
+                filter,
+                &is_target,
+            );
+            hits.extend(found.iter().map(|hit| (*hit, world.enemy(hit.owner))));
+        });
         lost
     }
 
@@ -212,19 +166,60 @@ impl SwarmState {
     }
 }
 
-fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: &[(Hit, bool)]) {
+/// Steps a swarm that hits what passes `filter`, and steers round all that is solid but its targets.
+fn step_in_world<'a>(
+    swarm: &'a mut Swarm,
+    delta: f64,
+    environment: Environment,
+    world: &mut SceneWorld,
+    filter: Filter,
+    is_target: &dyn Fn(u64) -> bool,
+) -> &'a [Hit] {
+    let (avoided, lookout) = (
+        environment.program.obstacle_mask(),
+        environment.program.lookout(),
+    );
+    if world.has_tiles(filter.mask | avoided) {
+        swarm.reach(delta, |area| world.load_tiles(area.grown(lookout)));
+    }
+    let collision = &mut world.collision;
+    let wanted = [
+        (filter, swarm.sweep_hint()),
+        (
+            Filter::obstacles(avoided),
+            WorldObstacles::sweep_hint(lookout, swarm.members.len()),
+        ),
+    ];
+    let [colliders, view] = wanted
+        .map(|(filter, hint)| (filter.mask != 0).then(|| collision.prepare(filter, hint)))
+        .map(|id| id.map_or_else(WorldView::default, |id| collision.view(id)));
+    let obstacles = &WorldObstacles {
+        view,
+        is_ignored: is_target,
+    };
+    swarm.step(
+        delta,
+        &Environment {
+            obstacles,
+            colliders,
+            ..environment
+        },
+    )
+}
+
+fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<Delivery>) {
     let signal = StringName::from("hit");
-    for (hit, outlived) in hits {
+    for (hit, enemy) in hits {
         // Any handler may have removed the member, the collider or the swarm.
-        let mut state = this.borrow_mut();
-        if *outlived && state.swarm.members.index(hit.id).is_none() {
-            continue;
+        if !this.schedule().is_in_tree() {
+            return;
         }
         let collider = direct::object_variant(hit.owner);
-        let Some(watcher) = state.watchers[0].as_mut().filter(|_| !collider.is_nil()) else {
+        let state = this.borrow();
+        if collider.is_nil() || !state.swarm.knows(hit.id) {
             continue;
-        };
-        let (enemy, damage) = (watcher.enemy(hit.owner), state.damage);
+        }
+        let damage = state.damage;
         drop(state);
         if let Some((enemy, mut area)) = enemy {
             enemy::take_damage(&enemy, &mut area, damage);

@@ -13,13 +13,18 @@ const TICKS_BETWEEN_SWEEPS: u32 = 128;
 
 /// Follows one node, to know how it moves.
 #[derive(Default)]
-pub struct Sighting {
+pub struct TargetObserver {
     /// The node that was there at the last look.
     seen: Option<InstanceId>,
     tracker: TargetTracker,
 }
 
-impl Sighting {
+impl TargetObserver {
+    /// After a pause, in which the node may have gone anywhere by any way.
+    pub fn forget_movement(&mut self) {
+        self.tracker = TargetTracker::default();
+    }
+
     pub fn observe(&mut self, node: &NodeRef<Node2D>, delta: f32) -> Option<Target> {
         let (position, id) = node.sight().unzip();
         if std::mem::replace(&mut self.seen, id) != id {
@@ -35,14 +40,14 @@ impl Sighting {
 #[derive(Default)]
 struct Entry {
     node: NodeRef<Node2D>,
-    sighting: Sighting,
+    observer: TargetObserver,
 }
 
 /// Members know their targets by number. 0 is the swarm's own, which they also fall back on.
 #[derive(Default)]
 pub struct Targets {
     pub shared: NodeRef<Node2D>,
-    shared_sighting: Sighting,
+    shared_observer: TargetObserver,
     /// From number 1.
     entries: Vec<Entry>,
     numbers: BTreeMap<u64, u32>,
@@ -69,16 +74,24 @@ impl Targets {
 
     /// Whether the node with this instance id is one of them.
     pub fn includes(&self, id: u64) -> bool {
-        let shared = self.shared_sighting.seen;
+        let shared = self.shared_observer.seen;
         shared.is_some_and(|shared| id_of(shared) == id) || self.numbers.contains_key(&id)
     }
 
     /// For a tick in which nobody looks, after which no movement can be told from a jump.
     pub fn look_away(&mut self) {
-        self.shared_sighting = Sighting::default();
+        self.shared_observer = TargetObserver::default();
         self.entries
             .iter_mut()
-            .for_each(|entry| entry.sighting = Sighting::default());
+            .for_each(|entry| entry.observer = TargetObserver::default());
+    }
+
+    /// After a pause. A target that was freed in it is still reported as lost.
+    pub fn forget_movement(&mut self) {
+        self.shared_observer.forget_movement();
+        self.entries
+            .iter_mut()
+            .for_each(|entry| entry.observer.forget_movement());
     }
 
     /// Returns whether one that a member was after has been freed or has left the tree.
@@ -87,14 +100,14 @@ impl Targets {
         if self.ticks == 0 && !self.numbers.is_empty() {
             self.release_unused(members);
         }
-        let before = self.shared_sighting.seen;
-        let shared = self.shared_sighting.observe(&self.shared, delta);
+        let before = self.shared_observer.seen;
+        let shared = self.shared_observer.observe(&self.shared, delta);
         let mut lost = before.is_some() && shared.is_none();
         self.current.clear();
         self.current.push(shared);
         for (number, entry) in (1..).zip(&mut self.entries) {
-            let before = entry.sighting.seen;
-            let target = entry.sighting.observe(&entry.node, delta);
+            let before = entry.observer.seen;
+            let target = entry.observer.observe(&entry.node, delta);
             lost =
                 lost || before.is_some() && target.is_none() && members.targets().contains(&number);
             self.current.push(target.or(shared));
@@ -105,7 +118,7 @@ impl Targets {
     /// Clearing `target` on purpose loses nothing.
     pub fn forget_shared(&mut self) {
         if self.shared.get().is_none() {
-            self.shared_sighting = Sighting::default();
+            self.shared_observer = TargetObserver::default();
         }
     }
 

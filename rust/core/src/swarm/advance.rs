@@ -1,0 +1,184 @@
+//! Turning and moving members, and keeping them within the bounds.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use wide::f32x4;
+
+use super::rebound::Rise;
+use super::tick::Slice;
+use super::{AtBounds, FURTHEST, Swarm};
+use crate::collision::Bounds;
+use crate::lanes::{LANES, Vec2x4};
+use crate::motion::Program;
+
+/// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
+/// travel, at 144 steps a second. Once a member is further, every member's rounding is carried.
+const NEAR: f32 = 4096.0;
+/// Pixels a second. A push that has faded to this is over.
+const FAINTEST_PUSH: f32 = 0.01;
+
+impl Swarm {
+    /// Turns members the way that their motion takes them.
+    #[inline(never)]
+    pub(super) fn face(&mut self, batch: Range<usize>, travels: &[Vec2]) {
+        let Some(headings) = &mut self.members.headings.values else {
+            return;
+        };
+        let headings = &mut headings[batch];
+        for first in (0..travels.len()).step_by(LANES) {
+            let (heading, length) = Vec2x4::load(travels, first).direction_and_length();
+            // Any shorter, and the direction is mostly rounding.
+            let moved = length.simd_gt(1e-3);
+            if moved.all() {
+                heading.store(headings, first);
+            } else {
+                Vec2x4::select(moved, heading, Vec2x4::load(headings, first))
+                    .store(headings, first);
+            }
+        }
+    }
+
+    /// Adds each push to its member's travel, and lets it fade.
+    pub(super) fn add_pushes(&mut self, batch: Range<usize>, seconds: f64, travels: &mut [Vec2]) {
+        let Some(pushes) = &mut self.members.pushes.values else {
+            return;
+        };
+        let damp = f64::from(self.settings.push_damp);
+        let lost = -(-damp * seconds).exp_m1();
+        let time = if damp > 0.0 { lost / damp } else { seconds };
+        for (push, travel) in pushes[batch].iter_mut().zip(travels) {
+            *travel += *push * time as f32;
+            let is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
+            *push *= if is_over { 0.0 } else { (1.0 - lost) as f32 };
+        }
+    }
+
+    /// Rounds each travel to one that its position can take, and keeps the rest for the next step.
+    pub(super) fn carry_rounding(&mut self, batch: Range<usize>, travels: &mut [Vec2]) {
+        let Some(carries) = &mut self.members.carries.values else {
+            return;
+        };
+        let positions = &self.members.positions[batch.clone()];
+        for ((carry, position), travel) in carries[batch].iter_mut().zip(positions).zip(travels) {
+            let wanted = *travel + *carry;
+            *travel = (*position + wanted) - *position;
+            *carry = wanted - *travel;
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn advance(
+        &mut self,
+        batch: Range<usize>,
+        slice: Slice,
+        program: &Program,
+        travels: &[Vec2],
+    ) {
+        let members = &mut self.members;
+        if let Some(totals) = &mut members.travels.values {
+            let kept = f32::from(!slice.is_first);
+            for (total, travel) in totals[batch.clone()].iter_mut().zip(travels) {
+                *total = *total * kept + *travel;
+            }
+        }
+
+        let square = |half: f32| Bounds::between(Vec2::splat(-half), Vec2::splat(half));
+        let world = square(FURTHEST);
+        let near = if members.carries.values.is_some() {
+            world
+        } else {
+            square(NEAR)
+        };
+        let bounds = self.settings.bounds.unwrap_or(world);
+        let ordinary = Bounds {
+            min: bounds.min.max(near.min),
+            max: bounds.max.min(near.max),
+        };
+        if move_within(&mut members.positions[batch.clone()], travels, ordinary) {
+            return;
+        }
+        for (index, travel) in batch.zip(travels) {
+            let position = self.members.positions[index];
+            if ordinary.contains(position) {
+                continue;
+            }
+            let lives = bounds.contains(position)
+                || world.contains(position) && self.confine(index, *travel, bounds, slice, program);
+            if !lives {
+                self.doomed.push(index as u32);
+            } else if !near.contains(position) {
+                self.members.carries.in_use(&self.members.positions);
+            }
+        }
+    }
+
+    /// Deals with a member that is out of bounds, and says whether it lives.
+    fn confine(
+        &mut self,
+        index: usize,
+        travel: Vec2,
+        bounds: Bounds,
+        slice: Slice,
+        program: &Program,
+    ) -> bool {
+        let members = &mut self.members;
+        let position = members.positions[index];
+        let edge = position.clamp(bounds.min, bounds.max);
+        let beyond = position - edge;
+        let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * travel).cmpge(Vec2::ZERO);
+        match self.settings.at_bounds {
+            AtBounds::Remove => return !leaving.any(),
+            AtBounds::Wrap => {
+                let wrapped = bounds.min + (position - bounds.min).rem_euclid(bounds.size());
+                members.positions[index] = Vec2::select(leaving, wrapped, position);
+            }
+            AtBounds::Bounce => {
+                let gravity = program.gravity(members.memory_of(index));
+                for axis in (0..2).filter(|&axis| leaving.test(axis)) {
+                    let (inward, depth) = (-beyond[axis].signum(), beyond[axis].abs());
+                    let speed = members.velocities[index][axis] * inward;
+                    let end = if gravity[axis] != 0.0 && depth <= travel[axis].abs() + 1e-3 {
+                        Rise {
+                            height: -depth,
+                            speed,
+                        }
+                        .rebound(
+                            gravity[axis] * inward,
+                            slice.seconds as f32,
+                            0.0,
+                        )
+                    } else {
+                        Rise {
+                            height: depth,
+                            speed: speed.abs(),
+                        }
+                    };
+                    members.positions[index][axis] = (edge[axis] + end.height * inward)
+                        .clamp(bounds.min[axis], bounds.max[axis]);
+                    members.velocities[index][axis] = end.speed * inward;
+                    members.turn_away(index, Vec2::AXES[axis] * inward);
+                }
+            }
+        }
+        true
+    }
+}
+
+/// Adds the travels to the positions, and says whether all are still within `bounds`.
+fn move_within(positions: &mut [Vec2], travels: &[Vec2], bounds: Bounds) -> bool {
+    let [min, max] = [bounds.min, bounds.max].map(|corner| bytemuck::cast::<_, f32x4>([corner; 2]));
+    let ((pairs, odd), (moves, odd_move)) =
+        (positions.as_chunks_mut::<2>(), travels.as_chunks::<2>());
+    let mut inside = min.simd_le(max);
+    for (pair, travel) in pairs.iter_mut().zip(moves) {
+        let moved = bytemuck::cast::<_, f32x4>(*pair) + bytemuck::cast::<_, f32x4>(*travel);
+        inside &= moved.simd_ge(min) & moved.simd_le(max);
+        *pair = bytemuck::cast(moved);
+    }
+    let last = odd.iter_mut().zip(odd_move).all(|(position, travel)| {
+        *position += *travel;
+        bounds.contains(*position)
+    });
+    last && inside.all()
+}

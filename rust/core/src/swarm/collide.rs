@@ -1,0 +1,132 @@
+//! Sweeping members against the world, and what that does to them.
+
+use glam::Vec2;
+
+use super::hits::{MemberSweep, Outcome};
+use super::tick::Slice;
+use super::{Environment, OnHit, Swarm};
+use crate::collision::Sweep;
+use crate::lanes::ones;
+
+/// Pixels. A point could slip between two segments, and has no side to bounce to.
+const SMALLEST_RADIUS: f32 = 0.05;
+
+impl Swarm {
+    pub(super) fn largest_radius(&self) -> f32 {
+        (self.settings.radius * self.members.largest_scale).max(SMALLEST_RADIUS)
+    }
+
+    /// Sweeps a block of members, and changes the travels of those that are stopped or turned.
+    #[inline(never)]
+    pub(super) fn collide(
+        &mut self,
+        first: usize,
+        slice: Slice,
+        environment: &Environment,
+        travels: &mut [Vec2],
+    ) {
+        let largest_radius = self.largest_radius();
+        let members = &mut self.members;
+        let smallest = if members.scales.values.is_some() {
+            0.0
+        } else {
+            largest_radius
+        };
+        let near = environment.colliders.screen(
+            &members.positions[first..first + travels.len()],
+            travels,
+            Vec2::new(smallest, largest_radius),
+            slice.time,
+            |bit, owner, lasts| {
+                let id = members.ids[first + bit];
+                self.resolver
+                    .was_inside(id, &mut members.overlaps[first + bit], owner, lasts)
+            },
+        );
+        for bit in ones(near) {
+            let (index, start) = (first + bit, self.members.positions[first + bit]);
+            match self.sweep(index, [start, travels[bit]], slice, false, environment) {
+                Outcome::Unchanged => {}
+                Outcome::Removed { end } => {
+                    travels[bit] = end - start;
+                    self.doomed.push(index as u32);
+                }
+                Outcome::Bounced { end, normal } => {
+                    travels[bit] = end - start;
+                    self.members.turn_away(index, normal);
+                }
+            }
+        }
+    }
+
+    /// Takes each new shot from its gun to the muzzle, at this share of the tick.
+    pub(super) fn sweep_barrels(&mut self, time: f32, environment: &Environment) {
+        let mut barrels = std::mem::take(&mut self.pending.barrels);
+        let instant = Slice {
+            start: self.clock,
+            seconds: 0.0,
+            time: [time; 2],
+            is_first: false,
+            turns: false,
+        };
+        for barrel in barrels
+            .drain(..)
+            .filter(|_| !environment.colliders.is_empty())
+        {
+            // A script may have put it somewhere else since.
+            let is_at_muzzle = |index: &usize| self.members.positions[*index] == barrel.muzzle;
+            let Some(index) = self.members.index(barrel.id).filter(is_at_muzzle) else {
+                continue;
+            };
+            let way = [barrel.gun, barrel.muzzle - barrel.gun];
+            let outcome = self.sweep(index, way, instant, true, environment);
+            self.resolver.carry_over(&mut self.members.overlaps[index]);
+            match outcome {
+                Outcome::Unchanged => {}
+                Outcome::Removed { end } => {
+                    self.members.positions[index] = end;
+                    self.spent.push((barrel.id, self.members.values(index)));
+                    self.members.remove(index);
+                }
+                Outcome::Bounced { end, normal } => {
+                    self.members.positions[index] = end;
+                    self.members.turn_away(index, normal);
+                }
+            }
+        }
+        self.pending.barrels = barrels;
+    }
+
+    #[inline(always)]
+    fn sweep(
+        &mut self,
+        index: usize,
+        [start, travel]: [Vec2; 2],
+        slice: Slice,
+        is_barrel: bool,
+        environment: &Environment,
+    ) -> Outcome {
+        let (members, on_hit) = (&mut self.members, self.settings.on_hit);
+        let gravity = if on_hit == OnHit::Bounce && !is_barrel {
+            environment.program.gravity(members.memory_of(index))
+        } else {
+            Vec2::ZERO
+        };
+        let member = MemberSweep {
+            id: members.ids[index],
+            sweep: Sweep {
+                start,
+                travel,
+                radius: (self.settings.radius * members.scales.get(index)).max(SMALLEST_RADIUS),
+                time: slice.time,
+            },
+            velocity: &mut members.velocities[index],
+            overlaps: &mut members.overlaps[index],
+            shooter: self.shooters.get(members.shooters.get(index)),
+            duration: slice.seconds as f32,
+            gravity,
+            is_barrel,
+        };
+        self.resolver.follow(member, on_hit, &environment.colliders)
+    }
+}
