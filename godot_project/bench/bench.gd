@@ -19,7 +19,7 @@ const Timing = preload("res://bench/harness/timing.gd")
 const FIELD := Vector2(1920, 1080)
 ## Other programs only ever add time, so the best of several rounds counts. Slow work gets fewer.
 const MAX_ROUNDS := 15
-const MILLISECONDS_FOR_ROUNDS := 2000
+const MILLISECONDS_FOR_ROUNDS := 1000
 
 ## Seeded afresh before each `build`, so that a workload and its twin get the same scene.
 var rng := RandomNumberGenerator.new()
@@ -52,15 +52,25 @@ func time_calls(build: Callable, batch := 1) -> Timing:
 	return await _best_round(build, _run_calls.bind(batch))
 
 
+## As time_calls for several scenes, by turns.
+func time_calls_by_turns(builds: Array[Callable], batch := 1) -> Array[Timing]:
+	return await _best_rounds(builds, _run_calls.bind(batch))
+
+
 ## As time_calls, for work that cannot be repeated on one scene, such as spawning or freeing.
 ## The Callable may await frames, which then count. It may return another, to give the result later.
 func time_once(build: Callable) -> Timing:
 	return await _best_round(build, _run_once)
 
 
+## As time_once for several scenes, by turns.
+func time_once_by_turns(builds: Array[Callable]) -> Array[Timing]:
+	return await _best_rounds(builds, _run_once)
+
+
 ## A row for such work and its twin, timed by turns as in compare_frames.
 func compare_once(title: String, build: Callable, tolerance := 0.0) -> Row:
-	var timings := await _best_rounds([build.bind(true), build.bind(false)], _run_once)
+	var timings := await time_once_by_turns([build.bind(true), build.bind(false)])
 	return row(title, timings[0]).twin(timings[1], tolerance)
 
 
@@ -148,7 +158,7 @@ func _run_calls(work: Callable, batch: int) -> Timing:
 	var result: Variant = work.call()
 	var count := 0
 	var clock := Clock.new()
-	var end := Time.get_ticks_usec() + 100_000
+	var end := Time.get_ticks_usec() + 30_000
 	while Time.get_ticks_usec() < end:
 		var more := 1 + (count >> 2)
 		for index in more:

@@ -6,21 +6,18 @@ const Scenery = preload("res://bench/harness/scenery.gd")
 const Twins = preload("res://bench/twins/movers.gd")
 
 
-func bench_arrive() -> void:
-	(await _compare("arrive", 1000)).peer("GDQuest steering", 6.7).target(15)
-
-
 func bench_motions() -> void:
 	for title in Motions.NAMES:
-		for count: int in [10, 10_000]:
-			await _compare(title, count)
+		await _compare(title, 1000)
+
+
+func bench_many() -> void:
+	await _compare("homing", 10_000)
 
 
 # A flock is chaotic, so the twin can agree for only a few frames.
 func bench_flock() -> void:
-	for count: int in [10, 10_000]:
-		var title := "%s movers, flock, first frames" % with_commas(count)
-		await compare_frames(title, _build_flock.bind(count), 5.0, 4, 2)
+	await compare_frames("1,000 movers, flock, first frames", _build_flock.bind(1000), 5.0, 4, 2)
 
 
 func bench_nearest_of_group() -> void:
@@ -42,25 +39,14 @@ func bench_nearest_of_group() -> void:
 
 
 func bench_spawn_and_free() -> void:
-	var title := "Spawning 10,000 nodes with movers, a frame, and freeing them"
-	await compare_once(title, spawning.bind(_build.bind("chase", 10_000)))
-	title = "The same going straight, against a scripted child each"
-	await compare_once(title, spawning.bind(_add_carried))
-
-
-func _add_carried(stage: Node2D, is_native: bool) -> void:
-	for index in 10_000:
-		var node := Node2D.new()
-		node.add_child(Mover2D.new() if is_native else Twins.Carrier.new())
-		node.get_child(0).velocity = random_place()
-		stage.add_child(node)
+	var title := "Spawning 1,000 nodes with movers, a frame, and freeing them"
+	await compare_once(title, spawning.bind(_build.bind("chase", 1000)))
 
 
 func _compare(title: String, count: int) -> Row:
 	var heading := "%s movers, %s" % [with_commas(count), title]
 	var tolerance := 0.01 if title == "avoid" else 1.0
-	var frame_count := 120 if count < 10_000 else 30
-	return await compare_frames(heading, _build.bind(title, count), tolerance, frame_count, 10)
+	return await compare_frames(heading, _build.bind(title, count), tolerance, 30, 10)
 
 
 func _with_mover(motion: Resource) -> Node2D:

@@ -3,6 +3,8 @@ extends "res://bench/bench.gd"
 
 const Regrouping = preload("res://bench/twins/regrouping.gd")
 
+const COUNT := 1000
+
 var _circle := CircleShape2D.new()
 
 
@@ -117,6 +119,4 @@ func _build_regrouping(stage: Node2D, is_native: bool) -> Callable:
 
 
 func _compare(title: String, build: Callable) -> void:
-	for count: int in [10, 10_000]:
-		var frame_count := 120 if count < 10_000 else 30
-		await compare_frames(title % with_commas(count), build.bind(count), 0.1, frame_count, 10)
+	await compare_frames(title % with_commas(COUNT), build.bind(COUNT), 0.1, 30, 10)

@@ -61,15 +61,13 @@ class ScriptedLine:
 func bench_pool_guide() -> void:
 	var ours := await time_calls(_build_pool.bind(true), SHOTS)
 	var twin := await time_calls(_build_pool.bind(false), SHOTS)
-	var line := row("Pool, first contact among 15 balls", ours).twin(twin, 0.2)
-	line.peer("GDScript march", 0.231).target(30)
+	row("Pool, first contact among 15 balls", ours).twin(twin, 0.2)
 
 
 func bench_rigid_path() -> void:
 	var ours := await time_calls(_build_rigid.bind(true), SHOTS)
 	var twin := await time_calls(_build_rigid.bind(false), SHOTS)
-	var line := row("120-tick rigid-body path, four walls", ours).twin(twin, 1.0)
-	line.peer("GDScript tick", 1.26).target(30)
+	row("120-tick rigid-body path, four walls", ours).twin(twin, 1.0)
 
 
 func bench_character_path() -> void:

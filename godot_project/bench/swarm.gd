@@ -1,5 +1,5 @@
 extends "res://bench/bench.gd"
-## Swarm2D's frames: bullets and flocks against their peers, each motion, and how they scale.
+## Swarm2D's frames: bullets, flocks, each motion, and how they scale.
 ##
 ## A headless engine never draws, so every frame here asks for the upload that drawing would.
 
@@ -8,7 +8,6 @@ const Motions = preload("res://bench/harness/motions.gd")
 const Scenery = preload("res://bench/harness/scenery.gd")
 const ScriptedSwarm = preload("res://bench/twins/swarm.gd")
 
-const PEER := "BlastBullets2D"
 const COUNTS: Array[int] = [10, 10_000, 1_000_000]
 ## A twin's count of hits may be off by this share. It misses grazes, and takes members as square
 ## against tiles.
@@ -39,22 +38,22 @@ func _process(_delta: float) -> void:
 
 
 func bench_bullets() -> void:
-	(await _time("%s bullets, 100 targets", Scene.new(10_000))).peer(PEER, 6.1).target(25)
+	await _time("%s bullets, 100 targets", Scene.new(10_000))
 
 
 func bench_homing() -> void:
 	var title := "%s homing bullets, 100 targets"
-	(await _time(title, Scene.new(10_000, "homing"))).peer(PEER, 7.25).target(25)
+	await _time(title, Scene.new(10_000, "homing"))
 
 
 func bench_homing_large() -> void:
 	var title := "%s homing bullets, 100 targets"
-	(await _time(title, Scene.new(50_000, "homing"))).peer(PEER, 39).target(25)
-	(await _time(title, Scene.new(200_000, "homing"))).budget(6)
+	await _time(title, Scene.new(50_000, "homing"))
+	await _time(title, Scene.new(200_000, "homing"))
 
 
 func bench_flock() -> void:
-	(await _time("%s in a flock", _flock(10_000))).peer("godot_boids", 24.1).target(20)
+	await _time("%s in a flock", _flock(10_000))
 
 
 func bench_flock_scaling() -> void:

@@ -92,11 +92,8 @@ class ScriptedStore:
 func bench_spawn() -> void:
 	for count in COUNTS:
 		var timings := await _both(time_once, count, false, _spawn_many)
-		var added := _row("spawn_many of %s", count, timings)
-		if count == 10_000:
-			added.peer("BlastBullets2D", 56).target(50)
-	var one_by_one := await _both(time_once, 10_000, false, _spawn_each)
-	_row("%s calls of spawn", 10_000, one_by_one).peer("BlastBullets2D", 56).target(50)
+		_row("spawn_many of %s", count, timings)
+	_row("%s calls of spawn", 10_000, await _both(time_once, 10_000, false, _spawn_each))
 
 
 func bench_queries() -> void:

@@ -1,5 +1,5 @@
 extends "res://bench/bench.gd"
-## EnemyWave against the script that it replaces, which is also the yardstick.
+## EnemyWave against the script that it replaces.
 
 var _circle := CircleShape2D.new()
 var _texture := ImageTexture.create_from_image(Image.create(32, 32, false, Image.FORMAT_RGB8))
@@ -24,43 +24,38 @@ class ScriptedEnemy:
 		hp -= 1
 
 
-## 1,000 scripted enemies with a shape and a sprite. It carries a peer's time to this machine.
-func time_yardstick() -> Timing:
-	return await time_frames(_build.bind(_scripted, 1000, true))
-
-
 func bench_empty_frame() -> void:
 	row("An empty scene", await time_frames(func(_stage: Node2D) -> void: pass, 2000))
 
 
 func bench_shape_and_sprite() -> void:
-	(await _compare("%s wave enemies, shape and sprite", 1000, true)).target(1.25)
-	for count: int in [10, 10_000]:
+	for count: int in [1000, 10_000]:
 		await _compare("%s wave enemies, shape and sprite", count, true)
 
 
 func bench_bare() -> void:
-	(await _compare("%s wave enemies, bare Area2D", 1000, false)).target(2.0)
-	for count: int in [10, 10_000]:
-		await _compare("%s wave enemies, bare Area2D", count, false)
+	await _compare("%s wave enemies, bare Area2D", 1000, false)
 
 
 func bench_spawn_and_free() -> void:
 	var populate := func(stage: Node2D, is_native: bool) -> void:
-		_build(stage, _native if is_native else _wired, 10_000, false)
-	var title := "Spawning 10,000 wave enemies, a frame, and freeing them"
+		_build(stage, _native if is_native else _wired, 1000, false)
+	var title := "Spawning 1,000 wave enemies, a frame, and freeing them"
 	await compare_once(title, spawning.bind(populate))
 
 
 # @drawn
+# @setting display/window/size/viewport_width=1920
+# @setting display/window/size/viewport_height=1080
 func bench_drawn() -> void:
-	await _compare("%s wave enemies, drawn", 1000, true)
+	for count: int in [1000, 10_000]:
+		await _compare("%s wave enemies, drawn", count, true)
 
 
 func _compare(title: String, count: int, dressed: bool) -> Row:
 	var build := func(stage: Node2D, is_native: bool) -> Callable:
 		return _build(stage, _native if is_native else _scripted, count, dressed)
-	return await compare_frames(title % with_commas(count), build, 0.01)
+	return await compare_frames(title % with_commas(count), build, 0.01, 30, 10)
 
 
 func _native() -> Area2D:

@@ -1,5 +1,6 @@
 extends RefCounted
 ## A stopwatch of the CPU time of all living threads on Linux, and of wall time elsewhere.
+## A drawn run gets wall time too, since it also waits for the GPU.
 
 const THREADS := "/proc/self/task"
 ## One reading of the threads counts as part of the work, so anything shorter gets wall time too.
@@ -24,7 +25,7 @@ func _since_start() -> float:
 
 
 static func _read() -> Dictionary[String, float]:
-	if OS.get_name() != "Linux":
+	if OS.get_name() != "Linux" or DisplayServer.get_name() != "headless":
 		return {"all": Time.get_ticks_usec()}
 	# The kernel brings a running thread's total up to date only when it is switched out.
 	OS.delay_usec(200)

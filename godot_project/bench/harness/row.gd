@@ -4,9 +4,6 @@ extends RefCounted
 const Row = preload("res://bench/harness/row.gd")
 const Timing = preload("res://bench/harness/timing.gd")
 
-## What the yardstick took on the machine where the peers were timed.
-const PEERS_YARDSTICK_MS := 1.27
-
 var cells := {}
 
 var _ours: Timing
@@ -22,30 +19,22 @@ func _init(title: String, ours: Timing) -> void:
 ## The same work in typed GDScript. Fails unless both results agree within `tolerance`; they are
 ## numbers, vectors, or arrays of these.
 func twin(timing: Timing, tolerance := 0.0) -> Row:
-	var gap := _gap(_ours.result, timing.result)
-	if not gap <= tolerance:
-		var texts := [str(_ours.result).left(200), str(timing.result).left(200)]
-		push_error("%s: the twin is off by %s: %s and %s" % ([cells.title, gap] + texts))
+	_check("the twin", timing, tolerance)
 	cells.twin = timing.seconds
 	return self
 
 
-## Another addon's time for this work, where the yardstick took PEERS_YARDSTICK_MS.
-func peer(title: String, milliseconds: float) -> Row:
-	cells.peer = title
-	cells.peer_yardsticks = milliseconds / PEERS_YARDSTICK_MS
+## The same work done by the addon called `title`, in this run. Its result is checked as a twin's.
+func peer(title: String, timing: Timing, tolerance := 0.0) -> Row:
+	_check(title, timing, tolerance)
+	cells.peer_name = title
+	cells.peer = timing.seconds
 	return self
 
 
-## How many times faster we aim to be than the peer or, with no peer, the twin.
+## How many times faster we aim to be than the twin.
 func target(ratio: float) -> Row:
 	cells.target = ratio
-	return self
-
-
-## The most that this work should take.
-func budget(yardsticks: float) -> Row:
-	cells.budget = yardsticks
 	return self
 
 
@@ -61,8 +50,11 @@ func note(text: String) -> Row:
 	return self
 
 
-func needs_yardstick() -> bool:
-	return cells.has("peer") or cells.has("budget")
+func _check(other: String, timing: Timing, tolerance: float) -> void:
+	var gap := _gap(_ours.result, timing.result)
+	if not gap <= tolerance:
+		var texts := [str(_ours.result).left(200), str(timing.result).left(200)]
+		push_error("%s: %s is off by %s: %s and %s" % ([cells.title, other, gap] + texts))
 
 
 # Infinite for a missing or empty result, which proves nothing.

@@ -2,13 +2,19 @@ extends Node
 ## Runs the one benchmark that xtask names, prints its rows and quits.
 
 const Bench = preload("res://bench/bench.gd")
-const WaveEnemies = preload("res://bench/wave_enemies.gd")
+const BlastBullets = preload("res://bench/peers/blast_bullets.gd")
 
 
 func _ready() -> void:
-	var script: GDScript = load(OS.get_environment("BENCH_SCRIPT"))
-	if script and script.can_instantiate():
-		await _run(script.new())
+	if OS.has_environment("BENCH_PEER"):
+		GDExtensionManager.load_extension(OS.get_environment("BENCH_PEER"))
+	# With no script, xtask only wants to know whether the peer loads.
+	if OS.has_environment("BENCH_SCRIPT"):
+		var script: GDScript = load(OS.get_environment("BENCH_SCRIPT"))
+		if script and script.can_instantiate():
+			await _run(script.new())
+	elif BlastBullets.is_loaded():
+		print("@peer")
 	get_tree().quit()
 
 
@@ -17,15 +23,6 @@ func _run(bench: Bench) -> void:
 	Engine.physics_jitter_fix = 0.0
 	add_child(bench)
 	await bench.call(OS.get_environment("BENCH_FUNCTION"))
-	var rows := bench.rows
-	bench.free()
-
-	var yardstick := 0.0
-	for row in rows:
-		if row.needs_yardstick():
-			if yardstick == 0.0:
-				var wave_enemies := WaveEnemies.new()
-				add_child(wave_enemies)
-				yardstick = (await wave_enemies.time_yardstick()).seconds
-			row.cells.yardstick = yardstick
+	for row in bench.rows:
 		print("@row ", JSON.stringify(row.cells, "", true, true))
+	bench.free()

@@ -172,15 +172,3 @@ class Hunter:
 			if from.distance_squared_to(place) < from.distance_squared_to(nearest):
 				nearest = place
 		global_position = from.move_toward(nearest, 100.0 * delta)
-
-
-## Moves its parent, as a Mover2D does.
-class Carrier:
-	extends Node2D
-
-	var velocity := Vector2.ZERO
-
-	@onready var _carried: Node2D = get_parent()
-
-	func _process(delta: float) -> void:
-		_carried.position += velocity * delta

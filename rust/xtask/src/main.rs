@@ -59,6 +59,9 @@ enum Task {
         /// Run only the benchmarks whose names contain one of these
         #[arg(value_name = "FILTER")]
         filters: Vec<String>,
+        /// Time BlastBullets2D too: the folder with its .gdextension file and its release build
+        #[arg(long, value_name = "DIR")]
+        peer: Option<PathBuf>,
         /// Print their names and run nothing
         #[arg(long)]
         list: bool,
@@ -112,7 +115,11 @@ fn perform(task: Task) -> Result<()> {
         Task::Package { out, prebuilt } => {
             println!("{}", package::write(&out, prebuilt.as_deref())?.display());
         }
-        Task::Bench { filters, list } => bench::run(&filters, list)?,
+        Task::Bench {
+            filters,
+            peer,
+            list,
+        } => bench::run(&filters, peer.as_deref(), list)?,
         Task::Godot { template } => {
             let godot = Godot::find_or_install()?;
             let path = match template {

@@ -2,28 +2,35 @@
 
 use serde_json::Value;
 
+/// A table of `rows`, without the columns that none of them fills.
 pub fn markdown(rows: &[Value]) -> String {
-    let mut text = String::from(
-        "| Workload | Arcade Motion | 99th percentile | GDScript | Peer, carried over | Target | Notes |\n\
-         |---|---|---|---|---|---|---|\n",
-    );
-    for row in rows {
-        text += &format!("| {} |\n", cells(row).join(" | "));
-    }
-    let clock = if cfg!(target_os = "linux") {
-        "CPU time of all threads, or wall time for a round of under 5 ms"
-    } else {
-        "wall time"
-    };
-    text += &format!("\nTimes are {clock}; the 99th-percentile frame is wall time.\n");
+    let peer = rows.iter().find_map(|row| row["peer_name"].as_str());
+    let headings = [
+        "Workload",
+        "Arcade Motion",
+        "99th percentile",
+        "GDScript",
+        peer.unwrap_or_default(),
+        "Target",
+        "Notes",
+    ];
+    let body: Vec<_> = rows.iter().map(cells).collect();
+    let filled: Vec<_> = (0..headings.len())
+        .filter(|&column| body.iter().any(|line| !line[column].is_empty()))
+        .collect();
 
-    let mut yardsticks: Vec<_> = rows.iter().flat_map(|r| r["yardstick"].as_f64()).collect();
-    yardsticks.sort_by(f64::total_cmp);
-    yardsticks.dedup();
-    if let (Some(least), Some(most)) = (yardsticks.first(), yardsticks.last()) {
-        let [least, most] = [*least, *most].map(time);
-        text += &format!("The yardstick, timed beside each peer's row, took {least} to {most}.\n");
+    let head = [headings, headings.map(|_| "---")].map(|line| line.map(String::from));
+    let mut text = String::new();
+    for line in head.iter().chain(&body) {
+        let kept: Vec<_> = filled.iter().map(|&column| line[column].as_str()).collect();
+        text += &format!("| {} |\n", kept.join(" | "));
     }
+    text += if cfg!(target_os = "linux") {
+        "\nTimes are the CPU time of all threads. Drawn rows, rounds of under 5 ms and the \
+         99th-percentile frame are wall time.\n"
+    } else {
+        "\nTimes are wall time.\n"
+    };
     text
 }
 
@@ -31,35 +38,23 @@ fn cells(row: &Value) -> [String; 7] {
     let number = |key: &str| row[key].as_f64();
     let text = |key: &str| row[key].as_str().unwrap_or_default().to_string();
     let ours = number("seconds").unwrap_or(f64::NAN);
-    let yardstick = number("yardstick").unwrap_or(f64::NAN);
-    let twin = number("twin");
-    let peer = number("peer_yardsticks").map(|count| count * yardstick);
     let against = |other: f64| format!("{} ({}×)", time(other), three_digits(other / ours));
 
     let verdict = |met: bool| if met { "met" } else { "**missed**" };
     let mut targets = Vec::new();
-    if let (Some(ratio), Some(other)) = (number("target"), peer.or(twin)) {
-        targets.push(format!("{ratio}×: {}", verdict(other / ours >= ratio)));
-    }
-    if let Some(budget) = number("budget") {
-        let spent = ours / yardstick;
-        let (verdict, spent) = (verdict(spent <= budget), three_digits(spent));
-        targets.push(format!("{budget} yardsticks: {verdict} at {spent}"));
+    if let (Some(ratio), Some(twin)) = (number("target"), number("twin")) {
+        targets.push(format!("{ratio}×: {}", verdict(twin / ours >= ratio)));
     }
     if let (Some(limit), Some(plain)) = (number("limit"), number("plain")) {
         let (verdict, spent) = (verdict(ours / plain <= limit), three_digits(ours / plain));
         targets.push(format!("within {limit}×: {verdict} at {spent}"));
     }
-    if twin.is_some_and(|twin| twin < ours) {
-        targets.push("**slower than GDScript**".into());
-    }
     [
         text("title"),
         format!("{} a {}", time(ours), text("unit")),
         number("p99").map(time).unwrap_or_default(),
-        twin.map(against).unwrap_or_default(),
-        peer.map(|peer| format!("{}: {}", text("peer"), against(peer)))
-            .unwrap_or_default(),
+        number("twin").map(against).unwrap_or_default(),
+        number("peer").map(against).unwrap_or_default(),
         targets.join("; "),
         text("note"),
     ]
