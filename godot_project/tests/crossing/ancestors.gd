@@ -16,6 +16,15 @@ const MOVES := ["walking", "turning", "flipping", "resized"]
 var _due := {}
 
 
+func test_a_still_ancestor_changes_no_path():
+	var conditions := {}
+	for pose in POSES:
+		conditions[pose] = {before = _pose.bind(POSES[pose]), but = "dying"}
+	# A body that turns in a stretched space is skewed, which changes its outline and its turning.
+	conditions.stretched.merge({but = "dying solid", compare = ["places", "signals"]}, true)
+	await cross(conditions)
+
+
 func test_a_moving_ancestor_carries_the_thing():
 	var conditions := {}
 	for move in MOVES:

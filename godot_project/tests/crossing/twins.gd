@@ -6,6 +6,11 @@ func test_each_parent_and_a_member_follow_a_plain_node():
 	await _compare_with_plain_nodes()
 
 
+# @setting physics/2d/run_on_separate_thread=true
+func test_they_do_with_threaded_physics():
+	await _compare_with_plain_nodes()
+
+
 # @setting physics/common/physics_interpolation=true
 func test_they_do_with_physics_interpolation():
 	await _compare_with_plain_nodes()

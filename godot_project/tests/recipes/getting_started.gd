@@ -19,6 +19,20 @@ func test_the_squadron_flies_a_wave_in_a_v():
 		check(places[pair].x < places[pair - 1].x and places[pair].y != 0, "a pair behind")
 
 
+func test_make_it_yours():
+	var checks := {
+		"Use your own ships": _own_ships,
+		"Follow the leader": _snake,
+		"Spin": _spin,
+		"Loop the loop": _loop,
+		"Fly in, circle the player and flee": _raid,
+		"Run motions together, or in turn": _combine,
+		"Shoot the fighters down": _shoot_down,
+		"Have them shoot": _shoot,
+	}
+	await check_table("getting-started", "To", checks)
+
+
 func _build(values := {}) -> void:
 	var fighter := _file_named_in(page("getting-started"), "examples/\\w+\\.tscn")
 	values = values.merged({position = START, shape = Formation2D.SHAPE_V, member_scene = fighter})
