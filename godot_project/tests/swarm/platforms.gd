@@ -103,3 +103,11 @@ func test_a_one_way_shape_follows_its_turn_and_its_setting():
 		wall.rotation = case[0]
 		wall.get_child(0).one_way_collision = case[1]
 		check_eq((await shoot(swarm)).size(), case[2], str(case))
+
+
+func test_a_level_shot_hits_the_upper_side_of_a_one_way_shape_and_not_the_lower():
+	var swarm := add_swarm()
+	var dome := add_collider(StaticBody2D.new(), circle(40), Vector2(200, 0))
+	dome.get_child(0).one_way_collision = true
+	check_eq((await shoot(swarm, Vector2(0, -20))).size(), 1)
+	check_eq(await shoot(swarm, Vector2(0, 20)), [])

@@ -196,9 +196,13 @@ impl<'a> WorldView<'a> {
             poses[1].turn(one_way),
             sweep.contact(collider, poses, touch),
         );
-        let is_deep = touch.enter == 0.0 && sweep.radius - contact.distance > ONE_WAY_MARGIN;
-        let closing = sweep.travel - contact.surface_travel;
-        is_deep || contact.normal.dot(down) > -1e-3 || closing.dot(down) <= 0.0
+        let (depth, closing) = (
+            sweep.radius - contact.distance,
+            sweep.travel - contact.surface_travel,
+        );
+        let arrives = touch.enter > 0.0 || depth <= 0.0 && closing.dot(contact.normal) < 0.0;
+        let sinks_in = depth <= ONE_WAY_MARGIN && closing.dot(down) > 0.0;
+        !(contact.normal.dot(down) < -1e-3 && (arrives || sinks_in))
     }
 
     /// The physics layers of what was touched.
