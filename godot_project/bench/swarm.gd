@@ -1,5 +1,5 @@
 extends "res://bench/bench.gd"
-## Swarm2D's frames: bullets, flocks, each motion, and how they scale.
+## Swarm2D's frames: flocks, each motion, and what bullets can hit.
 ##
 ## A headless engine never draws, so every frame here asks for the upload that drawing would.
 
@@ -8,13 +8,15 @@ const Motions = preload("res://bench/harness/motions.gd")
 const Scenery = preload("res://bench/harness/scenery.gd")
 const ScriptedSwarm = preload("res://bench/twins/swarm.gd")
 
-const COUNTS: Array[int] = [10, 10_000, 1_000_000]
 ## A twin's count of hits may be off by this share. It misses grazes, and takes members as square
 ## against tiles.
 const HIT_TOLERANCE := 0.03
 
 var _is_headless := DisplayServer.get_name() == "headless"
 var _hits := 0
+## The members that will neither get near their targets nor start with their backs to them. Rounding
+## can tip those either way.
+var _steady := []
 
 
 class Scene:
@@ -26,6 +28,8 @@ class Scene:
 	var targets_orbit := false
 	var has_tile_map := false
 	var collides := true
+	## How long it runs for, warm-up included.
+	var seconds := 2.5
 
 	func _init(members: int, motion_name := "straight") -> void:
 		count = members
@@ -38,38 +42,14 @@ func _process(_delta: float) -> void:
 
 
 func bench_bullets() -> void:
-	await _time("%s bullets, 100 targets", Scene.new(10_000))
-
-
-func bench_homing() -> void:
-	var title := "%s homing bullets, 100 targets"
-	await _time(title, Scene.new(10_000, "homing"))
-
-
-func bench_homing_large() -> void:
-	var title := "%s homing bullets, 100 targets"
-	await _time(title, Scene.new(50_000, "homing"))
-	await _time(title, Scene.new(200_000, "homing"))
+	await _compare("%s bullets, 100 targets, beside a script", Scene.new(10_000))
 
 
 func bench_flock() -> void:
 	await _time("%s in a flock", _flock(10_000))
-
-
-func bench_flock_scaling() -> void:
-	for count: int in [10_000, 100_000]:
-		await _time("%s in a flock", _flock(count))
-		var crowd := _flock(count)
-		crowd.field = Vector2.ZERO
-		await _time("%s in a flock that starts on one point", crowd)
+	await _time("%s in a flock", _flock(100_000))
 	# A flock is chaotic, so the twin can agree for only a few frames.
-	for count in COUNTS:
-		await _compare("%s in a flock, first frames", _flock(count), 4, 2)
-
-
-func bench_scaling() -> void:
-	for count: int in [10, 100, 1000, 10_000, 100_000, 1_000_000]:
-		await _compare("%s bullets, 100 targets", Scene.new(count))
+	await _compare("%s in a flock, first frames", _flock(10_000), 4, 2)
 
 
 func bench_many_targets() -> void:
@@ -99,12 +79,11 @@ func bench_tile_map() -> void:
 
 func bench_motions() -> void:
 	for motion in Motions.NAMES:
-		for count in COUNTS:
-			var scene := Scene.new(count, motion)
-			scene.collides = false
-			if motion == "avoid":
-				scene.targets = Vector2i.ZERO
-			await _compare("%s members, " + motion, scene)
+		var scene := Scene.new(10_000, motion)
+		scene.collides = false
+		if motion == "avoid":
+			scene.targets = Vector2i.ZERO
+		await _compare("%s members, " + motion, scene, 30, 10)
 
 
 func bench_emitters() -> void:
@@ -112,9 +91,35 @@ func bench_emitters() -> void:
 	_note_hits(await compare_frames(title, _build_barrage, 1.0))
 
 
-# @drawn
-func bench_drawn() -> void:
-	await _time("%s bullets, 100 targets, drawn", Scene.new(10_000))
+func bench_million_homing() -> void:
+	# A script takes seconds over one frame of a million.
+	var scene := Scene.new(1_000_000, "homing")
+	scene.collides = false
+	await _compare("%s members, homing", scene, 3, 1)
+
+
+func bench_battle() -> void:
+	var timing := await time_frames(_build_battle, 120, 120)
+	var title := "A battle: 100 moving guns, 100 moving targets, shots removed as they hit"
+	var figures := [with_commas(timing.result), _hits / 240.0]
+	row(title, timing).note("%s in flight, 200 fired and %d hits a frame" % figures)
+
+
+func bench_tile_edits() -> void:
+	var timings := await time_by_turns([_build_mine.bind(true), _build_mine.bind(false)], 60, 5)
+	row(
+		"A tile edit a frame on a map of 1,000 by 1,000, with 1,000 bullets over all of it",
+		timings[0]
+	)
+	row("The same edits with no swarm", timings[1])
+
+
+func bench_many_swarms() -> void:
+	for count: int in [1, 100]:
+		var title := (
+			"10,000 bullets in %s, 1,000 targets" % ("1 swarm" if count == 1 else "100 swarms")
+		)
+		row(title, await time_frames(_build_swarms.bind(count)))
 
 
 func _time(title: String, scene: Scene) -> Row:
@@ -123,10 +128,11 @@ func _time(title: String, scene: Scene) -> Row:
 
 
 func _compare(title: String, scene: Scene, frame_count := 120, warm_up := 30) -> Row:
-	# A script takes seconds over one frame of a million.
-	var length := Vector2i(frame_count, warm_up) if scene.count <= 10_000 else Vector2i(3, 1)
+	scene.seconds = (frame_count + warm_up) / 60.0
 	var heading := title % with_commas(scene.count)
-	return await compare_frames(heading, _build.bind(scene), _tolerance(scene), length.x, length.y)
+	return await compare_frames(
+		heading, _build.bind(scene), _tolerance(scene), frame_count, warm_up
+	)
 
 
 ## Times `scene` against its twin, and against as many members among the usual 100 targets.
@@ -139,8 +145,9 @@ func _load(title: String, scene: Scene) -> void:
 
 
 func _tolerance(scene: Scene) -> float:
-	# Rounding can tip a missile either way as it passes through its target.
-	return {"homing": 200.0, "avoid": 0.01, "flock": 5.0}.get(scene.motion, 1.0)
+	# In a few frames, no motion takes a member as far as a pixel from a straight line.
+	var ordinary := 1.0 if scene.seconds > 0.2 else 0.02
+	return {"avoid": 0.01, "flock": 5.0}.get(scene.motion, ordinary)
 
 
 func _flock(count: int) -> Scene:
@@ -172,11 +179,25 @@ func _lay_out(stage: Node2D, scene: Scene, plan := ScriptedSwarm.new()) -> Scrip
 		plan.velocities.append(Vector2.from_angle(rng.randf() * TAU) * 120.0)
 		plan.aims.append(floori(index / 100.0) % maxi(1, plan.targets.size()))
 	_hits = 0
+	_steady = (
+		range(scene.count).filter(_is_steady.bind(plan, scene)) if scene.motion == "homing" else []
+	)
 	return plan
+
+
+func _is_steady(index: int, plan: ScriptedSwarm, scene: Scene) -> bool:
+	var way := plan.targets[plan.aims[index]].position - plan.positions[index]
+	var is_far := way.length() > 120.0 * scene.seconds + 100.0
+	return is_far and absf(plan.velocities[index].angle_to(way)) < PI - 0.01
 
 
 func _build(stage: Node2D, is_native: bool, scene: Scene) -> Callable:
 	var swarm: Node2D = _native(stage, scene) if is_native else _scripted(stage, scene)
+	if scene.motion == "homing":
+		return func() -> Array:
+			var places: PackedVector2Array = swarm.get_positions()
+			var steady := _steady.map(func(index: int) -> Vector2: return places[index])
+			return [steady, log(1.0 + _hits) / HIT_TOLERANCE]
 	if scene.motion != "avoid":
 		return func() -> Array: return [swarm.get_positions(), log(1.0 + _hits) / HIT_TOLERANCE]
 	Scenery.add_posts(stage, scene.field)
@@ -205,6 +226,53 @@ func _build_barrage(stage: Node2D, is_native: bool) -> Callable:
 		var xs := Array(swarm.get_positions()).map(func(place: Vector2) -> float: return place.x)
 		xs.sort()
 		return [xs, log(1.0 + _hits) / HIT_TOLERANCE]
+
+
+func _build_battle(stage: Node2D) -> Callable:
+	var scene := Scene.new(0)
+	scene.targets_orbit = true
+	var swarm := _native(stage, scene)
+	swarm.on_hit = Swarm2D.HIT_REMOVE
+	swarm.bounds = Rect2(Vector2.ZERO, FIELD)
+	for index in 100:
+		var gun := SwarmEmitter2D.new()
+		gun.swarm = swarm
+		gun.interval = 0.1
+		gun.speed = 400.0
+		gun.spin = 1.0
+		gun.position = random_place()
+		var mover := Mover2D.new()
+		mover.motion = Motions.make("orbit")
+		gun.add_child(mover)
+		stage.add_child(gun)
+	return swarm.get_count
+
+
+func _build_mine(stage: Node2D, has_swarm: bool) -> void:
+	var tiles := Scenery.add_tile_map(stage, 1000)
+	if has_swarm:
+		var scene := Scene.new(1000)
+		scene.targets = Vector2i.ZERO
+		scene.field = Vector2(16_000, 16_000)
+		_native(stage, scene)
+	var dice := RandomNumberGenerator.new()
+	dice.seed = 1
+	var clock := Timer.new()
+	clock.wait_time = 0.001
+	clock.autostart = true
+	clock.timeout.connect(
+		func() -> void:
+			tiles.set_cell(Vector2i(dice.randi() % 1000, dice.randi() % 1000), 0, Vector2i.ZERO)
+	)
+	stage.add_child(clock)
+
+
+func _build_swarms(stage: Node2D, count: int) -> void:
+	for index in count:
+		var scene := Scene.new(floori(10_000.0 / count))
+		scene.targets = Vector2i(40, 25) if index == 0 else Vector2i.ZERO
+		scene.field *= sqrt(10.0)
+		_native(stage, scene)
 
 
 func _native(stage: Node2D, scene: Scene) -> Swarm2D:

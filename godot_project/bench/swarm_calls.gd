@@ -1,7 +1,7 @@
 extends "res://bench/bench.gd"
 ## Swarm2D's calls, beside a store of packed arrays in GDScript that has ids too.
 
-const COUNTS: Array[int] = [10, 10_000, 1_000_000]
+const COUNT := 10_000
 const CENTRE := Vector2(960, 540)
 
 var _positions := PackedVector2Array()
@@ -41,12 +41,6 @@ class ScriptedStore:
 		# A duplicate is copied only at the next write, which the next frame would make.
 		return positions.slice(0)
 
-	func get_velocities() -> PackedVector2Array:
-		return velocities.slice(0)
-
-	func get_ids() -> PackedInt64Array:
-		return ids.slice(0)
-
 	func get_count() -> int:
 		return ids.size()
 
@@ -55,15 +49,14 @@ class ScriptedStore:
 			if id in _indices:
 				targets[_indices[id]] = node
 
-	func clear() -> void:
-		_indices.clear()
-		ids.clear()
-		positions.clear()
-		velocities.clear()
-		targets.clear()
-
 	func get_member_position(id: int) -> Vector2:
 		return positions[_indices[id]] if id in _indices else Vector2.ZERO
+
+	func get_member_positions(members: PackedInt64Array) -> PackedVector2Array:
+		var found := PackedVector2Array()
+		for id in members:
+			found.append(positions[_indices[id]] if id in _indices else Vector2.ZERO)
+		return found
 
 	func get_ids_in_circle(centre: Vector2, radius: float) -> PackedInt64Array:
 		var found := PackedInt64Array()
@@ -90,24 +83,17 @@ class ScriptedStore:
 
 
 func bench_spawn() -> void:
-	for count in COUNTS:
-		var timings := await _both(time_once, count, false, _spawn_many)
-		_row("spawn_many of %s", count, timings)
-	_row("%s calls of spawn", 10_000, await _both(time_once, 10_000, false, _spawn_each))
+	_row("spawn_many of %s", COUNT, await _both(time_once, COUNT, false, _spawn_many))
+	_row("%s calls of spawn", COUNT, await _both(time_once, COUNT, false, _spawn_each))
 
 
 func bench_queries() -> void:
-	for count in COUNTS:
-		for getter: Callable in [_get_positions, _get_velocities, _get_ids]:
-			var title := getter.get_method().trim_prefix("_") + " of %s"
-			_row(title, count, await _both(time_calls, count, true, getter))
-		_row("set_members_target of %s", count, await _both(time_calls, count, true, _retarget))
-		_row("clear of %s", count, await _both(time_once, count, true, _clear))
-		_row("get_ids_in_circle among %s", count, await _both(time_calls, count, true, _find))
-		_row("remove_in_circle among %s", count, await _both(time_once, count, true, _remove))
-	_row(
-		"%s calls of get_member_position", 10_000, await _both(time_calls, 10_000, true, _get_each)
-	)
+	_row("get_positions of %s", COUNT, await _both(time_calls, COUNT, true, _get_positions))
+	_row("%s calls of get_member_position", COUNT, await _both(time_calls, COUNT, true, _get_each))
+	_row("get_member_positions of %s", COUNT, await _both(time_calls, COUNT, true, _get_many))
+	_row("set_members_target of %s", COUNT, await _both(time_calls, COUNT, true, _retarget))
+	_row("get_ids_in_circle among %s", COUNT, await _both(time_calls, COUNT, true, _find))
+	_row("remove_in_circle among %s", COUNT, await _both(time_once, COUNT, true, _remove))
 
 
 func _row(title: String, count: int, timings: Array[Timing]) -> Row:
@@ -156,21 +142,8 @@ func _get_positions(store: Variant) -> PackedVector2Array:
 	return store.get_positions()
 
 
-func _get_velocities(store: Variant) -> PackedVector2Array:
-	return store.get_velocities()
-
-
-func _get_ids(store: Variant) -> PackedInt64Array:
-	return store.get_ids()
-
-
 func _retarget(store: Variant) -> int:
 	store.set_members_target(_ids, self)
-	return store.get_count()
-
-
-func _clear(store: Variant) -> int:
-	store.clear()
 	return store.get_count()
 
 
@@ -185,6 +158,10 @@ func _get_each(store: Node) -> Vector2:
 		for id in _ids:
 			sum += twin.get_member_position(id)
 	return sum
+
+
+func _get_many(store: Variant) -> PackedVector2Array:
+	return store.get_member_positions(_ids)
 
 
 func _find(store: Variant) -> PackedInt64Array:

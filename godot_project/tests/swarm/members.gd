@@ -112,3 +112,47 @@ func test_a_slow_member_far_out_loses_no_distance():
 		var id := swarm.spawn(start, Vector2(200, 1.5))
 		await seconds(4)
 		check_near(swarm.get_member_position(id) - start, Vector2(800, 6), 0.07)
+
+
+func test_a_bulk_call_does_what_single_calls_do():
+	var swarms := [add_swarm(), add_swarm()]
+	var ids := PackedInt64Array()
+	for swarm in swarms:
+		ids = swarm.spawn_many(
+			[Vector2.UP, Vector2.ONE, Vector2.LEFT], [Vector2.ONE, Vector2.UP, Vector2.UP]
+		)
+		swarm.remove(ids[1])
+	var vectors := [Vector2(1, 2), Vector2(3, 4), Vector2(50, 60)]
+	for case in [
+		["set_member_positions", "set_member_position", vectors],
+		["set_member_velocities", "set_member_velocity", vectors],
+		["push_members", "push_member", [Vector2(700, 0)]],
+		["set_member_colors", "set_member_color", [Color.RED, Color.BLUE, Color.GREEN]],
+		["set_member_scales", "set_member_scale", [2.5]],
+		["set_member_frames", "set_member_frame", [4, 5, 6]],
+	]:
+		swarms[0].call(case[0], ids, case[2])
+		for i in 3:
+			swarms[1].call(case[1], ids[i], case[2][i % case[2].size()])
+	await frames(5)
+	for value in ["position", "velocity", "color", "scale", "frame"]:
+		var read := swarms.map(
+			func(swarm): return Array(ids).map(Callable(swarm, "get_member_" + value))
+		)
+		check_eq(read[0], read[1], value)
+	check_eq(Array(swarms[0].get_member_velocities(ids)), [vectors[0], Vector2.ZERO, vectors[2]])
+	check_eq(
+		Array(swarms[0].get_member_positions(ids)), Array(ids).map(swarms[1].get_member_position)
+	)
+	check_eq([swarms[0].remove_many([ids[0], ids[0], ids[1]]), swarms[0].get_count()], [1, 1])
+
+
+func test_a_bad_bulk_call_gets_one_error_and_changes_nothing():
+	var swarm := add_swarm()
+	var places := PackedVector2Array([Vector2.UP, Vector2.ONE, Vector2.LEFT])
+	var ids := swarm.spawn_many(places, places)
+	expect_error("positions can't be 2 long")
+	swarm.set_member_positions(ids, [Vector2.ZERO, Vector2.ZERO])
+	expect_error("set_member_positions: positions can't be (inf, inf)")
+	swarm.set_member_positions(ids, [Vector2.ZERO, Vector2.INF, Vector2.INF])
+	check_eq(swarm.get_positions(), places)

@@ -145,3 +145,13 @@ func test_a_pushed_member_hits_what_is_behind_it():
 	await seconds(2)
 	check_eq(hits.size(), 1)
 	check_near(swarm.get_positions()[0], Vector2(48, 0), 0.1)
+
+
+func test_each_avoid_in_a_motion_keeps_to_its_own_layers():
+	var first: Resource = assign(MotionAvoid.new(), {collision_mask = 2, duration = 2.0})
+	var motion := _combined(MotionSequence.new(), [first, MotionAvoid.new()])
+	add_wall(Vector2(100, 0))
+	var swarm := add_swarm({motion = motion, collision_mask = 0})
+	swarm.spawn(Vector2.ZERO, Vector2(200, 0))
+	await seconds(1)
+	check_near(swarm.get_positions()[0], Vector2(200, 0), 0.01)

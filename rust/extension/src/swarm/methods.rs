@@ -317,7 +317,7 @@ pub fn channels(color: Color) -> [f32; 4] {
     [color.r, color.g, color.b, color.a]
 }
 
-fn accepts_color(subject: &str, color: Color) -> bool {
+pub fn accepts_color(subject: &str, color: Color) -> bool {
     let finite = channels(color).iter().all(|channel| channel.is_finite());
     if !finite {
         refuse(subject, &color, &"finite");

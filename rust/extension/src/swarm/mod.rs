@@ -1,5 +1,6 @@
 //! `Swarm2D` and `SwarmEmitter2D`.
 
+mod bulk;
 pub mod emitter;
 mod methods;
 mod mount;
