@@ -1,22 +1,22 @@
 //! Formations' slots, and the glides between them.
 
-use arcade_motion_core::formation::{Formation, Shape};
+use arcade_motion_core::formation::{Formation, FormationShape};
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
 
 use crate::flight::{assert_near, seeded};
 
-const SHAPES: [Shape; 7] = [
-    Shape::Line,
-    Shape::Column,
-    Shape::V,
-    Shape::Ring,
-    Shape::Polygon,
-    Shape::Grid,
-    Shape::Snake,
+const SHAPES: [FormationShape; 7] = [
+    FormationShape::Line,
+    FormationShape::Column,
+    FormationShape::V,
+    FormationShape::Ring,
+    FormationShape::Polygon,
+    FormationShape::Grid,
+    FormationShape::Snake,
 ];
 
-fn formation(shape: Shape, count: usize) -> Formation<usize> {
+fn formation(shape: FormationShape, count: usize) -> Formation<usize> {
     let mut formation = Formation::default();
     formation.layout.shape = shape;
     (0..count).for_each(|index| formation.join(index, Vec2::ZERO));
@@ -51,15 +51,15 @@ fn shapes_have_their_slots() {
     let side = 60.0 * 0.5f32.sqrt();
     for (shape, expected) in [
         (
-            Shape::Line,
+            FormationShape::Line,
             [(-90.0, 0.0), (-30.0, 0.0), (30.0, 0.0), (90.0, 0.0)],
         ),
         (
-            Shape::Column,
+            FormationShape::Column,
             [(0.0, -90.0), (0.0, -30.0), (0.0, 30.0), (0.0, 90.0)],
         ),
         (
-            Shape::V,
+            FormationShape::V,
             [
                 (0.0, 0.0),
                 (-side, -side),
@@ -68,15 +68,15 @@ fn shapes_have_their_slots() {
             ],
         ),
         (
-            Shape::Ring,
+            FormationShape::Ring,
             [(100.0, 0.0), (0.0, 100.0), (-100.0, 0.0), (0.0, -100.0)],
         ),
         (
-            Shape::Grid,
+            FormationShape::Grid,
             [(-30.0, -30.0), (30.0, -30.0), (-30.0, 30.0), (30.0, 30.0)],
         ),
         (
-            Shape::Snake,
+            FormationShape::Snake,
             [(0.0, 0.0), (-60.0, 0.0), (-120.0, 0.0), (-180.0, 0.0)],
         ),
     ] {
@@ -88,7 +88,7 @@ fn shapes_have_their_slots() {
 
 #[test]
 fn a_polygon_has_members_along_its_edges_and_spins() {
-    let mut square = formation(Shape::Polygon, 8);
+    let mut square = formation(FormationShape::Polygon, 8);
     assert_near(places(&square)[1], vec2(50.0, 50.0), 1e-3);
     square.spin = 0.5;
     settle(&mut square);
@@ -98,7 +98,7 @@ fn a_polygon_has_members_along_its_edges_and_spins() {
 #[test]
 fn a_snake_follows_the_way_that_its_leader_came() {
     for rate in [30, 240] {
-        let mut snake = formation(Shape::Snake, 5);
+        let mut snake = formation(FormationShape::Snake, 5);
         let on_circle = |distance: f32| (Vec2::from_angle(distance / 200.0) - Vec2::X) * 200.0;
         for tick in 1..=rate * 4 {
             let leader = on_circle(150.0 * tick as f32 / rate as f32);
@@ -120,8 +120,8 @@ fn a_snake_follows_the_way_that_its_leader_came() {
 
 #[test]
 fn a_gap_closes_only_if_asked_and_a_newcomer_fills_it() {
-    let mut line = formation(Shape::Line, 3);
-    assert_eq!(line.dismiss(|&member| member == 1), [1]);
+    let mut line = formation(FormationShape::Line, 3);
+    assert_eq!(line.remove_if(|&member| member == 1), [1]);
     assert_eq!(settle(&mut line), 0.0);
     line.join(3, vec2(0.0, 90.0));
     assert!(settle(&mut line) < 2.5);
@@ -130,15 +130,15 @@ fn a_gap_closes_only_if_asked_and_a_newcomer_fills_it() {
         [vec2(-60.0, 0.0), vec2(60.0, 0.0), Vec2::ZERO]
     );
     line.close_gaps = true;
-    line.dismiss(|&member| member == 3);
+    line.remove_if(|&member| member == 3);
     assert!(settle(&mut line) < 1.0);
     assert_eq!(places(&line), [vec2(-30.0, 0.0), vec2(30.0, 0.0)]);
 }
 
 #[test]
 fn a_new_shape_sends_each_member_to_a_near_slot() {
-    let mut ring = formation(Shape::Ring, 2);
-    ring.layout.shape = Shape::Line;
+    let mut ring = formation(FormationShape::Ring, 2);
+    ring.layout.shape = FormationShape::Line;
     settle(&mut ring);
     assert_eq!(places(&ring), [vec2(30.0, 0.0), vec2(-30.0, 0.0)]);
 }

@@ -66,6 +66,11 @@ impl Boat {
         self.throttle = self.throttle.max(velocity.length());
     }
 
+    /// The way to face. Pressed against a shore, what is left of the velocity points nowhere.
+    pub fn direction(&self) -> Option<Vec2> {
+        (self.velocity.length_squared() > 1.0).then_some(self.velocity)
+    }
+
     /// Advances by `dt` seconds and returns the displacement. `input` is cut to length 1.
     pub fn step(&mut self, handling: &Handling, input: Vec2, dt: f32) -> Vec2 {
         let input = input.clamp_length_max(1.0);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use arcade_motion_core::angle::turn_towards;
 use arcade_motion_core::boat::{Boat, Handling};
-use arcade_motion_core::carry::Carry;
+use arcade_motion_core::motion::{Anchor, Step};
 use glam::Vec2;
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::{
@@ -28,7 +28,7 @@ pub struct BoatState {
     dead_zone: f32,
     reported_missing_action: bool,
     space: ParentSpace,
-    carry: Carry,
+    anchor: Anchor,
 }
 
 node_class! {
@@ -110,7 +110,7 @@ impl ICharacterBody2D for SteeredBoat {
             dead_zone: 0.2,
             reported_missing_action: false,
             space: ParentSpace::default(),
-            carry: Carry::default(),
+            anchor: Anchor::default(),
         };
         Self::with_state(base, state)
     }
@@ -156,7 +156,7 @@ impl BoatState {
             self.missing_action(|action| InputMap::singleton().has_action(action))
         {
             if !std::mem::replace(&mut self.reported_missing_action, true) {
-                godot_error!("SteeredBoat: {problem}");
+                log_error!("SteeredBoat: {problem}");
             }
             return Vec2::ZERO;
         }
@@ -180,7 +180,9 @@ impl Ticked for BoatState {
 
     fn entered(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>) {
         this.schedule().set_moves_physics_body(true);
-        this.borrow_mut().space = ParentSpace::of(node, &this.schedule().presence);
+        let mut state = this.borrow_mut();
+        state.space = ParentSpace::of(node);
+        state.anchor.change_space();
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<CharacterBody2D>, frame: &Frame) {
@@ -188,9 +190,8 @@ impl Ticked for BoatState {
         if delta == 0.0 {
             return;
         }
-        let presence = &this.schedule().presence;
         let mut state = this.borrow_mut();
-        let shown = direct::get_velocity(presence.of(node)).unwrap_or_default();
+        let shown = direct::get_velocity(&*node).unwrap_or_default();
         if shown.glam() != state.boat.velocity
             && accepts("SteeredBoat.velocity", &shown, limits::SIGNED)
         {
@@ -198,29 +199,32 @@ impl Ticked for BoatState {
         }
         let input = state.player_input() + state.steer_input;
         let (mut boat, forward_angle) = (state.boat, state.forward_angle);
-        let mut travel = boat.step(&state.handling, input, delta);
-        if let Some((local, space)) = state.space.locate(node, presence) {
-            // Far from the origin, the engine would round a slow boat's travel away.
-            let from = space.transform_point2(local);
-            if !from.is_finite() {
-                return;
-            }
-            travel = state.carry.add(from, travel.as_dvec2()) - from;
+        let Some((position, space)) = state.space.locate(node) else {
+            return;
+        };
+        if !space.transform_point2(position).is_finite() {
+            return;
         }
+        let step = Step {
+            travel: boat.step(&state.handling, input, delta),
+            ..Step::default()
+        };
+        let seen = body::unrounded(position, space, &state.anchor);
+        state.anchor.locate(seen, space, delta);
+        let way = [state.anchor.position(), state.anchor.advance(&step)];
         let max_turn = state.turn_speed * delta;
         drop(state);
 
+        let travel = body::travel(node, position, way, space);
         let collisions = body::slide(node, travel, delta, &mut boat.velocity);
         direct::set_velocity(&*node, boat.velocity.engine());
         this.borrow_mut().boat = boat;
-        // Pressed against a shore, what is left of the velocity is too small to point anywhere.
-        let place = this.borrow().space.locate(node, presence);
-        if let Some((_, space)) = place.filter(|_| boat.velocity.length_squared() > 1.0) {
-            let heading = space.matrix2.inverse_or_zero() * boat.velocity;
+        if let Some(direction) = boat.direction() {
+            let heading = this.borrow().anchor.local_direction(direction);
             let facing = body::rotation_facing(node, forward_angle, heading);
-            let rotation = direct::get_rotation(presence.of(node)).unwrap_or_default();
+            let rotation = direct::get_rotation(&*node).unwrap_or_default();
             let rotation = turn_towards(rotation as f32, facing, max_turn);
-            direct::set_rotation(presence.of(node), rotation.into());
+            direct::set_rotation(&*node, rotation.into());
         }
         for collision in collisions {
             if this.schedule().is_in_tree() {

@@ -1,9 +1,9 @@
 //! Moving and turning nodes in the engine.
 
+use arcade_motion_core::motion::Anchor;
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::{CanvasItem, CharacterBody2D, KinematicCollision2D};
 
-use crate::support::direct::Presence;
 use crate::support::limits::Bounded;
 use crate::support::prelude::*;
 
@@ -35,19 +35,47 @@ pub fn slide(
     collisions
 }
 
+/// `position`, or where `anchor` put the body if the two differ by no more than the rounding that
+/// comes from the engine's moving it in global space.
+#[inline]
+pub fn unrounded(position: Vec2, space: Affine2, anchor: &Anchor) -> Vec2 {
+    let size = space
+        .transform_point2(position)
+        .abs()
+        .max(position.abs())
+        .max_element();
+    let is_as_placed = |placed: &Vec2| position.abs_diff_eq(*placed, 2.0 * f32::EPSILON * size);
+    anchor.placed().filter(is_as_placed).unwrap_or(position)
+}
+
+/// The global travel that takes a body at `position` to `to`. It first jumps to `from`, where its
+/// anchor has it, so it does not sweep through an ancestor's flip or turn. This can run scripts.
+#[inline]
+pub fn travel<T>(body: &Gd<T>, position: Vec2, [from, to]: [Vec2; 2], space: Affine2) -> Vec2
+where
+    T: Inherits<Node2D> + Inherits<CanvasItem>,
+{
+    if from.abs_diff_eq(position, 1e-3 + 1e-6 * from.abs().max_element()) {
+        return space.matrix2 * (to - position);
+    }
+    // A body tells the server of a move only if its global transform has been read since the last.
+    direct::global_transform(body);
+    direct::set_position(body, from.engine());
+    space.matrix2 * (to - from)
+}
+
 /// Whether a velocity that a script gave a body is within the limits of a mover's own.
 pub fn is_usable_velocity(velocity: Vec2) -> bool {
     velocity.engine().lies_in(&limits::SIGNED)
 }
 
-/// The space that a node's `position` is in. It holds while the `Presence` that it is given does.
+/// The space that a node's `position` is in, for as long as the node stays in the tree.
 #[derive(Default)]
 pub struct ParentSpace(Option<Gd<CanvasItem>>);
 
 impl ParentSpace {
-    pub fn of<T: Inherits<Node>>(node: &Gd<T>, presence: &Presence) -> Self {
-        let parent = presence.include_parent_of(node);
-        Self(parent.and_then(|parent| parent.try_cast().ok()))
+    pub fn of(node: &Node) -> Self {
+        Self(node.get_parent().and_then(|parent| parent.try_cast().ok()))
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -57,13 +85,13 @@ impl ParentSpace {
 
     /// The position of `node` in that space, and the way from there to global space.
     #[inline]
-    pub fn locate<T>(&self, node: &Gd<T>, presence: &Presence) -> Option<(Vec2, Affine2)>
+    pub fn locate<T>(&self, node: &Gd<T>) -> Option<(Vec2, Affine2)>
     where
         T: Inherits<Node2D> + Inherits<CanvasItem>,
     {
-        let (position, is_top_level) = direct::placing(presence.of(node))?;
+        let (position, is_top_level) = direct::placing(node)?;
         let parent = self.0.as_ref().filter(|_| !is_top_level);
-        let space = parent.and_then(|parent| direct::global_transform(presence.of(parent)));
+        let space = parent.and_then(|parent| direct::global_transform(parent));
         Some((position, space.unwrap_or_default()))
     }
 }

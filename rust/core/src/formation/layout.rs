@@ -6,7 +6,7 @@ use glam::Vec2;
 
 /// A formation's outline. Before it is turned, its front is towards +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Shape {
+pub enum FormationShape {
     /// A row along x, centred.
     #[default]
     Line,
@@ -28,7 +28,7 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     /// The outline.
-    pub shape: Shape,
+    pub shape: FormationShape,
     /// Between neighbours, px; not for rings and polygons.
     pub spacing: f32,
     /// Of a ring, or to a polygon's corners, px.
@@ -42,7 +42,7 @@ pub struct Layout {
 impl Default for Layout {
     fn default() -> Self {
         Self {
-            shape: Shape::Line,
+            shape: FormationShape::Line,
             spacing: 60.0,
             radius: 100.0,
             sides: 4,
@@ -58,19 +58,19 @@ impl Layout {
             |index: usize, count: usize| (index as f32 - (count as f32 - 1.0) / 2.0) * self.spacing;
         let share = index as f32 / count as f32;
         match self.shape {
-            Shape::Line => Vec2::X * centred(index, count),
-            Shape::Column => Vec2::Y * centred(index, count),
-            Shape::V => {
+            FormationShape::Line => Vec2::X * centred(index, count),
+            FormationShape::Column => Vec2::Y * centred(index, count),
+            FormationShape::V => {
                 let side = if index % 2 == 1 { -1.0 } else { 1.0 };
                 Vec2::new(-1.0, side).normalize() * (index.div_ceil(2) as f32 * self.spacing)
             }
-            Shape::Ring => Vec2::from_angle(share * TAU) * self.radius,
-            Shape::Polygon => {
+            FormationShape::Ring => Vec2::from_angle(share * TAU) * self.radius,
+            FormationShape::Polygon => {
                 let along = share * self.sides as f32;
                 let corner = |number: f32| Vec2::from_angle(number / self.sides as f32 * TAU);
                 corner(along.floor()).lerp(corner(along.floor() + 1.0), along.fract()) * self.radius
             }
-            Shape::Grid => {
+            FormationShape::Grid => {
                 let columns = match self.columns {
                     0 => (count - 1).isqrt() + 1,
                     columns => count.min(columns as usize),
@@ -80,7 +80,7 @@ impl Layout {
                     centred(index / columns, count.div_ceil(columns)),
                 )
             }
-            Shape::Snake => Vec2::NEG_X * (index as f32 * self.spacing),
+            FormationShape::Snake => Vec2::NEG_X * (index as f32 * self.spacing),
         }
     }
 

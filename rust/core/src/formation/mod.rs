@@ -18,7 +18,7 @@ mod layout;
 mod trail;
 
 use glam::{Affine2, Vec2};
-pub use layout::{Layout, Shape};
+pub use layout::{FormationShape, Layout};
 use trail::Trail;
 
 use crate::angle::Turning;
@@ -26,7 +26,7 @@ use crate::motion::Blend;
 
 /// One member, with the owner's handle to it.
 #[derive(Clone, Debug)]
-pub struct Seat<Handle> {
+pub struct FormationMember<Handle> {
     /// Whatever the owner needs.
     pub handle: Handle,
     /// Where it is, px.
@@ -50,7 +50,7 @@ pub struct Formation<Handle> {
     pub transition_time: f32,
     /// Whether the shape shrinks when a member leaves.
     pub close_gaps: bool,
-    seats: Vec<Seat<Handle>>,
+    members: Vec<FormationMember<Handle>>,
     slots: usize,
     /// The layout of the last step; `None` while there are no members.
     shown: Option<Layout>,
@@ -66,7 +66,7 @@ impl<Handle> Default for Formation<Handle> {
             spin: 0.0,
             transition_time: 1.0,
             close_gaps: false,
-            seats: Vec::new(),
+            members: Vec::new(),
             slots: 0,
             shown: None,
             spun: Turning::default(),
@@ -77,14 +77,14 @@ impl<Handle> Default for Formation<Handle> {
 
 impl<Handle> Formation<Handle> {
     /// The members, in the order that they joined.
-    pub fn members(&self) -> &[Seat<Handle>] {
-        &self.seats
+    pub fn members(&self) -> &[FormationMember<Handle>] {
+        &self.members
     }
 
     /// Adds a member. Those who join an empty formation are put straight in their slots, in order;
     /// later ones glide there from `position`.
     pub fn join(&mut self, handle: Handle, position: Vec2) {
-        self.seats.push(Seat {
+        self.members.push(FormationMember {
             handle,
             position,
             slot: None,
@@ -93,10 +93,10 @@ impl<Handle> Formation<Handle> {
     }
 
     /// Removes the members for which `leaves` is true, and returns them.
-    pub fn dismiss(&mut self, mut leaves: impl FnMut(&Handle) -> bool) -> Vec<Handle> {
-        let left = self.seats.extract_if(.., |seat| leaves(&seat.handle));
-        let left = left.map(|seat| seat.handle).collect();
-        if self.seats.is_empty() {
+    pub fn remove_if(&mut self, mut leaves: impl FnMut(&Handle) -> bool) -> Vec<Handle> {
+        let left = self.members.extract_if(.., |member| leaves(&member.handle));
+        let left = left.map(|member| member.handle).collect();
+        if self.members.is_empty() {
             (self.shown, self.slots) = (None, 0);
         }
         left
@@ -105,7 +105,7 @@ impl<Handle> Formation<Handle> {
     /// Advances by `dt` seconds. `to_world` places the formation's space in the world, where a
     /// snake's trail lies. A new snake's tail points away from `heading`, if that is not zero.
     pub fn step(&mut self, to_world: Affine2, heading: Vec2, dt: f64) {
-        if self.seats.is_empty() {
+        if self.members.is_empty() {
             return;
         }
         if self.shown.is_none() {
@@ -115,7 +115,7 @@ impl<Handle> Formation<Handle> {
                 -heading.normalize_or(front.normalize_or_zero()),
             );
         }
-        let count = self.seats.len();
+        let count = self.members.len();
         let slots = if self.close_gaps {
             count
         } else {
@@ -132,28 +132,28 @@ impl<Handle> Formation<Handle> {
 
         let from_world = to_world.matrix2.inverse_or_zero();
         let place = |this: &Self, slot: usize, turn: Vec2| match this.layout.shape {
-            Shape::Snake => {
+            FormationShape::Snake => {
                 from_world * (this.trail.behind(slot as f32 * spacing) - to_world.translation)
             }
             _ => turn.rotate(this.layout.slot(slot, slots)),
         };
         match self.shown.replace(self.layout) {
-            None => (0..count).for_each(|index| self.seats[index].slot = Some(index)),
+            None => (0..count).for_each(|index| self.members[index].slot = Some(index)),
             Some(shown) => {
                 let reshaped = shown.reshapes_into(&self.layout);
-                if reshaped || resized || self.seats[count - 1].slot.is_none() {
+                if reshaped || resized || self.members[count - 1].slot.is_none() {
                     let turn = self.turn();
                     let places: Vec<_> = (0..slots).map(|slot| place(self, slot, turn)).collect();
-                    self.reseat(&places, reshaped, resized);
+                    self.assign_slots(&places, reshaped, resized);
                 }
             }
         }
         self.spun.advance(self.spin, dt);
         let turn = self.turn();
         for index in 0..count {
-            let slot = place(self, self.seats[index].slot.unwrap_or(index), turn);
-            let seat = &mut self.seats[index];
-            seat.position = slot + seat.glide.advance(dt as f32).position;
+            let slot = place(self, self.members[index].slot.unwrap_or(index), turn);
+            let member = &mut self.members[index];
+            member.position = slot + member.glide.advance(dt as f32).position;
         }
     }
 
@@ -162,29 +162,33 @@ impl<Handle> Formation<Handle> {
     }
 
     /// Chooses slots among `places`, and starts each member that needs it gliding to its own.
-    fn reseat(&mut self, places: &[Vec2], reshaped: bool, resized: bool) {
-        let mut movers: Vec<_> = self.seats.iter_mut().collect();
+    fn assign_slots(&mut self, places: &[Vec2], reshaped: bool, resized: bool) {
+        let mut movers: Vec<_> = self.members.iter_mut().collect();
         let mut free: Vec<_> = (0..places.len()).collect();
-        let chosen = if resized && !reshaped && self.layout.shape == Shape::Snake {
+        let chosen = if resized && !reshaped && self.layout.shape == FormationShape::Snake {
             // A snake that crosses itself must keep its order, whoever is nearest.
-            movers.sort_by_key(|seat| seat.slot.unwrap_or(usize::MAX));
+            movers.sort_by_key(|member| member.slot.unwrap_or(usize::MAX));
             free.clone()
         } else {
             if !reshaped && !resized {
-                for slot in movers.iter().filter_map(|seat| seat.slot) {
+                for slot in movers.iter().filter_map(|member| member.slot) {
                     free[slot] = usize::MAX;
                 }
                 free.retain(|&slot| slot != usize::MAX);
-                movers.retain(|seat| seat.slot.is_none());
+                movers.retain(|member| member.slot.is_none());
             }
-            let from: Vec<_> = movers.iter().map(|seat| seat.position).collect();
+            let from: Vec<_> = movers.iter().map(|member| member.position).collect();
             let to: Vec<_> = free.iter().map(|&slot| places[slot]).collect();
             assign::assign(&from, &to)
         };
-        for (seat, choice) in movers.into_iter().zip(chosen) {
-            let slot = *seat.slot.insert(free[choice]);
-            let velocity = seat.glide.advance(0.0).velocity;
-            seat.glide = Blend::new(seat.position - places[slot], velocity, self.transition_time);
+        for (member, choice) in movers.into_iter().zip(chosen) {
+            let slot = *member.slot.insert(free[choice]);
+            let velocity = member.glide.advance(0.0).velocity;
+            member.glide = Blend::new(
+                member.position - places[slot],
+                velocity,
+                self.transition_time,
+            );
         }
     }
 }

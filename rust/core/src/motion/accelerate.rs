@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::behaviour::{Behaviour, Glide};
+use super::behaviour::{Behaviour, Movement};
 
 /// Forces on the velocity. All are off by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,8 +26,8 @@ impl Behaviour for Accelerate {
     }
 
     #[inline]
-    fn push(&self, glide: &mut Glide, heading: Vec2, weight: f32, dt: f32) {
-        let (before, h) = (glide.velocity, dt * weight);
+    fn push(&self, movement: &mut Movement, heading: Vec2, weight: f32, dt: f32) {
+        let (before, h) = (movement.velocity, dt * weight);
         // Half the gravity goes on each side of the rest, which makes the step second-order.
         let fall = self.gravity * (0.5 * h);
         let mut velocity = before + fall;
@@ -43,7 +43,7 @@ impl Behaviour for Accelerate {
         if self.max_speed > 0.0 {
             velocity = velocity.clamp_length_max(self.max_speed);
         }
-        glide.velocity = velocity;
-        glide.travel += (velocity - before) * (0.5 * dt);
+        movement.velocity = velocity;
+        movement.travel += (velocity - before) * (0.5 * dt);
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, Glide};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement};
 
 /// The share of the acceleration that braking plans on. The rest corrects sideways drift.
 const BRAKING_SHARE: f32 = 0.9;
@@ -35,7 +35,7 @@ impl Default for Arrive {
 
 impl Behaviour for Arrive {
     #[inline(always)]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let (target, dt) = (member.target?, dt as f32);
         // With `lead` all is worked out in the target's frame.
         let (drift, shift) = if self.lead {
@@ -55,13 +55,13 @@ impl Behaviour for Arrive {
             } else {
                 Vec2::ZERO
             };
-            let glide = Glide {
+            let movement = Movement {
                 velocity: drift,
                 travel: travel + shift,
             };
-            return Some(Desire {
+            return Some(DesiredVelocity {
                 arrived: true,
-                ..Desire::exactly(glide)
+                ..DesiredVelocity::exactly(movement)
             });
         }
         // The speed from which it can still stop in the gap that is left after this step.
@@ -69,13 +69,13 @@ impl Behaviour for Arrive {
         let half = 0.5 * braking * dt;
         let room = 2.0 * gap - velocity.dot(heading) * dt;
         let speed = (half * half + braking * room.max(0.0)).sqrt() - half;
-        Some(Desire::new(
+        Some(DesiredVelocity::new(
             (heading * speed + drift).clamp_length_max(self.max_speed),
         ))
     }
 
     #[inline(always)]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
-        Glide::accelerating(velocity, wanted, self.max_acceleration, dt)
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
+        Movement::accelerating(velocity, wanted, self.max_acceleration, dt)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::behaviour::with_leaf;
-use super::mix::Part;
+use super::mix::Instruction;
 use super::step::{LONGEST_SLICE, run};
 use super::{Leaf, Member, Neighbours, Obstacles, Program, Target};
 
@@ -80,16 +80,16 @@ impl Program {
         obstacles: &dyn Obstacles,
     ) {
         let words = self.memory_words();
-        match self.parts.as_slice() {
+        match self.instructions.as_slice() {
             // One behaviour alone gets a loop of its own, with the mixing compiled away.
             [only] if self.schedule.is_none() && dt <= LONGEST_SLICE && self.weighted == 1 => {
                 if let Leaf::Homing(homing) = &only.behaviour {
                     return homing.step_batch(batch, target_of, dt as f32);
                 }
                 with_leaf!(&only.behaviour, behaviour => {
-                    let parts = [Part { behaviour: Clone::clone(behaviour), weight: only.weight, memory: only.memory }];
+                    let instructions = [Instruction { behaviour: Clone::clone(behaviour), weight: only.weight, memory: only.memory }];
                     batch.for_each(words, target_of, |member, memory| {
-                        run(&parts, (1, self.has_offset), member, memory, dt, obstacles).travel
+                        run(&instructions, (1, self.has_offset), member, memory, dt, obstacles).travel
                     })
                 })
             }

@@ -7,13 +7,13 @@ use super::*;
 
 /// How a base moves in one step.
 #[derive(Clone, Copy)]
-pub(super) struct Glide {
+pub(super) struct Movement {
     /// At the end of the step.
     pub velocity: Vec2,
     pub travel: Vec2,
 }
 
-impl Glide {
+impl Movement {
     #[inline]
     pub fn steady(velocity: Vec2, dt: f32) -> Self {
         Self {
@@ -41,16 +41,16 @@ impl Glide {
 
 /// What a steering behaviour wants.
 #[derive(Clone, Copy)]
-pub(super) struct Desire {
+pub(super) struct DesiredVelocity {
     pub velocity: Vec2,
     /// Scales the behaviour's weight.
     pub strength: f32,
     /// The very move to make if nothing else is steering: how a chase lands exactly.
-    pub exact: Option<Glide>,
+    pub exact: Option<Movement>,
     pub arrived: bool,
 }
 
-impl Desire {
+impl DesiredVelocity {
     #[inline]
     pub fn new(velocity: Vec2) -> Self {
         Self {
@@ -65,7 +65,7 @@ impl Desire {
     #[inline]
     pub fn landing(velocity: Vec2, travel: Vec2) -> Self {
         Self {
-            exact: Some(Glide {
+            exact: Some(Movement {
                 velocity: Vec2::ZERO,
                 travel,
             }),
@@ -74,10 +74,10 @@ impl Desire {
         }
     }
 
-    pub fn exactly(glide: Glide) -> Self {
+    pub fn exactly(movement: Movement) -> Self {
         Self {
-            exact: Some(glide),
-            ..Self::new(glide.velocity)
+            exact: Some(movement),
+            ..Self::new(movement.velocity)
         }
     }
 }
@@ -99,7 +99,7 @@ pub(super) trait Behaviour {
     }
 
     #[inline]
-    fn desire(&self, _member: &Member, _memory: &mut [u64], _dt: f64) -> Option<Desire> {
+    fn desire(&self, _member: &Member, _memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
         None
     }
 
@@ -117,12 +117,12 @@ pub(super) trait Behaviour {
 
     /// Changes `velocity` towards `wanted`, as fast as this behaviour can.
     #[inline]
-    fn approach(&self, _velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
-        Glide::steady(wanted, dt)
+    fn approach(&self, _velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
+        Movement::steady(wanted, dt)
     }
 
     #[inline]
-    fn push(&self, _glide: &mut Glide, _heading: Vec2, _weight: f32, _dt: f32) {}
+    fn push(&self, _glide: &mut Movement, _heading: Vec2, _weight: f32, _dt: f32) {}
 
     /// The steady acceleration that [`push`](Self::push) gives.
     #[inline]
@@ -230,7 +230,7 @@ impl Behaviour for Leaf {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         with_leaf!(self, leaf => leaf.desire(member, memory, dt))
     }
 
@@ -246,13 +246,13 @@ impl Behaviour for Leaf {
     }
 
     #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
         with_leaf!(self, leaf => leaf.approach(velocity, wanted, dt))
     }
 
     #[inline]
-    fn push(&self, glide: &mut Glide, heading: Vec2, weight: f32, dt: f32) {
-        with_leaf!(self, leaf => leaf.push(glide, heading, weight, dt))
+    fn push(&self, movement: &mut Movement, heading: Vec2, weight: f32, dt: f32) {
+        with_leaf!(self, leaf => leaf.push(movement, heading, weight, dt))
     }
 
     fn gravity(&self) -> Vec2 {

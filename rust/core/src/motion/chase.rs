@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire};
+use super::behaviour::{Behaviour, DesiredVelocity};
 
 /// Slack for rounding in a position, px.
 const REACH: f32 = 1e-3;
@@ -34,21 +34,21 @@ impl Default for Chase {
 
 impl Behaviour for Chase {
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let target = member.target?;
         let offset = target.position - member.position;
         let (heading, distance) = offset.normalize_and_length();
         let gap = distance - self.stop_distance;
         Some(if gap <= REACH && self.stop_distance > 0.0 {
-            Desire::landing(Vec2::ZERO, Vec2::ZERO)
+            DesiredVelocity::landing(Vec2::ZERO, Vec2::ZERO)
         } else if gap <= self.speed * dt as f32 + REACH {
             let speed = if gap > REACH { self.speed } else { 0.0 };
-            Desire::landing(heading * speed, offset - heading * self.stop_distance)
+            DesiredVelocity::landing(heading * speed, offset - heading * self.stop_distance)
         } else if self.lead {
             let aim = target.aim(member.position + target.shift, true, self.speed);
-            Desire::new(aim.normalize_or(heading) * self.speed)
+            DesiredVelocity::new(aim.normalize_or(heading) * self.speed)
         } else {
-            Desire::new(heading * self.speed)
+            DesiredVelocity::new(heading * self.speed)
         })
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, Glide};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement};
 use crate::random::unit_vector;
 
 /// Runs straight away from the target. Beyond `safe_distance` it has arrived: it comes to rest, or
@@ -33,15 +33,15 @@ impl Default for Flee {
 
 impl Behaviour for Flee {
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], _dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, _memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
         let target = member.target?;
         let mut away = member.position - target.position;
         let distance = away.length();
         if self.safe_distance > 0.0 && distance >= self.safe_distance {
-            return Some(Desire {
+            return Some(DesiredVelocity {
                 strength: 1e-4,
                 arrived: true,
-                ..Desire::new(Vec2::ZERO)
+                ..DesiredVelocity::new(Vec2::ZERO)
             });
         }
         if self.lead {
@@ -52,11 +52,11 @@ impl Behaviour for Flee {
         let heading = away
             .try_normalize()
             .unwrap_or_else(|| unit_vector(member.seed));
-        Some(Desire::new(heading * self.speed))
+        Some(DesiredVelocity::new(heading * self.speed))
     }
 
     #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
-        Glide::accelerating(velocity, wanted, self.max_acceleration, dt)
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
+        Movement::accelerating(velocity, wanted, self.max_acceleration, dt)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, Glide, state};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, state};
 use crate::lanes::Vec2x4;
 
 /// How fast the velocity closes on the flock's wish, per second.
@@ -72,14 +72,16 @@ impl Behaviour for Flock {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], _dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
         let wanted = member.velocity + *state::<Vec2>(memory);
-        Some(Desire::new(wanted.clamp_length_max(self.max_speed)))
+        Some(DesiredVelocity::new(
+            wanted.clamp_length_max(self.max_speed),
+        ))
     }
 
     #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
-        Glide::between(
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
+        Movement::between(
             velocity,
             velocity.lerp(wanted, (RESPONSE * dt).min(1.0)),
             dt,

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec2;
 use wide::f32x4;
 
-use super::behaviour::{Behaviour, Desire, Glide};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement};
 use super::{Batch, Member, Target};
 use crate::lanes::{LANES, Vec2x4};
 
@@ -194,32 +194,32 @@ impl Behaviour for Homing {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let velocity = Vec2x4::splat(member.velocity);
         let missiles = self.missiles(velocity);
         let Some(target) = member.target else {
             return self
                 .cruising(missiles, Vec2x4::splat(member.heading))
-                .map(|cruising| Desire::new(cruising.first()));
+                .map(|cruising| DesiredVelocity::new(cruising.first()));
         };
         let speed = missiles.speed.to_array()[0];
         let next = midway(Vec2x4::splat(member.position), velocity, dt as f32).first();
         let aim = target.aim(next, self.lead, speed);
         let (direction, distance) = self.goal(missiles, Vec2x4::splat(aim), dt as f32);
-        Some(Desire {
+        Some(DesiredVelocity {
             arrived: distance.to_array()[0] <= speed * dt as f32,
-            ..Desire::new(direction.first() * speed)
+            ..DesiredVelocity::new(direction.first() * speed)
         })
     }
 
     #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Glide {
+    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
         let missiles = self.missiles(Vec2x4::splat(velocity));
         let goal = wanted
             .try_normalize()
             .map_or(missiles.heading, Vec2x4::splat);
         let (velocity, travel) = missiles.turn(goal, self.turn_limit(dt), dt);
-        Glide {
+        Movement {
             velocity: velocity.first(),
             travel: travel.first(),
         }

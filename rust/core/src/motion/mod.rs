@@ -24,6 +24,7 @@
 //! ```
 
 mod accelerate;
+mod agent;
 mod anchor;
 mod arrive;
 mod avoid;
@@ -41,12 +42,13 @@ mod orbit;
 mod path;
 mod program;
 mod schedule;
+mod spring;
 mod step;
-mod tether;
 mod wander;
 mod wave;
 
 pub use accelerate::Accelerate;
+pub use agent::Agent;
 pub use anchor::Anchor;
 pub use arrive::Arrive;
 pub use avoid::{Avoid, NoObstacles, Obstacles};

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, Glide, Offset, state_mut, words_of};
-use super::tether::Tether;
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, state_mut, words_of};
+use super::spring::Spring;
 use crate::angle::Turning;
 
 /// An offset of `radius · (cos a, sin(frequency_ratio · a))`, where `a = angular_speed · t + phase`.
@@ -49,11 +49,11 @@ pub struct OrbitState {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Escort {
+struct TargetOrbitState {
     orbit: OrbitState,
     /// From the centre to the member's base: the offset at the start, which is not applied.
     entry: Vec2,
-    tether: Tether,
+    spring: Spring,
     started: u64,
 }
 
@@ -86,15 +86,15 @@ impl Orbit {
         }
     }
 
-    fn enter(&self, escort: &mut Escort, member: &Member) {
-        escort.started = 1;
+    fn enter(&self, around: &mut TargetOrbitState, member: &Member) {
+        around.started = 1;
         if let Some(target) = member.target {
             let bearing = f64::from((member.position - target.position + target.shift).to_angle());
-            escort.orbit.x.advance(1.0, bearing);
-            escort.orbit.y.advance(self.frequency_ratio, bearing);
-            escort.tether.velocity = member.velocity - target.velocity;
+            around.orbit.x.advance(1.0, bearing);
+            around.orbit.y.advance(self.frequency_ratio, bearing);
+            around.spring.velocity = member.velocity - target.velocity;
         }
-        escort.entry = self.advance(&mut escort.orbit, 0.0).position;
+        around.entry = self.advance(&mut around.orbit, 0.0).position;
     }
 }
 
@@ -105,31 +105,31 @@ impl Behaviour for Orbit {
 
     fn words(&self) -> usize {
         if self.around_target {
-            words_of::<Escort>()
+            words_of::<TargetOrbitState>()
         } else {
             words_of::<OrbitState>()
         }
     }
 
     #[inline(always)]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         if !self.around_target {
             return None;
         }
-        let escort: &mut Escort = state_mut(memory);
-        if escort.started == 0 {
-            self.enter(escort, member);
+        let around: &mut TargetOrbitState = state_mut(memory);
+        if around.started == 0 {
+            self.enter(around, member);
         }
         let Some(target) = member.target else {
-            return Some(Desire::new(Vec2::ZERO));
+            return Some(DesiredVelocity::new(Vec2::ZERO));
         };
-        let gap = member.position - escort.entry - (target.position - target.shift);
-        let centre = Glide {
+        let gap = member.position - around.entry - (target.position - target.shift);
+        let centre = Movement {
             velocity: target.velocity,
             travel: target.shift,
         };
-        Some(Desire::exactly(
-            escort.tether.follow(gap, centre, dt as f32),
+        Some(DesiredVelocity::exactly(
+            around.spring.follow(gap, centre, dt as f32),
         ))
     }
 
@@ -137,7 +137,7 @@ impl Behaviour for Orbit {
     fn offset(&self, _velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
         let mut offset = self.advance(state_mut(memory), dt);
         if self.around_target {
-            offset.position -= state_mut::<Escort>(memory).entry;
+            offset.position -= state_mut::<TargetOrbitState>(memory).entry;
         }
         Some(offset)
     }

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, Glide, Offset, state, state_mut, words_of};
-use super::tether::Tether;
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, state, state_mut, words_of};
+use super::spring::Spring;
 
 /// Points joined by straight lines, looked up by distance. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -101,16 +101,16 @@ pub struct Path {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Progress {
+struct PathState {
     /// Laps included.
     distance: f64,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Joining {
-    progress: Progress,
-    tether: Tether,
+struct AbsolutePathState {
+    progress: PathState,
+    spring: Spring,
     started: u64,
 }
 
@@ -133,7 +133,7 @@ impl Path {
         if self.looping {
             return f64::INFINITY;
         }
-        f64::from(self.line.length()) - state::<Progress>(memory).distance
+        f64::from(self.line.length()) - state::<PathState>(memory).distance
     }
 }
 
@@ -144,35 +144,35 @@ impl Behaviour for Path {
 
     fn words(&self) -> usize {
         if self.absolute {
-            words_of::<Joining>()
+            words_of::<AbsolutePathState>()
         } else {
-            words_of::<Progress>()
+            words_of::<PathState>()
         }
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         if !self.absolute {
             return None;
         }
-        let joining: &mut Joining = state_mut(memory);
-        let distance = &mut joining.progress.distance;
-        if std::mem::replace(&mut joining.started, 1) == 0 && self.looping {
+        let absolute: &mut AbsolutePathState = state_mut(memory);
+        let distance = &mut absolute.progress.distance;
+        if std::mem::replace(&mut absolute.started, 1) == 0 && self.looping {
             *distance = f64::from(self.line.distance_nearest_to(member.position));
         }
         let (laps_before, before) = self.locate(*distance);
         *distance += f64::from(self.speed) * dt;
         let (laps, after) = self.locate(*distance);
-        let point = Glide {
+        let point = Movement {
             velocity: after.velocity,
             travel: after.position - before.position + self.line.span() * (laps - laps_before),
         };
         let gap = member.position - before.position;
-        let glide = joining.tether.follow(gap, point, dt as f32);
+        let movement = absolute.spring.follow(gap, point, dt as f32);
         Some(if self.is_spent(memory) {
-            Desire::landing(glide.velocity, glide.travel)
+            DesiredVelocity::landing(movement.velocity, movement.travel)
         } else {
-            Desire::exactly(glide)
+            DesiredVelocity::exactly(movement)
         })
     }
 
@@ -181,7 +181,7 @@ impl Behaviour for Path {
         if self.absolute {
             return None;
         }
-        let progress: &mut Progress = state_mut(memory);
+        let progress: &mut PathState = state_mut(memory);
         progress.distance += f64::from(self.speed) * dt;
         let (laps, mut offset) = self.locate(progress.distance);
         offset.position += self.line.span() * laps - self.line.points[0].0;

@@ -6,8 +6,8 @@ use std::mem::discriminant;
 use glam::Vec2;
 
 use super::behaviour::{Behaviour, state_mut, words_of};
-use super::mix::Part;
-use super::schedule::{Clock, Node, Shape};
+use super::mix::Instruction;
+use super::schedule::{Clock, NodeKind, ScheduleNode};
 use super::step::Header;
 use super::{Flock, Kind, Leaf, Motion};
 
@@ -32,10 +32,10 @@ impl std::error::Error for TooManyMotions {}
 /// header, the schedule's clocks, and each behaviour's state.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub(super) parts: Vec<Part<Leaf>>,
-    /// `None` if every part runs for ever.
-    pub(super) schedule: Option<Node>,
-    /// A bit for each part that has any weight.
+    pub(super) instructions: Vec<Instruction<Leaf>>,
+    /// `None` if every instruction runs for ever.
+    pub(super) schedule: Option<ScheduleNode>,
+    /// A bit for each instruction that has any weight.
     pub(super) weighted: u64,
     pub(super) has_offset: bool,
     pub(super) has_sequence: bool,
@@ -48,22 +48,25 @@ impl Program {
         let mut program = Self::default();
         let mut is_timed = false;
         let root = program.add(motion, 1.0, 0, &mut is_timed)?;
-        program.has_offset = program.parts.iter().any(|part| part.behaviour.has_offset());
+        program.has_offset = program
+            .instructions
+            .iter()
+            .any(|instruction| instruction.behaviour.has_offset());
         program.words = usize::from(program.has_offset);
         if is_timed || program.has_sequence {
             program.words = words_of::<Header>() + root.clocks.len() * words_of::<Clock>();
             program.schedule = Some(root);
         }
-        for part in &mut program.parts {
-            part.memory = program.words;
-            program.words += part.behaviour.words();
+        for instruction in &mut program.instructions {
+            instruction.memory = program.words;
+            program.words += instruction.behaviour.words();
         }
         Ok(program)
     }
 
     /// Whether it leaves every velocity as it is, and adds nothing.
     pub fn is_straight(&self) -> bool {
-        self.parts.is_empty() && self.schedule.is_none()
+        self.instructions.is_empty() && self.schedule.is_none()
     }
 
     fn add(
@@ -72,7 +75,7 @@ impl Program {
         weight: f32,
         clock: usize,
         is_timed: &mut bool,
-    ) -> Result<Node, TooManyMotions> {
+    ) -> Result<ScheduleNode, TooManyMotions> {
         *is_timed |= motion.duration > 0.0;
         let mut end = clock + 1;
         let mut add_all = |motions: &[Motion]| {
@@ -84,8 +87,8 @@ impl Program {
             });
             nodes.collect::<Result<Vec<_>, _>>()
         };
-        let shape = match &motion.kind {
-            Kind::Stack(motions) => Shape::Stack(add_all(motions)?),
+        let node_kind = match &motion.kind {
+            Kind::Stack(motions) => NodeKind::Stack(add_all(motions)?),
             &Kind::Sequence {
                 ref steps,
                 looping,
@@ -93,27 +96,27 @@ impl Program {
             } => {
                 let steps = add_all(steps)?;
                 self.has_sequence = true;
-                Shape::Sequence {
+                NodeKind::Sequence {
                     steps,
                     looping,
                     blend_time,
                 }
             }
-            Kind::Leaf(_) if self.parts.len() == MAX_LEAVES => return Err(TooManyMotions),
+            Kind::Leaf(_) if self.instructions.len() == MAX_LEAVES => return Err(TooManyMotions),
             Kind::Leaf(leaf) => {
                 *is_timed |= matches!(leaf, Leaf::Path(path) if !path.looping);
-                let bit = u64::from(weight > 1e-9) << self.parts.len();
+                let bit = u64::from(weight > 1e-9) << self.instructions.len();
                 self.weighted |= bit;
-                self.parts.push(Part {
+                self.instructions.push(Instruction {
                     behaviour: leaf.clone(),
                     weight,
                     memory: 0,
                 });
-                Shape::Leaf(bit)
+                NodeKind::Leaf(bit)
             }
         };
-        Ok(Node {
-            shape,
+        Ok(ScheduleNode {
+            node_kind,
             duration: motion.duration,
             clocks: clock..end,
         })
@@ -126,25 +129,39 @@ impl Program {
 
     /// Whether memory from `other` means the same here, as it does after a change of parameters.
     pub fn shares_layout_with(&self, other: &Self) -> bool {
-        let layout = |part: &Part<Leaf>| (discriminant(&part.behaviour), part.memory);
+        let layout = |instruction: &Instruction<Leaf>| {
+            (discriminant(&instruction.behaviour), instruction.memory)
+        };
         self.words == other.words
             && self
-                .parts
+                .instructions
                 .iter()
                 .map(layout)
-                .eq(other.parts.iter().map(layout))
+                .eq(other.instructions.iter().map(layout))
     }
 
     /// Every behaviour in it, running or not.
     pub fn leaves(&self) -> impl Iterator<Item = &Leaf> {
-        self.parts.iter().map(|part| &part.behaviour)
+        self.instructions
+            .iter()
+            .map(|instruction| &instruction.behaviour)
+    }
+
+    /// Whether, started afresh, it picks up from wherever the member stands on its way.
+    pub fn resumes_in_place(&self) -> bool {
+        !self.has_sequence
+            && self.leaves().any(|leaf| match leaf {
+                Leaf::Orbit(orbit) => orbit.around_target,
+                Leaf::Path(path) => path.absolute && path.looping,
+                _ => false,
+            })
     }
 
     /// Whether it needs [`Member::heading`](super::Member::heading) kept from step to step.
     pub fn keeps_heading(&self) -> bool {
         self.leaves().any(|leaf| match leaf {
             Leaf::Accelerate(accelerate) => accelerate.thrust != 0.0,
-            Leaf::Homing(_) => self.parts.len() > 1,
+            Leaf::Homing(_) => self.instructions.len() > 1,
             _ => false,
         })
     }
@@ -167,10 +184,12 @@ impl Program {
 
     /// Each flock in it, with the slot to pass to [`Program::set_nudge`].
     pub fn flocks(&self) -> impl Iterator<Item = (&Flock, usize)> {
-        self.parts.iter().filter_map(|part| match &part.behaviour {
-            Leaf::Flock(flock) => Some((flock, part.memory)),
-            _ => None,
-        })
+        self.instructions
+            .iter()
+            .filter_map(|instruction| match &instruction.behaviour {
+                Leaf::Flock(flock) => Some((flock, instruction.memory)),
+                _ => None,
+            })
     }
 
     /// Gives one member, whose memory this is, its nudge for the coming step.

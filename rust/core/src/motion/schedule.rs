@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 /// Durations are `f32`, so a clock may fall this short of one that it should just reach.
 const SLACK: f64 = 1e-6;
 
-/// One member's progress through one [`Node`].
+/// One member's progress through one [`ScheduleNode`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Clock {
@@ -17,8 +17,8 @@ pub(super) struct Clock {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
-    pub shape: Shape,
+pub(super) struct ScheduleNode {
+    pub node_kind: NodeKind,
     /// Zero is never.
     pub duration: f32,
     /// Its own clock, then those of all below it.
@@ -26,38 +26,38 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
-    /// The bit of a part; none for one whose weight is zero.
+pub(super) enum NodeKind {
+    /// The bit of an instruction; none for one whose weight is zero.
     Leaf(u64),
-    Stack(Vec<Node>),
+    Stack(Vec<ScheduleNode>),
     Sequence {
-        steps: Vec<Node>,
+        steps: Vec<ScheduleNode>,
         looping: bool,
         blend_time: f32,
     },
 }
 
-/// What happened in a slice of time. Masks have a bit for each part.
-pub(super) struct News {
+/// What happened in a slice of time. Masks have a bit for each instruction.
+pub(super) struct ScheduleEvents {
     pub arrived: u64,
     pub spent: u64,
-    /// Set by [`Node::advance`]: the parts that stopped, even if they start again at once.
+    /// Set by [`ScheduleNode::advance`]: the instructions that stopped, even if they start again at once.
     pub retired: u64,
     /// Set by the sequence that moved on.
     pub blend_time: Option<f32>,
 }
 
-impl Node {
-    /// The parts that are running.
+impl ScheduleNode {
+    /// The instructions that are running.
     pub fn active(&self, clocks: &[Clock]) -> u64 {
         let clock = clocks[self.clocks.start];
-        match &self.shape {
+        match &self.node_kind {
             _ if clock.ended != 0 => 0,
-            Shape::Leaf(bit) => *bit,
-            Shape::Stack(nodes) => nodes
+            NodeKind::Leaf(bit) => *bit,
+            NodeKind::Stack(nodes) => nodes
                 .iter()
                 .fold(0, |mask, node| mask | node.active(clocks)),
-            Shape::Sequence { steps, .. } => steps
+            NodeKind::Sequence { steps, .. } => steps
                 .get(clock.step as usize)
                 .map_or(0, |step| step.active(clocks)),
         }
@@ -66,11 +66,11 @@ impl Node {
     /// Seconds until the next duration runs out.
     pub fn time_left(&self, clocks: &[Clock]) -> f64 {
         let clock = clocks[self.clocks.start];
-        let running = match &self.shape {
+        let running = match &self.node_kind {
             _ if clock.ended != 0 => return f64::INFINITY,
-            Shape::Leaf(_) => &[],
-            Shape::Stack(nodes) => nodes.as_slice(),
-            Shape::Sequence { steps, .. } => steps
+            NodeKind::Leaf(_) => &[],
+            NodeKind::Stack(nodes) => nodes.as_slice(),
+            NodeKind::Sequence { steps, .. } => steps
                 .get(clock.step as usize)
                 .map_or(&[][..], std::slice::from_ref),
         };
@@ -89,35 +89,35 @@ impl Node {
     }
 
     /// Moves the clocks on by `dt`, and returns whether this node has arrived.
-    pub fn advance(&self, clocks: &mut [Clock], dt: f64, news: &mut News) -> bool {
+    pub fn advance(&self, clocks: &mut [Clock], dt: f64, events: &mut ScheduleEvents) -> bool {
         let own = self.clocks.start;
         if self.has_ended(clocks) {
             return false;
         }
         clocks[own].elapsed += dt;
-        let (arrived, done) = match &self.shape {
-            Shape::Leaf(bit) => (
-                (news.arrived | news.spent) & bit != 0,
-                news.spent & bit != 0,
+        let (arrived, done) = match &self.node_kind {
+            NodeKind::Leaf(bit) => (
+                (events.arrived | events.spent) & bit != 0,
+                events.spent & bit != 0,
             ),
-            Shape::Stack(nodes) => {
+            NodeKind::Stack(nodes) => {
                 let mut arrived = false;
                 for node in nodes {
-                    arrived |= node.advance(clocks, dt, news);
+                    arrived |= node.advance(clocks, dt, events);
                 }
                 let done = !nodes.is_empty() && nodes.iter().all(|node| node.has_ended(clocks));
                 (arrived, done)
             }
-            Shape::Sequence {
+            NodeKind::Sequence {
                 steps,
                 looping,
                 blend_time,
             } => {
                 if let Some(step) = steps.get(clocks[own].step as usize)
-                    && (step.advance(clocks, dt, news) || step.has_ended(clocks))
+                    && (step.advance(clocks, dt, events) || step.has_ended(clocks))
                 {
-                    news.retired |= step.active(clocks);
-                    news.blend_time = Some(*blend_time);
+                    events.retired |= step.active(clocks);
+                    events.blend_time = Some(*blend_time);
                     clocks[step.clocks.clone()].fill(Clock::zeroed());
                     clocks[own].step += 1;
                     if *looping {
@@ -130,7 +130,7 @@ impl Node {
         };
         if done || (self.duration > 0.0 && clocks[own].elapsed >= f64::from(self.duration) - SLACK)
         {
-            news.retired |= self.active(clocks);
+            events.retired |= self.active(clocks);
             clocks[own].ended = 1;
         }
         arrived

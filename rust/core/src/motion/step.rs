@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::behaviour::{Behaviour, Offset, state_mut, words_of};
-use super::mix::{Part, chosen, mix, walks};
-use super::schedule::{Clock, News, Node, Shape};
+use super::mix::{Instruction, mix, selected, walks};
+use super::schedule::{Clock, NodeKind, ScheduleEvents, ScheduleNode};
 use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
 
 /// The longest time that steering is trusted with at once: a 30 Hz tick, and a little over.
@@ -30,6 +30,20 @@ pub struct Step {
     pub sequence_step: Option<u32>,
 }
 
+impl Step {
+    /// The way to face, if it is moving. One that lands on its target in every tick ends each at
+    /// rest, yet has a direction.
+    #[inline]
+    pub fn direction(&self) -> Option<Vec2> {
+        let direction = if self.velocity == Vec2::ZERO {
+            self.travel
+        } else {
+            self.velocity
+        };
+        (direction.length_squared() > 1e-4).then_some(direction)
+    }
+}
+
 /// The start of a scheduled program's memory.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -40,7 +54,7 @@ pub(super) struct Header {
     started: u64,
 }
 
-fn clocks<'a>(root: &Node, memory: &'a mut [u64]) -> &'a mut [Clock] {
+fn clocks<'a>(root: &ScheduleNode, memory: &'a mut [u64]) -> &'a mut [Clock] {
     let words = root.clocks.len() * words_of::<Clock>();
     bytemuck::cast_slice_mut(&mut memory[words_of::<Header>()..][..words])
 }
@@ -48,7 +62,7 @@ fn clocks<'a>(root: &Node, memory: &'a mut [u64]) -> &'a mut [Clock] {
 /// One slice with no schedule. With `has_offset`, the memory starts with the last offset.
 #[inline(always)]
 pub(super) fn run<B: Behaviour>(
-    parts: &[Part<B>],
+    instructions: &[Instruction<B>],
     (active, has_offset): (u64, bool),
     member: &mut Member,
     memory: &mut [u64],
@@ -64,7 +78,7 @@ pub(super) fn run<B: Behaviour>(
         position: member.position - before,
         ..*member
     };
-    let mixed = mix(parts, active, &mut base, memory, dt, obstacles);
+    let mixed = mix(instructions, active, &mut base, memory, dt, obstacles);
     (member.velocity, member.heading) = (base.velocity, base.heading);
     let mut travel = mixed.travel;
     if has_offset {
@@ -142,7 +156,8 @@ impl Program {
 
     /// Whether, at any time, gravity pulls a member with this `up` towards its floor.
     pub fn falls(&self, up: Vec2) -> bool {
-        chosen(&self.parts, self.weighted).any(|(bit, _)| walks(&self.parts, bit, up))
+        selected(&self.instructions, self.weighted)
+            .any(|(bit, _)| walks(&self.instructions, bit, up))
     }
 
     fn run_all(
@@ -153,7 +168,7 @@ impl Program {
         obstacles: &dyn Obstacles,
     ) -> Step {
         run(
-            &self.parts,
+            &self.instructions,
             (self.weighted, self.has_offset),
             member,
             memory,
@@ -168,28 +183,32 @@ impl Program {
             Some(root) => root.active(clocks(root, memory)),
             None => self.weighted,
         };
-        let pulls =
-            chosen(&self.parts, running).map(|(_, part)| part.behaviour.gravity() * part.weight);
+        let pulls = selected(&self.instructions, running)
+            .map(|(_, instruction)| instruction.behaviour.gravity() * instruction.weight);
         pulls.sum()
     }
 
     /// Seconds until the running motions may change.
-    fn time_left(&self, root: &Node, member: &Member, memory: &mut [u64]) -> f64 {
+    fn time_left(&self, root: &ScheduleNode, member: &Member, memory: &mut [u64]) -> f64 {
         let base = Member {
             position: member.position - *state_mut::<Vec2>(memory),
             ..*member
         };
         let clocks = clocks(root, memory);
         let (active, by_clock) = (root.active(clocks), root.time_left(clocks).max(0.0));
-        chosen(&self.parts, active)
-            .map(|(_, part)| part.behaviour.time_left(&base, &memory[part.memory..]))
+        selected(&self.instructions, active)
+            .map(|(_, instruction)| {
+                instruction
+                    .behaviour
+                    .time_left(&base, &memory[instruction.memory..])
+            })
             .filter(|&time| time > 0.0)
             .fold(by_clock, f64::min)
     }
 
     fn run_scheduled(
         &self,
-        root: &Node,
+        root: &ScheduleNode,
         member: &mut Member,
         memory: &mut [u64],
         dt: f64,
@@ -208,39 +227,43 @@ impl Program {
             header.blend = Blend::new(-opening, Vec2::ZERO, DEFAULT_BLEND_TIME);
         }
 
-        let mixed = mix(&self.parts, active, &mut base, memory, dt, obstacles);
+        let mixed = mix(&self.instructions, active, &mut base, memory, dt, obstacles);
         let blended = header.blend.advance(dt as f32);
         header.offset = mixed.offset.position + blended.position;
         let pattern = mixed.offset.velocity + blended.velocity;
         let travel = mixed.travel + (header.offset - before);
         let mut velocity = base.velocity + pattern;
 
-        let spent = chosen(&self.parts, active)
-            .filter(|(_, part)| part.behaviour.is_spent(&memory[part.memory..]))
+        let spent = selected(&self.instructions, active)
+            .filter(|(_, instruction)| {
+                instruction
+                    .behaviour
+                    .is_spent(&memory[instruction.memory..])
+            })
             .fold(0, |mask, (bit, _)| mask | bit);
-        let mut news = News {
+        let mut events = ScheduleEvents {
             arrived: mixed.arrived,
             spent,
             retired: 0,
             blend_time: None,
         };
         if dt > 0.0 {
-            root.advance(clocks(root, memory), dt, &mut news);
+            root.advance(clocks(root, memory), dt, &mut events);
         }
         let clock = clocks(root, memory)[0];
-        if news.retired != 0 || news.blend_time.is_some() {
+        if events.retired != 0 || events.blend_time.is_some() {
             base.position += mixed.travel;
             // What a motion has added stays when it ends: it becomes part of the base.
-            let kept = self.look(news.retired, &base, memory).position;
+            let kept = self.look(events.retired, &base, memory).position;
             base.position += kept;
             header.offset -= kept;
-            for (_, part) in chosen(&self.parts, news.retired) {
-                memory[part.memory..][..part.behaviour.words()].fill(0);
+            for (_, instruction) in selected(&self.instructions, events.retired) {
+                memory[instruction.memory..][..instruction.behaviour.words()].fill(0);
             }
             if clock.ended == 0 {
                 let next = self.look(root.active(clocks(root, memory)), &base, memory);
                 velocity = mixed.velocity + pattern;
-                let time = news.blend_time.unwrap_or(DEFAULT_BLEND_TIME);
+                let time = events.blend_time.unwrap_or(DEFAULT_BLEND_TIME);
                 header.blend = Blend::new(
                     header.offset - next.position,
                     velocity - next.velocity,
@@ -252,7 +275,7 @@ impl Program {
         }
         *state_mut(memory) = header;
         (member.velocity, member.heading) = (base.velocity, base.heading);
-        let in_sequence = matches!(root.shape, Shape::Sequence { .. }) && clock.ended == 0;
+        let in_sequence = matches!(root.node_kind, NodeKind::Sequence { .. }) && clock.ended == 0;
         Step {
             travel,
             offset: header.offset,
@@ -263,11 +286,18 @@ impl Program {
         }
     }
 
-    /// The offset that these parts give right now, with the whole velocity, base included.
-    fn look(&self, parts: u64, base: &Member, memory: &mut [u64]) -> Offset {
+    /// The offset that these instructions give right now, with the whole velocity, base included.
+    fn look(&self, instructions: u64, base: &Member, memory: &mut [u64]) -> Offset {
         let mut base = *base;
         base.target = base.target.map(|target| target.during(1.0, 1.0));
-        let mixed = mix(&self.parts, parts, &mut base, memory, 0.0, &NoObstacles);
+        let mixed = mix(
+            &self.instructions,
+            instructions,
+            &mut base,
+            memory,
+            0.0,
+            &NoObstacles,
+        );
         Offset {
             position: mixed.offset.position,
             velocity: base.velocity + mixed.offset.velocity,

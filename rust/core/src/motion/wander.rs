@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, Desire, state_mut, words_of};
+use super::behaviour::{Behaviour, DesiredVelocity, state_mut, words_of};
 use crate::random::{combine, signed};
 
 /// Makes one smooth random turn after another. The heading is a function of time, of the seeds and
@@ -36,7 +36,7 @@ impl Default for Wander {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Roam {
+struct WanderState {
     /// Through the current turn, from 0 to 1.
     progress: f64,
     /// At the start of the current turn.
@@ -53,41 +53,41 @@ impl Wander {
     }
 
     #[inline]
-    fn advance(&self, roam: &mut Roam, dt: f64) {
-        roam.progress += dt / f64::from(self.turn_time);
-        if roam.progress >= 1.0 {
-            roam.progress = roam.progress.fract();
-            roam.heading = (roam.heading + self.turn(roam.key)) % TAU;
-            roam.key = combine(roam.key, self.seed) | 1;
+    fn advance(&self, wander: &mut WanderState, dt: f64) {
+        wander.progress += dt / f64::from(self.turn_time);
+        if wander.progress >= 1.0 {
+            wander.progress = wander.progress.fract();
+            wander.heading = (wander.heading + self.turn(wander.key)) % TAU;
+            wander.key = combine(wander.key, self.seed) | 1;
         }
     }
 }
 
 impl Behaviour for Wander {
     fn words(&self) -> usize {
-        words_of::<Roam>()
+        words_of::<WanderState>()
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<Desire> {
-        let roam: &mut Roam = state_mut(memory);
-        if roam.key == 0 {
+    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+        let wander: &mut WanderState = state_mut(memory);
+        if wander.key == 0 {
             // Coarse, so that the tick rate's effect on an earlier motion seldom changes the key.
             let place = (member.position / 8.0).round().as_ivec2().as_uvec2();
-            roam.key = [member.seed, place.x, place.y]
+            wander.key = [member.seed, place.x, place.y]
                 .into_iter()
                 .fold(self.seed, combine)
                 | 1;
-            roam.heading = if member.velocity == Vec2::ZERO {
-                signed(!roam.key) * PI
+            wander.heading = if member.velocity == Vec2::ZERO {
+                signed(!wander.key) * PI
             } else {
                 member.velocity.to_angle()
             };
         }
-        self.advance(roam, 0.5 * dt);
-        let t = roam.progress as f32;
-        let midway = roam.heading + self.turn(roam.key) * t * t * (3.0 - 2.0 * t);
-        self.advance(roam, 0.5 * dt);
-        Some(Desire::new(Vec2::from_angle(midway) * self.speed))
+        self.advance(wander, 0.5 * dt);
+        let t = wander.progress as f32;
+        let midway = wander.heading + self.turn(wander.key) * t * t * (3.0 - 2.0 * t);
+        self.advance(wander, 0.5 * dt);
+        Some(DesiredVelocity::new(Vec2::from_angle(midway) * self.speed))
     }
 }

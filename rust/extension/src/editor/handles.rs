@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use arcade_motion_core::formation::{Layout, Shape};
+use arcade_motion_core::formation::{FormationShape, Layout};
 use arcade_motion_core::motion::{Wave, WaveState};
 use glam::{Affine2, Vec2};
 use godot::classes::EditorInterface;
@@ -403,12 +403,12 @@ impl Maker<'_> {
         };
         let count = squad.count.max(2);
         let (names, slot) = match unit.shape {
-            Shape::Ring | Shape::Polygon => (["Radius", "radius"], 0),
+            FormationShape::Ring | FormationShape::Polygon => (["Radius", "radius"], 0),
             _ => (["Spacing", "spacing"], count - 1),
         };
         let mut axis =
             pose.transform_vector2(Vec2::from_angle(squad.angle).rotate(unit.slot(slot, count)));
-        if unit.shape == Shape::Snake && heading != Vec2::ZERO {
+        if unit.shape == FormationShape::Snake && heading != Vec2::ZERO {
             axis = -heading.normalize_or_zero() * axis.length();
         }
         self.size(names, &self.node.clone().upcast(), [pose.translation, axis]);

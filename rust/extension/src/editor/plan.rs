@@ -158,8 +158,8 @@ impl Context {
             body::rotation_facing(moved, state.forward_angle, Vec2::X) - moved.get_rotation();
         Course {
             mover: mover.instance_id(),
-            velocity: state.velocity,
-            seed: state.seed,
+            velocity: state.agent.member.velocity,
+            seed: state.agent.member.seed,
             target,
             facing: state.face_velocity.then_some(facing),
             edits: (program.obstacle_mask() != 0).then_some(self.edits),

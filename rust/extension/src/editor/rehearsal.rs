@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use arcade_motion_core::boat::{Boat, Pilot};
 use arcade_motion_core::formation::Formation;
-use arcade_motion_core::motion::{Anchor, Member, Step, TargetTracker};
+use arcade_motion_core::motion::{Agent, Anchor, Step, TargetTracker};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::plan::{Course, Plan, Squad};
@@ -70,10 +70,8 @@ pub struct Rehearsal {
 /// One mover under way.
 struct Run<'a> {
     course: &'a Course,
-    velocity: Vec2,
-    heading: Vec2,
+    agent: Agent,
     anchor: Anchor,
-    memory: Vec<u64>,
     tracker: TargetTracker,
     /// What it steers round, if it avoids anything.
     world: Option<SceneWorld>,
@@ -84,12 +82,13 @@ impl<'a> Run<'a> {
     const SETTLING_STEPS: usize = RATE as usize / 2;
 
     fn new(course: &'a Course) -> Self {
+        let mut agent = Agent::default();
+        (agent.member.velocity, agent.member.seed) = (course.velocity, course.seed);
+        agent.start(&course.program);
         Self {
             course,
-            velocity: course.velocity,
-            heading: Vec2::ZERO,
+            agent,
             anchor: Anchor::default(),
-            memory: vec![0; course.program.memory_words()],
             tracker: TargetTracker::default(),
             world: None,
             legs: Vec::new(),
@@ -103,22 +102,14 @@ impl<'a> Run<'a> {
             let position = carry.unwrap_or_default().transform_point2(quarry.position);
             self.tracker.observe(position, dt as f32)
         });
-        let mut member = Member {
-            position,
-            velocity: self.velocity,
-            heading: self.heading,
-            up: Vec2::ZERO,
-            target,
-            seed: self.course.seed,
-        };
+        (self.agent.member.position, self.agent.member.target) = (position, target);
         let (program, mask) = (&self.course.program, self.course.program.obstacle_mask());
         if number == 1 && mask != 0 {
             self.world = SceneWorld::snapshot(node, mask);
         }
         let mut step = MoverStep {
             program,
-            member: &mut member,
-            memory: &mut self.memory,
+            agent: &mut self.agent,
             dt,
             moved: node,
             target: quarry.and_then(|quarry| quarry.node),
@@ -127,11 +118,8 @@ impl<'a> Run<'a> {
             Some(world) => step.take_in(world),
             None => step.take(None),
         };
-        if number > 0 {
-            (self.velocity, self.heading) = (member.velocity, member.heading);
-        }
 
-        let (index, velocity) = (step.sequence_step.unwrap_or(0), self.velocity);
+        let (index, velocity) = (step.sequence_step.unwrap_or(0), self.agent.member.velocity);
         match self.legs.iter_mut().find(|leg| leg.index == index) {
             Some(leg) if number <= leg.step + Self::SETTLING_STEPS && !step.arrived => {
                 leg.velocity = velocity
@@ -176,33 +164,29 @@ impl Rehearsal {
                 local.translation = flight.step(local.translation, dt);
             }
             for run in &mut runs {
-                let velocity = if let Some(handling) = &plan.boat {
+                let (velocity, direction) = if let Some(handling) = &plan.boat {
                     let position = space.transform_point2(local.translation);
                     let (lead, pace) = pilot.lead(position, handling, dt as f32);
                     let step = run.advance(node, lead, number, dt * f64::from(pace));
                     let input = pilot.steer(step.travel, step.velocity * pace, handling);
                     let travel = (number > 0).then(|| boat.step(handling, input, dt as f32));
                     local.translation += to_local * travel.unwrap_or_default();
-                    boat.velocity
+                    (boat.velocity, boat.direction())
                 } else {
                     let position = run.anchor.locate(local.translation, space, dt as f32);
                     let step = run.advance(node, position, number, dt);
                     local.translation = run.anchor.advance(&step);
-                    step.velocity
+                    (step.velocity, step.direction())
                 };
-                if let Some(facing) = run
-                    .course
-                    .facing
-                    .filter(|_| velocity.length_squared() > 1e-4)
-                {
-                    let turn = (to_local * velocity).to_angle() + facing;
+                if let Some((facing, direction)) = run.course.facing.zip(direction) {
+                    let turn = (to_local * direction).to_angle() + facing;
                     local.matrix2 = Mat2::from_angle(turn) * plan.local.matrix2;
                 }
                 if number == 0 && heading == Vec2::ZERO {
-                    heading = if run.velocity == Vec2::ZERO {
+                    heading = if run.agent.member.velocity == Vec2::ZERO {
                         velocity
                     } else {
-                        run.velocity
+                        run.agent.member.velocity
                     };
                 }
             }

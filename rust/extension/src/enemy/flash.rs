@@ -1,11 +1,8 @@
 //! Showing a hit on one enemy. The flash is set on the rendering server, so no property of a node
 //! or a material changes, and nothing of it is copied or saved.
 
-use std::cell::RefCell;
-
-use godot::classes::{
-    CollisionPolygon2D, CollisionShape2D, Material, RenderingServer, Shader, ShaderMaterial,
-};
+use godot::classes::{CollisionPolygon2D, CollisionShape2D, RenderingServer, ShaderMaterial};
+use parking_lot::Mutex;
 
 use crate::support::prelude::*;
 
@@ -13,24 +10,24 @@ use crate::support::prelude::*;
 const UNIFORM: &str = "flash_active";
 const WHITE: &str = "shader_type canvas_item;\nvoid fragment() { COLOR.rgb = vec3(1.0); }";
 
-thread_local! {
-    /// Kept, so that the shader is compiled once.
-    static WHITE_MATERIAL: RefCell<Option<Gd<Material>>> = RefCell::default();
-}
+/// The white shader and its material, made once. They are the server's, so any thread may use them.
+static WHITE_MATERIAL: Mutex<Option<[Rid; 2]>> = Mutex::new(None);
 
 pub fn shut_down() {
-    WHITE_MATERIAL.take();
+    for rid in WHITE_MATERIAL.lock().take().into_iter().flatten() {
+        RenderingServer::singleton().free_rid(rid);
+    }
 }
 
 fn white_material() -> Rid {
     let make = || {
-        let mut shader = Shader::new_gd();
-        shader.set_code(WHITE);
-        let mut material = ShaderMaterial::new_gd();
-        material.set_shader(&shader);
-        material.upcast()
+        let mut server = RenderingServer::singleton();
+        let (shader, material) = (server.shader_create(), server.material_create());
+        server.shader_set_code(shader, WHITE);
+        server.material_set_shader(material, shader);
+        [material, shader]
     };
-    WHITE_MATERIAL.with_borrow_mut(|material| material.get_or_insert_with(make).get_rid())
+    WHITE_MATERIAL.lock().get_or_insert_with(make)[0]
 }
 
 /// A copy of a material whose shader has the flash uniform, with that on.

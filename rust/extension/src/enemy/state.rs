@@ -8,8 +8,6 @@ use godot::classes::object::ConnectFlags;
 
 use super::flash::Flash;
 use crate::body;
-use crate::formation::Formation2D;
-use crate::support::direct::Handle;
 use crate::support::prelude::*;
 use crate::support::progress::Progress;
 
@@ -71,7 +69,7 @@ impl Enemy {
 
     /// Where it flies to by itself, if nothing else is driving.
     #[inline(always)]
-    fn fly(&mut self, node: impl Handle<Area2D>, dt: f64) -> Option<Vec2> {
+    fn fly(&mut self, node: &Gd<Area2D>, dt: f64) -> Option<Vec2> {
         if self.is_driven() || self.falling_at.is_some() {
             self.was_driven = true;
             return None;
@@ -164,7 +162,7 @@ impl Ticked for Enemy {
         let mut enemy = this.borrow_mut();
         enemy.in_formation = node
             .get_parent()
-            .is_some_and(|parent| parent.is_dynamic_class_of::<Formation2D>())
+            .is_some_and(|parent| parent.is_class("Formation2D"))
             && !node.is_set_as_top_level();
         if !std::mem::replace(&mut enemy.watches_areas, true) {
             let (state, enemy) = (this.clone(), node.clone());
@@ -206,17 +204,16 @@ impl Ticked for Enemy {
 
     #[inline(always)]
     fn tick(this: &Shared<Self>, node: &mut Gd<Area2D>, frame: &Frame) {
-        let handle = this.schedule().presence.of(node);
         let mut enemy = this.borrow_mut();
         let place = if this.schedule().is_active() {
-            enemy.fly(handle, frame.delta)
+            enemy.fly(node, frame.delta)
         } else {
             None
         };
         let is_hurting = enemy.is_hurting();
         drop(enemy);
         if let Some(place) = place {
-            direct::set_position(handle, place.engine());
+            direct::set_position(&*node, place.engine());
         }
         if is_hurting && this.schedule().is_in_tree() {
             run_timers(this, node, frame.delta);

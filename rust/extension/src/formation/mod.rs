@@ -3,14 +3,14 @@
 mod roster;
 mod state;
 
-use arcade_motion_core::formation::Shape;
+use arcade_motion_core::formation::FormationShape;
 use godot::classes::INode2D;
 pub use roster::{MAX_MEMBERS, is_member, members_of};
-pub use state::{Squadron, first_held_mover, is_wiped_out};
+pub use state::{FormationState, first_held_mover, is_wiped_out, state_of};
 
 use crate::support::prelude::*;
 
-stored_enum!(Shape { Line = 0, Column = 1, V = 2, Ring = 3, Polygon = 4, Grid = 5, Snake = 6 });
+stored_enum!(FormationShape { Line = 0, Column = 1, V = 2, Ring = 3, Polygon = 4, Grid = 5, Snake = 6 });
 
 node_class! {
     /// Holds its children in a line, a V, a ring or another shape.
@@ -19,7 +19,7 @@ node_class! {
     /// [Mover2D] to fly the whole formation. Enemies stop flying by themselves while they are in
     /// it, and fall out of it when they die. Movers, emitters, cameras, sounds, lights, particles,
     /// markers and the like ride along, and are not members.
-    pub struct Formation2D(Node2D) { state: Squadron }
+    pub struct Formation2D(Node2D) { state: FormationState }
     properties {
         /// The shape to hold. When it changes, each member glides to a near slot of the new one.
         #[export(enum = (Line = 0, Column = 1, V = 2, Ring = 3, Polygon = 4, Grid = 5, Snake = 6))]
@@ -48,6 +48,10 @@ node_class! {
         /// Close up when a member is lost, instead of leaving its slot empty.
         #[export]
         close_gaps: bool => formation.close_gaps;
+        /// For how many seconds the shape has spun (z). A copy that is made with
+        /// [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
+        #[export(storage)]
+        progress: Vector3 => progress, within limits::SIGNED;
         /// A scene to spawn members from, besides any children. Its root must be a [Node2D].
         #[export_group(name = "Spawning")]
         #[export]
@@ -109,17 +113,17 @@ impl Formation2D {
 #[godot_api]
 impl INode2D for Formation2D {
     fn init(base: Base<Node2D>) -> Self {
-        Self::with_state(base, Squadron::default())
+        Self::with_state(base, FormationState::default())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let shape = self.state.borrow().formation.layout.shape;
-        let is_round = matches!(shape, Shape::Ring | Shape::Polygon);
+        let is_round = matches!(shape, FormationShape::Ring | FormationShape::Polygon);
         show_only_if(!is_round, &["spacing"], property);
         show_only_if(is_round, &["radius"], property);
-        show_only_if(shape == Shape::Polygon, &["sides"], property);
-        show_only_if(shape == Shape::Grid, &["columns"], property);
-        show_only_if(shape != Shape::Snake, &["spin"], property);
+        show_only_if(shape == FormationShape::Polygon, &["sides"], property);
+        show_only_if(shape == FormationShape::Grid, &["columns"], property);
+        show_only_if(shape != FormationShape::Snake, &["spin"], property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

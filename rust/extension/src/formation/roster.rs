@@ -1,10 +1,11 @@
 //! Which of a formation's children are members, and spawning them.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Formation2D, Squadron};
+use super::{Formation2D, FormationState};
 use crate::enemy;
 use crate::support::prelude::*;
 
@@ -85,7 +86,7 @@ pub struct Roster {
     /// `None` until the first spawning.
     spawned: Option<Vec<NodeRef<Node>>>,
     /// The children or the spawning properties have changed.
-    pub changed: Rc<Cell<bool>>,
+    pub changed: Arc<AtomicBool>,
     /// The scene that was last refused, so that it is reported once.
     refused: Option<InstanceId>,
 }
@@ -96,7 +97,7 @@ impl Default for Roster {
             scene: None,
             count: 5,
             spawned: None,
-            changed: Rc::default(),
+            changed: Arc::default(),
             refused: None,
         }
     }
@@ -104,17 +105,17 @@ impl Default for Roster {
 
 impl Roster {
     pub fn mark_changed(&self) {
-        self.changed.set(true);
+        self.changed.store(true, Relaxed);
     }
 
     /// Spawns or frees members until `count` have been spawned. This runs their scripts.
-    pub(super) fn spawn(this: &Shared<Squadron>, node: &mut Gd<Node2D>) {
+    pub(super) fn spawn(this: &Shared<FormationState>, node: &mut Gd<Node2D>) {
         if is_spawned_remotely(node) {
             return;
         }
         while this.schedule().is_in_tree() {
-            let mut squadron = this.borrow_mut();
-            let roster = &mut squadron.roster;
+            let mut state = this.borrow_mut();
+            let roster = &mut state.roster;
             let spawned = roster.spawned.get_or_insert_with(|| {
                 let mut marked = candidates(node);
                 marked.retain(|child| child.has_meta(SPAWNED));
@@ -141,7 +142,7 @@ impl Roster {
                 return;
             };
             let (number, total) = (spawned.len() + 1, roster.count as i64);
-            drop(squadron);
+            drop(state);
 
             match instantiate(&scene, node) {
                 Ok(mut member) => {
@@ -160,7 +161,7 @@ impl Roster {
                 }
                 Err(rule) => {
                     this.borrow_mut().roster.refused = Some(scene.instance_id());
-                    godot_error!("Formation2D.member_scene can't be spawned: it must be {rule}.");
+                    log_error!("Formation2D.member_scene can't be spawned: it must be {rule}.");
                 }
             }
         }

@@ -1,6 +1,7 @@
-//! One formation's tick: take the roll, step the shape, place the members, send the signals.
+//! One formation's tick: update the members, step the shape, place the members, send the signals.
 
 use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
 
 use arcade_motion_core::formation::Formation;
 use glam::{Affine2, Vec2};
@@ -9,8 +10,9 @@ use godot::classes::{AnimatableBody2D, PhysicsBody2D};
 use super::Formation2D;
 use super::roster::{Roster, candidates};
 use crate::enemy::{self, Enemy};
-use crate::mover::Mover2D;
+use crate::support::convert::any_thread_callable;
 use crate::support::prelude::*;
+use crate::support::progress::Progress;
 
 pub struct Member {
     node: Gd<Node2D>,
@@ -28,9 +30,12 @@ impl Member {
 }
 
 #[derive(Default)]
-pub struct Squadron {
+pub struct FormationState {
     pub formation: Formation<Member>,
     pub roster: Roster,
+    /// The way that a mover is flying it, which a new snake's tail points away from.
+    pub heading: Vec2,
+    pub progress: Progress,
     watches_children: bool,
     is_wiped_out: bool,
     has_reported_mover: bool,
@@ -40,7 +45,7 @@ pub struct Squadron {
     places: Vec<Vec2>,
 }
 
-fn state_of(node: &Gd<Node>) -> Option<Shared<Squadron>> {
+pub fn state_of(node: &Gd<Node>) -> Option<Shared<FormationState>> {
     node.clone()
         .try_cast()
         .ok()
@@ -71,38 +76,21 @@ fn let_fall(formation: &Node2D) {
     }
 }
 
-/// The velocity that a Mover2D child starts the formation with.
-pub fn starting_velocity(formation: &Node2D) -> Vec2 {
-    let children = formation.get_children();
-    let mover = children
-        .iter_shared()
-        .find_map(|child| child.try_cast::<Mover2D>().ok());
-    mover.map_or(Vec2::ZERO, |mover| {
-        let mover = Mover2D::state_of(&mover);
-        let mover = mover.borrow();
-        if mover.velocity == Vec2::ZERO {
-            mover.real_velocity
-        } else {
-            mover.velocity
-        }
-    })
-}
-
-impl Squadron {
+impl FormationState {
     /// Brings the members into line with the children, and returns those that were lost.
-    fn take_roll(this: &Shared<Self>, node: &mut Gd<Node2D>) -> Vec<Member> {
-        if !this.borrow().roster.changed.get() {
-            return this.borrow_mut().formation.dismiss(Member::is_dying);
+    fn update_members(this: &Shared<Self>, node: &mut Gd<Node2D>) -> Vec<Member> {
+        if !this.borrow().roster.changed.load(Relaxed) {
+            return this.borrow_mut().formation.remove_if(Member::is_dying);
         }
         Roster::spawn(this, node);
         if !this.schedule().is_in_tree() {
             return Vec::new();
         }
-        let mut squadron = this.borrow_mut();
-        squadron.roster.changed.set(false);
+        let mut state = this.borrow_mut();
+        state.roster.changed.store(false, Relaxed);
         let children = candidates(node);
         let mut newcomers: HashSet<_> = children.iter().map(Gd::instance_id).collect();
-        let lost = squadron.formation.dismiss(|member| {
+        let lost = state.formation.remove_if(|member| {
             !newcomers.remove(&member.node.instance_id_unchecked()) || member.is_dying()
         });
         let has_body = children
@@ -120,7 +108,7 @@ impl Squadron {
                 node,
             };
             if !member.is_dying() {
-                squadron.formation.join(member, position);
+                state.formation.join(member, position);
             }
         }
         lost
@@ -128,18 +116,13 @@ impl Squadron {
 
     fn advance(this: &Shared<Self>, node: &mut Gd<Node2D>, dt: f64) {
         let was_empty = this.borrow().formation.members().is_empty();
-        let lost = Self::take_roll(this, node);
+        let lost = Self::update_members(this, node);
         if !this.schedule().is_in_tree() {
             return;
         }
         let transform = node.get_global_transform().glam();
         if transform.is_finite() {
-            let heading = if was_empty {
-                starting_velocity(node)
-            } else {
-                Vec2::ZERO
-            };
-            this.borrow_mut().step(transform, heading, was_empty, dt);
+            this.borrow_mut().step(transform, was_empty, dt);
             Self::place_members(this);
         }
         if was_empty
@@ -148,10 +131,10 @@ impl Squadron {
         {
             node.reset_physics_interpolation();
         }
-        let mut squadron = this.borrow_mut();
-        let (has_lost, is_empty) = (!lost.is_empty(), squadron.formation.members().is_empty());
-        squadron.is_wiped_out = is_empty && (has_lost || squadron.is_wiped_out);
-        drop(squadron);
+        let mut state = this.borrow_mut();
+        let (has_lost, is_empty) = (!lost.is_empty(), state.formation.members().is_empty());
+        state.is_wiped_out = is_empty && (has_lost || state.is_wiped_out);
+        drop(state);
         for member in lost {
             if this.schedule().is_in_tree() {
                 let member = member.node.is_instance_valid().then_some(member.node);
@@ -167,21 +150,35 @@ impl Squadron {
     }
 
     /// Steps the shape, and tells each enemy how fast it is going.
-    fn step(&mut self, transform: Affine2, heading: Vec2, is_first: bool, dt: f64) {
+    fn step(&mut self, transform: Affine2, is_first: bool, dt: f64) {
         let before = self.last_transform.replace(transform).unwrap_or(transform);
         self.places.clear();
         self.places.extend(
             self.formation
                 .members()
                 .iter()
-                .map(|seat| before.transform_point2(seat.position)),
+                .map(|member| before.transform_point2(member.position)),
         );
-        self.formation.step(transform, heading, dt);
-        for (seat, &was_at) in self.formation.members().iter().zip(&self.places) {
-            if let Some(enemy) = seat.handle.enemy.as_ref().filter(|_| is_first || dt > 0.0) {
-                let travel = transform.transform_point2(seat.position) - was_at;
+        let inherited = self
+            .progress
+            .take_inherited(Vec2::ZERO)
+            .filter(|_| is_first);
+        self.formation
+            .step(transform, self.heading, dt + inherited.unwrap_or(0.0));
+        self.progress.advance(
+            Vec2::ZERO,
+            if self.formation.spin == 0.0 { 0.0 } else { dt },
+        );
+        for (member, &was_at) in self.formation.members().iter().zip(&self.places) {
+            if let Some(enemy) = member
+                .handle
+                .enemy
+                .as_ref()
+                .filter(|_| is_first || dt > 0.0)
+            {
+                let travel = transform.transform_point2(member.position) - was_at;
                 enemy.borrow_mut().driven_velocity = if is_first {
-                    heading
+                    self.heading
                 } else {
                     travel / dt as f32
                 };
@@ -191,44 +188,40 @@ impl Squadron {
 
     fn place_members(this: &Shared<Self>) {
         for index in 0.. {
-            let squadron = this.borrow();
-            let Some(seat) = squadron.formation.members().get(index) else {
+            let state = this.borrow();
+            let Some(member) = state.formation.members().get(index) else {
                 return;
             };
-            let (member, position) = (direct::Id::of(&seat.handle.node), seat.position);
-            let is_animatable = seat.handle.is_animatable;
+            let (node, position) = (direct::Id::of(&member.handle.node), member.position);
+            let is_animatable = member.handle.is_animatable;
             // Moving a member can run its script.
-            drop(squadron);
+            drop(state);
             if is_animatable {
-                direct::set_position(&member, position.engine());
+                direct::set_position(&node, position.engine());
             } else {
-                direct::move_to(&member, position);
+                direct::move_to(&node, position);
             }
         }
     }
 }
 
-impl Ticked for Squadron {
+impl Ticked for FormationState {
     type Node = Node2D;
     const PHASE: Phase = Phase::Formations;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        let mut squadron = this.borrow_mut();
-        squadron.roster.mark_changed();
-        squadron.last_transform = None;
-        if !std::mem::replace(&mut squadron.watches_children, true) {
-            let changed = squadron.roster.changed.clone();
-            let on_changed =
-                Callable::from_fn("arcade_motion_children_changed", move |_| changed.set(true));
+        let mut state = this.borrow_mut();
+        state.roster.mark_changed();
+        state.last_transform = None;
+        if !std::mem::replace(&mut state.watches_children, true) {
+            let changed = state.roster.changed.clone();
+            let on_changed = move |_: &[&Variant]| changed.store(true, Relaxed);
+            let on_changed = any_thread_callable("arcade_motion_children_changed", on_changed);
             node.connect("child_order_changed", &on_changed);
-            // After a script's `_enter_tree`, and in time for its `_ready`.
-            let (state, mut formation) = (this.clone(), node.clone());
-            let spawn = move |_: &[&Variant]| Roster::spawn(&state, &mut formation);
-            node.connect(
-                "tree_entered",
-                &Callable::from_fn("arcade_motion_spawn", spawn),
-            );
         }
+        drop(state);
+        // In time for its script's `_ready`.
+        Roster::spawn(this, node);
     }
 
     fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {

@@ -21,7 +21,6 @@ pub struct Reader {
 impl Reader {
     /// The program for `resource`. It goes straight if the motion is unusable.
     pub fn compile(&mut self, resource: &Gd<Resource>) -> Program {
-        let _turn = direct::turn_to_read();
         let program = self.read(resource).map(|motion| Program::new(&motion));
         program
             .unwrap_or(Ok(Program::default()))
@@ -35,7 +34,6 @@ impl Reader {
 
     /// Whether any resource that was read has been edited since.
     pub fn is_stale(&self) -> bool {
-        let _turn = direct::turn_to_read();
         self.sources
             .iter()
             .any(|(source, stamp)| source.stamp() != *stamp)

@@ -1,7 +1,6 @@
 //! A node's `motion` property, kept compiled as its resources are edited.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::motion::Program;
 
@@ -13,7 +12,7 @@ use crate::support::stored::Stored;
 /// One resource's program, shared by all who use it.
 #[derive(Default)]
 struct Compiled {
-    program: Rc<Program>,
+    program: Arc<Program>,
     reader: Option<Reader>,
     checked_in_pass: Option<u64>,
 }
@@ -35,19 +34,19 @@ pub enum Change {
 #[derive(Default)]
 pub struct MotionRef {
     resource: Option<Gd<Resource>>,
-    compiled: Option<Rc<RefCell<Compiled>>>,
+    compiled: Option<Arc<Lock<Compiled>>>,
     /// `None` until the first refresh.
-    program: Option<Rc<Program>>,
+    program: Option<Arc<Program>>,
 }
 
 impl MotionRef {
     /// The program, up to date with any edits, and how it differs from the last one returned.
     /// Resources are checked once for each `pass` (a [`Frame::number`]), or every time for `None`.
     #[inline]
-    pub fn refresh(&mut self, pass: Option<u64>) -> (&Rc<Program>, Change) {
+    pub fn refresh(&mut self, pass: Option<u64>) -> (&Arc<Program>, Change) {
         let compiled = self.compiled.get_or_insert_with(|| match &self.resource {
             Some(resource) => COMPILED.with(|all| all.share(resource.instance_id())),
-            None => Rc::default(),
+            None => Arc::default(),
         });
         let mut compiled = compiled.borrow_mut();
         if let Some(resource) = &self.resource
@@ -57,7 +56,7 @@ impl MotionRef {
             compiled.recompile(resource);
         }
         let change = match &self.program {
-            Some(old) if Rc::ptr_eq(old, &compiled.program) => Change::None,
+            Some(old) if Arc::ptr_eq(old, &compiled.program) => Change::None,
             Some(old) if old.shares_layout_with(&compiled.program) => Change::Parameters,
             _ => Change::Restart,
         };
@@ -83,14 +82,14 @@ impl Compiled {
     #[cold]
     fn recompile(&mut self, resource: &Gd<Resource>) {
         let mut reader = Reader::default();
-        self.program = Rc::new(reader.compile(resource));
+        self.program = Arc::new(reader.compile(resource));
         let known = self.reader.as_ref().map_or(&[][..], |old| &old.problems);
         for problem in reader
             .problems
             .iter()
             .filter(|problem| !known.contains(problem))
         {
-            godot_warn!("{problem}");
+            log_warning!("{problem}");
         }
         self.reader = Some(reader);
     }

@@ -1,7 +1,6 @@
 //! Moving a `CharacterBody2D`, whose spawner and own script may set its velocity and move it too.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Mat2, Vec2};
 use godot::classes::CharacterBody2D;
@@ -30,7 +29,7 @@ thread_local! {
 
 pub struct Character {
     body: Gd<CharacterBody2D>,
-    left: Rc<RefCell<Option<Left>>>,
+    left: Arc<Lock<Option<Left>>>,
     /// The velocity that the mover last took from the body.
     pub adopted: Vec2,
     /// A script moves the body by its `velocity`, which is therefore the script's alone.
@@ -126,7 +125,7 @@ impl Character {
             0
         };
         if self.doubled_ticks == TICKS_BEFORE_WARNING {
-            godot_warn!(
+            log_warning!(
                 "{}: Both a script and a Mover2D move this body, so their speeds add up. Remove \
                  the script's move_and_slide() or move_and_collide(), or the mover's velocity.",
                 self.body.get_path()

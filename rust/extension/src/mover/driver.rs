@@ -8,22 +8,23 @@ use godot::classes::PhysicsBody2D;
 
 use super::animatable::Animatable;
 use super::character::Character;
-use super::rigid::Rigid;
+use super::rigid::{Rigid, Sent};
 use crate::boat::{BoatState, SteeredBoat};
 use crate::body::{self, ParentSpace};
 use crate::enemy::{self, Enemy};
-use crate::support::direct::Presence;
+use crate::formation::{self, FormationState};
 use crate::support::prelude::*;
 
 pub const NEEDS_PARENT: &str =
     "A Mover2D moves its parent, which must be a Node2D. Make it a child of the node to move.";
 
-enum Kind {
+enum ParentKind {
     Plain,
     /// A static body, which is placed like a plain node.
     Static,
     Animatable(Animatable),
     Enemy(Shared<Enemy>),
+    Formation(Shared<FormationState>),
     Character(Character),
     Rigid(Rigid),
     Boat(Shared<BoatState>, Pilot),
@@ -56,7 +57,7 @@ pub struct Move<'a> {
 pub struct Driver {
     pub parent: Gd<Node2D>,
     space: ParentSpace,
-    kind: Kind,
+    kind: ParentKind,
     anchor: Anchor,
     is_attached: bool,
     is_steering: bool,
@@ -64,11 +65,11 @@ pub struct Driver {
 
 impl Driver {
     /// Takes hold of `parent`, carrying on from the mover's `last` hold.
-    pub fn attach(parent: Gd<Node2D>, presence: &Presence, last: Option<Self>) -> Self {
+    pub fn attach(parent: Gd<Node2D>, last: Option<Self>) -> Self {
         let mut driver = match last {
             Some(last) if last.parent.instance_id_unchecked() == parent.instance_id() => last,
             last => Self {
-                kind: Kind::of(&parent),
+                kind: ParentKind::of(&parent),
                 parent,
                 space: ParentSpace::default(),
                 anchor: last.map(|last| last.anchor).unwrap_or_default(),
@@ -76,14 +77,14 @@ impl Driver {
                 is_steering: false,
             },
         };
-        let space = ParentSpace::of(&driver.parent, presence);
+        let space = ParentSpace::of(&driver.parent);
         if !std::mem::replace(&mut driver.space, space).is_same(&driver.space) {
             driver.anchor.change_space();
         }
         driver.detach();
         match &mut driver.kind {
-            Kind::Enemy(enemy) => enemy.borrow_mut().movers += 1,
-            Kind::Animatable(animatable) => animatable.take_over_sync(),
+            ParentKind::Enemy(enemy) => enemy.borrow_mut().movers += 1,
+            ParentKind::Animatable(animatable) => animatable.take_over_sync(),
             _ => {}
         }
         driver.is_attached = true;
@@ -94,9 +95,9 @@ impl Driver {
     pub fn detach(&mut self) {
         if std::mem::take(&mut self.is_attached) {
             match &mut self.kind {
-                Kind::Animatable(animatable) => animatable.hand_back_sync(),
-                Kind::Enemy(enemy) => enemy.borrow_mut().movers -= 1,
-                Kind::Boat(boat, _) => boat.borrow_mut().steer_input = Vec2::ZERO,
+                ParentKind::Animatable(animatable) => animatable.hand_back_sync(),
+                ParentKind::Enemy(enemy) => enemy.borrow_mut().movers -= 1,
+                ParentKind::Boat(boat, _) => boat.borrow_mut().steer_input = Vec2::ZERO,
                 _ => {}
             }
         }
@@ -109,43 +110,57 @@ impl Driver {
 
     /// The parent's position. The engine has the last word on a body's.
     #[inline]
-    pub fn position(&self, presence: &Presence) -> Vec2 {
+    pub fn position(&self) -> Vec2 {
         let position = match self.moves_body() {
-            true => direct::position(presence.of(&self.parent)),
+            true => direct::position(&self.parent),
             false => self.anchor.placed(),
         };
         position.unwrap_or_default()
     }
 
+    /// Tells a formation which way it is flown.
+    #[inline]
+    pub fn tell_heading(&self, heading: Vec2) {
+        if let ParentKind::Formation(formation) = &self.kind {
+            formation.borrow_mut().heading = heading;
+        }
+    }
+
     pub fn moves_body(&self) -> bool {
-        !matches!(self.kind, Kind::Plain | Kind::Enemy(_))
+        !matches!(
+            self.kind,
+            ParentKind::Plain | ParentKind::Enemy(_) | ParentKind::Formation(_)
+        )
     }
 
     /// Whether the parent is a body with a velocity of its own.
     pub fn has_velocity(&self) -> bool {
-        matches!(self.kind, Kind::Character(_) | Kind::Rigid(_))
+        matches!(self.kind, ParentKind::Character(_) | ParentKind::Rigid(_))
     }
 
     /// Keeps a body or a boat still while the mover is not active. This can run scripts.
-    pub fn hold(&mut self, presence: &Presence, frame: &Frame, velocity: &mut Vec2) {
+    pub fn hold(&mut self, frame: &Frame, velocity: &mut Vec2) {
         match &mut self.kind {
-            Kind::Character(character) => {
+            ParentKind::Character(character) => {
                 character.observe();
             }
-            Kind::Rigid(rigid) if !rigid.is_frozen() => {
+            ParentKind::Rigid(rigid) if !rigid.is_frozen() => {
                 rigid.adopt_velocity(velocity, frame);
+                rigid.sent = None;
                 rigid.launch(Vec2::ZERO, None, frame);
             }
             // The node is still a tick behind its collider.
-            Kind::Animatable(animatable) if animatable.shown != Some(self.anchor.position()) => {
-                if let Some(start) = self.start(presence, None, velocity)
-                    && let Kind::Animatable(animatable) = &mut self.kind
+            ParentKind::Animatable(animatable)
+                if animatable.shown != Some(self.anchor.position()) =>
+            {
+                if let Some(start) = self.start(None, velocity)
+                    && let ParentKind::Animatable(animatable) = &mut self.kind
                 {
                     let place = self.anchor.position();
                     animatable.glide(place, place, None, start.space, frame.delta as f32);
                 }
             }
-            Kind::Boat(boat, _) if std::mem::take(&mut self.is_steering) => {
+            ParentKind::Boat(boat, _) if std::mem::take(&mut self.is_steering) => {
                 boat.borrow_mut().steer_input = Vec2::ZERO;
             }
             _ => {}
@@ -155,8 +170,8 @@ impl Driver {
     /// Notes how such a body is moving, so that only what changes from now on is adopted.
     pub fn observe(&mut self) -> Vec2 {
         match &mut self.kind {
-            Kind::Character(character) => character.observe(),
-            Kind::Rigid(rigid) => rigid.observe(),
+            ParentKind::Character(character) => character.observe(),
+            ParentKind::Rigid(rigid) => rigid.observe(),
             _ => Vec2::ZERO,
         }
     }
@@ -166,7 +181,7 @@ impl Driver {
         let given = self.observe();
         if *velocity == Vec2::ZERO && body::is_usable_velocity(given) {
             *velocity = given;
-            if let Kind::Character(character) = &mut self.kind {
+            if let ParentKind::Character(character) = &mut self.kind {
                 character.adopted = given;
             }
         }
@@ -175,43 +190,44 @@ impl Driver {
     /// Reads the parent, and takes into `velocity` what a script has given a body. `None` once the
     /// parent is a dying enemy, which falls by itself.
     #[inline]
-    pub fn start(
-        &mut self,
-        presence: &Presence,
-        frame: Option<&Frame>,
-        velocity: &mut Vec2,
-    ) -> Option<Start> {
+    pub fn start(&mut self, frame: Option<&Frame>, velocity: &mut Vec2) -> Option<Start> {
         let dt = frame.map_or(0.0, |frame| frame.delta as f32);
-        let (local, space) = self.space.locate(&self.parent, presence)?;
+        let (local, space) = self.space.locate(&self.parent)?;
         let global = space.transform_point2(local);
         if !global.is_finite() {
             return None;
         }
         let placed = self.anchor.placed().unwrap_or(local);
-        // The engine moves a body in global space, which rounds its position.
-        let unless_within = |slack: f32| {
-            let size = global.abs().max(local.abs()).max_element();
-            let is_as_placed = local.abs_diff_eq(placed, slack + 2.0 * f32::EPSILON * size);
-            if is_as_placed { placed } else { local }
-        };
         let (mut seen, mut up, mut lead) = (local, Vec2::ZERO, None);
         match &mut self.kind {
-            Kind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
-            Kind::Plain | Kind::Static | Kind::Enemy(_) => {}
-            Kind::Boat(boat, pilot) => lead = Some(pilot.lead(global, &boat.borrow().handling, dt)),
-            Kind::Animatable(animatable) if self.anchor.placed().is_some() => {
+            ParentKind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
+            ParentKind::Plain
+            | ParentKind::Static
+            | ParentKind::Enemy(_)
+            | ParentKind::Formation(_) => {}
+            ParentKind::Boat(..) if frame.is_none() => return None,
+            ParentKind::Boat(boat, pilot) => {
+                lead = Some(pilot.lead(global, &boat.borrow().handling, dt))
+            }
+            ParentKind::Animatable(animatable) if self.anchor.placed().is_some() => {
                 seen = placed + (local - animatable.shown.unwrap_or(placed));
             }
-            Kind::Animatable(_) => {}
-            Kind::Character(character) => {
-                (seen, up) = (unless_within(0.0), character.up());
+            ParentKind::Animatable(_) => {}
+            ParentKind::Character(character) => {
+                (seen, up) = (body::unrounded(local, space, &self.anchor), character.up());
                 if dt > 0.0 {
                     character.adopt_velocity(velocity, local, space.matrix2, dt);
                 }
             }
-            Kind::Rigid(rigid) => {
-                seen =
-                    unless_within(frame.map_or(0.0, |frame| rigid.adopt_velocity(velocity, frame)));
+            ParentKind::Rigid(rigid) => {
+                let slack = frame.map_or(0.0, |frame| rigid.adopt_velocity(velocity, frame));
+                if self.anchor.placed().is_some() {
+                    let moved = rigid.deflection(global, space);
+                    let moved = moved.unwrap_or_else(|| space.matrix2 * (local - placed));
+                    let rounding = 4.0 * f32::EPSILON * global.abs().max_element();
+                    let is_real = moved.length() > slack + rounding;
+                    seen = placed + self.anchor.local_direction(moved) * f32::from(is_real);
+                }
             }
         }
         let position = self.anchor.locate(seen, space, dt);
@@ -228,12 +244,12 @@ impl Driver {
     /// Moves and turns the parent. Takes from `velocity` what a wall has stopped. This can run
     /// scripts.
     #[inline]
-    pub fn apply(&mut self, presence: &Presence, start: &Start, next: Move, velocity: &mut Vec2) {
+    pub fn apply(&mut self, start: &Start, next: Move, velocity: &mut Vec2) {
         let (step, dt) = (
             next.step,
             next.frame.map_or(0.0, |frame| frame.delta as f32),
         );
-        if let Kind::Boat(boat, pilot) = &mut self.kind {
+        if let ParentKind::Boat(boat, pilot) = &mut self.kind {
             self.is_steering = true;
             let mut boat = boat.borrow_mut();
             boat.steer_input = pilot.steer(
@@ -243,49 +259,48 @@ impl Driver {
             );
             return;
         }
-        // One that lands on its target in every tick ends each at rest, yet has a direction.
-        let heading = if step.velocity == Vec2::ZERO && step.travel.length_squared() > 1e-4 {
-            step.travel
-        } else {
-            step.velocity
-        };
         let rotation = next
             .forward_angle
-            .filter(|_| heading.length_squared() > 1e-4)
-            .map(|forward| {
-                body::rotation_facing(&self.parent, forward, self.anchor.local_direction(heading))
+            .zip(step.direction())
+            .map(|(forward, direction)| {
+                body::rotation_facing(
+                    &self.parent,
+                    forward,
+                    self.anchor.local_direction(direction),
+                )
             });
-        let parent = presence.of(&self.parent);
+        let parent = &self.parent;
         let from = self.anchor.position();
         let to = self.anchor.advance(step);
-        // A body does not sweep through the jump that an ancestor's flip or turn calls for.
-        let travel_of_body = || {
-            if from.abs_diff_eq(start.local, 1e-3 + 1e-6 * from.abs().max_element()) {
-                return start.space.matrix2 * (to - start.local);
-            }
-            // A body tells the server of a move only if its global transform has been read since
-            // the last one.
-            direct::global_transform(parent);
-            direct::set_position(parent, from.engine());
-            start.space.matrix2 * (to - from)
-        };
+        let travel_of_body = || body::travel(parent, start.local, [from, to], start.space);
         match (&mut self.kind, next.frame) {
-            (Kind::Rigid(rigid), Some(frame)) if !rigid.is_frozen() => {
+            (ParentKind::Rigid(rigid), Some(frame)) if !rigid.is_frozen() => {
                 let mirror = start.space.matrix2.determinant().signum();
                 let turn =
                     rotation.map(|to| shortest_turn(self.parent.get_rotation(), to) * mirror);
-                return rigid.launch(travel_of_body() / dt, turn.map(|turn| turn / dt), frame);
+                let travel = travel_of_body();
+                rigid.sent = Some(Sent {
+                    from,
+                    space: start.space,
+                    travel,
+                });
+                return rigid.launch(travel / dt, turn.map(|turn| turn / dt), frame);
             }
-            (Kind::Character(character), Some(_)) => {
+            (ParentKind::Character(character), Some(_)) => {
                 character.slide(travel_of_body(), dt, velocity, next.falls);
             }
-            (Kind::Animatable(animatable), _) => {
+            (ParentKind::Animatable(animatable), _) => {
                 return animatable.glide(from, to, rotation, start.space, dt);
             }
             (kind, _) => {
-                if let Kind::Enemy(enemy) = kind {
+                if let ParentKind::Enemy(enemy) = kind {
                     enemy.borrow_mut().driven_velocity = step.velocity;
                 }
+                self.tell_heading(if *velocity == Vec2::ZERO {
+                    step.velocity
+                } else {
+                    *velocity
+                });
                 if to != start.local {
                     direct::set_position(parent, to.engine());
                 }
@@ -297,10 +312,10 @@ impl Driver {
     }
 }
 
-impl Kind {
+impl ParentKind {
     fn of(parent: &Gd<Node2D>) -> Self {
         if !parent.is_class("CollisionObject2D") {
-            Self::Plain
+            formation::state_of(&parent.clone().upcast()).map_or(Self::Plain, Self::Formation)
         } else if let Some(enemy) = enemy::state_of(&parent.clone().upcast()) {
             Self::Enemy(enemy)
         } else if let Ok(boat) = parent.clone().try_cast() {

@@ -1,25 +1,25 @@
 //! Flocks of movers that share a `MotionFlock`.
 //!
-//! Each mover signs in after it moves. The first to step in the next pass works out the nudges of
-//! all who signed in, so every one of them sees the same moment.
+//! Each mover records its position after it moves. The first to step in the next pass works out the nudges of
+//! all who did, so every one of them sees the same moment.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::motion::{Flock, Neighbours, Program};
 use glam::Vec2;
 use godot::obj::InstanceId;
 
+use crate::support::lock::Lock;
 use crate::support::registry::Registry;
 use crate::ticker::Frame;
 
 #[derive(Default)]
-struct Roll {
+struct FlockBuffer {
     positions: Vec<Vec2>,
     velocities: Vec<Vec2>,
     nudges: Vec<Vec2>,
     neighbours: Neighbours,
-    /// The pass that is signing in, and the one that `nudges` is for.
+    /// The pass that is being recorded, and the one that `nudges` is for.
     pass: u64,
     nudged_pass: u64,
 }
@@ -28,10 +28,10 @@ struct Roll {
 type Key = (u64, Option<InstanceId>, bool);
 
 thread_local! {
-    static ROLLS: Registry<Key, Roll> = Registry::default();
+    static BUFFERS: Registry<Key, FlockBuffer> = Registry::default();
 }
 
-impl Roll {
+impl FlockBuffer {
     fn open(&mut self, flock: &Flock, pass: u64) {
         if self.pass == pass {
             return;
@@ -48,9 +48,9 @@ impl Roll {
 
 struct Membership {
     key: Key,
-    roll: Rc<RefCell<Roll>>,
-    /// The pass that it last signed in for, and its place on the roll then.
-    ticket: Option<(u64, usize)>,
+    buffer: Arc<Lock<FlockBuffer>>,
+    /// The pass that it was last recorded in, and its place in the buffer then.
+    entry: Option<(u64, usize)>,
 }
 
 /// One mover's flocks, in the order of its program's.
@@ -76,22 +76,22 @@ impl Flocking {
                 .is_none_or(|membership| membership.key != key)
             {
                 self.0.truncate(count);
-                let roll = ROLLS.with(|rolls| rolls.share(key));
+                let buffer = BUFFERS.with(|buffers| buffers.share(key));
                 self.0.push(Membership {
                     key,
-                    roll,
-                    ticket: None,
+                    buffer,
+                    entry: None,
                 });
             }
-            let mut roll = self.0[count].roll.borrow_mut();
-            roll.open(flock, frame.number);
-            let ticket = self.0[count]
-                .ticket
-                .filter(|&(pass, _)| pass == roll.nudged_pass);
+            let mut buffer = self.0[count].buffer.borrow_mut();
+            buffer.open(flock, frame.number);
+            let entry = self.0[count]
+                .entry
+                .filter(|&(pass, _)| pass == buffer.nudged_pass);
             Program::set_nudge(
                 memory,
                 slot,
-                ticket.map_or(Vec2::ZERO, |(_, place)| roll.nudges[place]),
+                entry.map_or(Vec2::ZERO, |(_, place)| buffer.nudges[place]),
             );
             count += 1;
         }
@@ -100,12 +100,12 @@ impl Flocking {
 
     /// Follows [`sense`](Self::sense), once the mover has stepped.
     #[inline]
-    pub fn sign_in(&mut self, position: Vec2, velocity: Vec2) {
+    pub fn record(&mut self, position: Vec2, velocity: Vec2) {
         for membership in &mut self.0 {
-            let mut roll = membership.roll.borrow_mut();
-            membership.ticket = Some((roll.pass, roll.positions.len()));
-            roll.positions.push(position);
-            roll.velocities.push(velocity);
+            let mut buffer = membership.buffer.borrow_mut();
+            membership.entry = Some((buffer.pass, buffer.positions.len()));
+            buffer.positions.push(position);
+            buffer.velocities.push(velocity);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The nodes of a group that movers can go for, read once for all of them.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::nearest::PointSet;
 use glam::Vec2;
@@ -26,7 +25,7 @@ thread_local! {
 pub struct Group {
     name: StringName,
     viewport: Gd<Viewport>,
-    snapshot: Rc<RefCell<Snapshot>>,
+    snapshot: Arc<Lock<Snapshot>>,
 }
 
 fn is_alive(node: &Gd<Node>) -> bool {
@@ -91,6 +90,9 @@ impl Group {
         seeker: InstanceId,
         moment: Option<u64>,
     ) -> Option<(Vec2, InstanceId)> {
+        if moment.is_none() {
+            return self.nearest(from, seeker, moment);
+        }
         let size = self.viewport.get_tree().get_node_count_in_group(&self.name);
         let check = |(_, id): (Vec2, InstanceId)| {
             let node = Gd::<Node2D>::try_from_instance_id(id).ok()?;

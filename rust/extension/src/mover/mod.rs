@@ -36,7 +36,7 @@ node_class! {
         /// orbits and paths are added on top of it. If it is zero, a [CharacterBody2D] or
         /// [RigidBody2D] starts with its own velocity.
         #[export(range = (-1000.0, 1000.0, 0.1, or_greater, or_less, suffix = "px/s"))]
-        velocity: Vector2 => velocity, within limits::SIGNED;
+        velocity: Vector2 => agent.member.velocity, within limits::SIGNED;
         /// Turn the parent to face the way it is going.
         #[export]
         face_velocity: bool => face_velocity, then relist_properties;
@@ -45,7 +45,7 @@ node_class! {
         forward_angle: f32 => forward_angle, within limits::ANGLE;
         /// Sets this mover's random turns apart from those of another that starts in the same place.
         #[export(range = (0.0, 1000.0, 1.0, or_greater))]
-        seed: i64 => seed, within limits::BITS;
+        seed: i64 => agent.member.seed, within limits::BITS;
         /// Where the parent is (x and y) and for how many seconds it has moved (z). A copy that is made
         /// with [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
         #[export(storage)]
@@ -110,12 +110,12 @@ node_class! {
 
         #[func]
         fn get_speed(&self) -> f32 {
-            self.state.borrow().velocity.length()
+            self.state.borrow().agent.member.velocity.length()
         }
 
         #[func]
         fn set_speed(&mut self, value: f32) {
-            if accepts("Mover2D.speed", &value, limits::SIZE) {
+            if limits::accepts_property(self, "speed", &value, limits::SIZE) {
                 let angle = self.get_angle();
                 self.state.borrow_mut().set_course(angle, value);
             }
@@ -128,7 +128,7 @@ node_class! {
 
         #[func]
         fn set_angle(&mut self, value: f32) {
-            if accepts("Mover2D.angle", &value, limits::ANGLE) {
+            if limits::accepts_property(self, "angle", &value, limits::ANGLE) {
                 let speed = self.get_speed();
                 self.state.borrow_mut().set_course(value, speed);
             }

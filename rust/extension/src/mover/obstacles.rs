@@ -1,7 +1,7 @@
 //! What a mover's `MotionAvoid` steers round.
 
 use arcade_motion_core::collision::{Bounds, Filter, WorldObstacles};
-use arcade_motion_core::motion::{Member, NoObstacles, Program, Step};
+use arcade_motion_core::motion::{Agent, Member, NoObstacles, Program, Step};
 
 use crate::scene::world::{Purpose, SceneWorld, with_world};
 use crate::support::convert::id_of;
@@ -13,8 +13,7 @@ const SLACK: f32 = 4000.0;
 /// One step of a mover's motion, in which neither the moved node nor its target is in the way.
 pub struct MoverStep<'a> {
     pub program: &'a Program,
-    pub member: &'a mut Member,
-    pub memory: &'a mut [u64],
+    pub agent: &'a mut Agent,
     pub dt: f64,
     pub moved: &'a Gd<Node2D>,
     pub target: Option<InstanceId>,
@@ -30,10 +29,7 @@ impl MoverStep<'_> {
                 self.take_in(world)
             })
         });
-        step.unwrap_or_else(|| {
-            self.program
-                .step(self.member, self.memory, self.dt, &NoObstacles)
-        })
+        step.unwrap_or_else(|| self.agent.step(self.program, self.dt, &NoObstacles))
     }
 
     #[inline(never)]
@@ -42,7 +38,7 @@ impl MoverStep<'_> {
         if world.has_tiles(mask) {
             let Member {
                 position, velocity, ..
-            } = *self.member;
+            } = self.agent.member;
             let way = (velocity.length() + SLACK) * self.dt as f32;
             world.load_tiles(Bounds::between(position, position).grown(lookout + way));
         }
@@ -53,7 +49,6 @@ impl MoverStep<'_> {
             view: world.collision.prepare_view(Filter::obstacles(mask), hint),
             is_ignored: &|owner| ignored.contains(&Some(owner)),
         };
-        self.program
-            .step(self.member, self.memory, self.dt, &obstacles)
+        self.agent.step(self.program, self.dt, &obstacles)
     }
 }

@@ -1,9 +1,8 @@
 //! Moving a `RigidBody2D` by its velocity, so that it still collides.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::BodyState;
 use godot::classes::{PhysicsDirectBodyState2D, PhysicsServer2D, RigidBody2D};
 
@@ -26,15 +25,42 @@ thread_local! {
     static EXPECTED: Registry<InstanceId, Option<Expected>> = Registry::default();
 }
 
+/// A move that the engine is to make.
+pub struct Sent {
+    /// A position in `space`.
+    pub from: Vec2,
+    pub space: Affine2,
+    /// Global.
+    pub travel: Vec2,
+}
+
 pub struct Rigid {
+    pub sent: Option<Sent>,
     body: Gd<RigidBody2D>,
-    expected: Rc<RefCell<Option<Expected>>>,
+    expected: Arc<Lock<Option<Expected>>>,
 }
 
 impl Rigid {
     pub fn new(body: Gd<RigidBody2D>) -> Self {
         let expected = EXPECTED.with(|all| all.share(body.instance_id()));
-        Self { body, expected }
+        Self {
+            body,
+            expected,
+            sent: None,
+        }
+    }
+
+    /// How far the body, now at `global` and in `space`, is from where its last move should have
+    /// left it. The engine carries it with its ancestors in some ticks and not in others.
+    pub fn deflection(&mut self, global: Vec2, space: Affine2) -> Option<Vec2> {
+        let sent = self.sent.take()?;
+        let [left_behind, carried] = [sent.space, space]
+            .map(|space| global - (space.transform_point2(sent.from) + sent.travel));
+        Some(if carried.length_squared() < left_behind.length_squared() {
+            carried
+        } else {
+            left_behind
+        })
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -64,10 +90,10 @@ impl Rigid {
         let state = PhysicsServer2D::singleton()
             .body_get_state(self.body.get_rid(), BodyState::LINEAR_VELOCITY);
         let velocity = state.try_to::<Vector2>().unwrap_or_default().glam();
-        self.expected.replace(Some(Expected {
+        *self.expected.borrow_mut() = Some(Expected {
             velocity,
             ..Expected::default()
-        }));
+        });
         velocity
     }
 
@@ -118,11 +144,11 @@ impl Rigid {
             self.body
                 .set_angular_velocity(spin / kept(angular_damp, dt));
         }
-        self.expected.replace(Some(Expected {
+        *self.expected.borrow_mut() = Some(Expected {
             velocity,
             gravity,
             pass,
-        }));
+        });
     }
 }
 

@@ -1,16 +1,17 @@
 //! One mover's tick: read the scene, step the motion, move the parent, send the signals.
 
-use arcade_motion_core::motion::{Member, NoObstacles, Step};
+use arcade_motion_core::motion::{Agent, NoObstacles, Step};
 use glam::Vec2;
 
 use super::driver::{Driver, Move, NEEDS_PARENT, Start};
 use super::flocking::Flocking;
 use super::obstacles::MoverStep;
 use super::target::Targeting;
+use crate::formation;
 use crate::motions::{Change, MotionRef};
 use crate::support::prelude::*;
 use crate::support::progress::Progress;
-use crate::{formation, ticker};
+use crate::ticker::{self, LastPass};
 
 pub const HELD_BY_FORMATION: &str = "The parent is in a Formation2D, which decides where it goes. \
     Make this mover a child of the formation, or have it move a child of the member.";
@@ -20,23 +21,17 @@ const HAS_DRIVEN_BODY: &str = "_has_driven_body";
 #[derive(Default)]
 pub struct Mover {
     pub motion: MotionRef,
-    /// Of the base, without offsets.
-    pub velocity: Vec2,
+    pub agent: Agent,
     pub real_velocity: Vec2,
     pub face_velocity: bool,
     pub forward_angle: f32,
-    pub seed: u32,
     pub targeting: Targeting,
     pub progress: Progress,
-    /// The way that it points while the velocity is zero, so `angle` can be set before `speed`.
-    heading: Vec2,
     world: Option<InstanceId>,
     has_settled: bool,
-    /// The [`Frame::count`] of its last step.
-    last_count: Option<u64>,
+    last_pass: LastPass,
     /// The parent is in a formation, and the user has not been told yet.
     is_held: bool,
-    memory: Vec<u64>,
     last: Step,
     driver: Option<Driver>,
     flocking: Flocking,
@@ -44,20 +39,20 @@ pub struct Mover {
 
 impl Mover {
     pub fn angle(&self) -> f32 {
-        if self.velocity == Vec2::ZERO {
-            self.heading.to_angle()
+        if self.agent.member.velocity == Vec2::ZERO {
+            self.agent.member.heading.to_angle()
         } else {
-            self.velocity.to_angle()
+            self.agent.member.velocity.to_angle()
         }
     }
 
     pub fn set_course(&mut self, angle: f32, speed: f32) {
-        self.heading = Vec2::from_angle(angle);
-        self.velocity = self.heading * speed;
+        self.agent.member.heading = Vec2::from_angle(angle);
+        self.agent.member.velocity = self.agent.member.heading * speed;
     }
 
     pub fn restart(&mut self) {
-        self.memory.fill(0);
+        self.agent.memory.fill(0);
         self.progress = Progress::default();
         self.last = Step::default();
     }
@@ -78,15 +73,10 @@ impl Mover {
             if inherited.is_none() {
                 self.progress = Progress::default();
             }
-            self.memory.clear();
-            self.memory.resize(program.memory_words(), 0);
+            self.agent.start(program);
             self.last = Step::default();
         }
-        if frame.is_some_and(|frame| {
-            self.last_count
-                .replace(frame.count)
-                .is_some_and(|last| last + 1 != frame.count)
-        }) {
+        if frame.is_some_and(|frame| !self.last_pass.is_followed_by(frame)) {
             self.targeting.forget_track();
         }
         let moment = pass.or_else(ticker::moment);
@@ -95,24 +85,18 @@ impl Mover {
                 .follow(&driver.parent, start.position, moment, dt as f32);
         if let Some(frame) = frame {
             self.flocking
-                .sense(program, &mut self.memory, self.world, frame);
+                .sense(program, &mut self.agent.memory, self.world, frame);
         }
-        let mut member = Member {
-            position: start.position,
-            velocity: self.velocity,
-            heading: self.heading,
-            up: start.up,
-            target,
-            seed: self.seed,
-        };
-        if let Some(seconds) = inherited {
-            self.last = program.step(&mut { member }, &mut self.memory, seconds, &NoObstacles);
+        let member = &mut self.agent.member;
+        (member.position, member.up, member.target) = (start.position, start.up, target);
+        if let Some(seconds) = inherited.filter(|_| !program.resumes_in_place()) {
+            let mut member = *member;
+            self.last = program.step(&mut member, &mut self.agent.memory, seconds, &NoObstacles);
             driver.inherit_offset(self.last.offset);
         }
         let step = MoverStep {
             program,
-            member: &mut member,
-            memory: &mut self.memory,
+            agent: &mut self.agent,
             dt: dt * f64::from(start.time_scale),
             moved: &driver.parent,
             target: self.targeting.followed,
@@ -120,9 +104,7 @@ impl Mover {
         .take(frame);
         if frame.is_some() {
             self.flocking
-                .sign_in(start.position + step.travel, member.velocity);
-            member.keep_heading();
-            (self.velocity, self.heading) = (member.velocity, member.heading);
+                .record(start.position + step.travel, self.agent.member.velocity);
         }
         self.real_velocity = step.velocity;
         (
@@ -135,13 +117,12 @@ impl Mover {
     /// Steps and moves the parent. Returns the step before, this one, and whether the target was lost.
     #[inline]
     fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
-        let presence = &this.schedule().presence;
         let mut guard = this.borrow_mut();
         let mover = &mut *guard;
         let start = mover
             .driver
             .as_mut()?
-            .start(presence, frame, &mut mover.velocity)?;
+            .start(frame, &mut mover.agent.member.velocity)?;
         // Taken out, because moving the parent can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
         let (step, lost, falls) = mover.step(&mut driver, &start, frame);
@@ -155,16 +136,16 @@ impl Mover {
             forward_angle: mover.face_velocity.then_some(mover.forward_angle),
             falls,
         };
-        let stepped = mover.velocity;
+        let stepped = mover.agent.member.velocity;
         drop(guard);
 
         let mut velocity = stepped;
-        driver.apply(presence, &start, next, &mut velocity);
+        driver.apply(&start, next, &mut velocity);
         let mut mover = this.borrow_mut();
         let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
-        mover.progress.advance(driver.position(presence), dt);
+        mover.progress.advance(driver.position(), dt);
         if velocity != stepped {
-            mover.velocity = velocity;
+            mover.agent.member.velocity = velocity;
         }
         if this.schedule().is_in_tree() {
             mover.driver.get_or_insert(driver);
@@ -174,12 +155,12 @@ impl Mover {
 
     fn hold(this: &Shared<Self>, frame: &Frame) {
         let mut mover = this.borrow_mut();
-        let (driver, mut velocity) = (mover.driver.take(), mover.velocity);
+        let (driver, mut velocity) = (mover.driver.take(), mover.agent.member.velocity);
         drop(mover);
         if let Some(mut driver) = driver {
-            driver.hold(&this.schedule().presence, frame, &mut velocity);
+            driver.hold(frame, &mut velocity);
             let mut mover = this.borrow_mut();
-            mover.velocity = velocity;
+            mover.agent.member.velocity = velocity;
             if this.schedule().is_in_tree() {
                 mover.driver.get_or_insert(driver);
             }
@@ -191,7 +172,7 @@ impl Mover {
         this.borrow_mut().is_held = false;
         let formation = node.get_parent().and_then(|member| member.get_parent());
         if formation.is_some_and(|formation| formation::first_held_mover(&formation)) {
-            godot_warn!("{}: {HELD_BY_FORMATION}", node.get_path());
+            log_warning!("{}: {HELD_BY_FORMATION}", node.get_path());
         }
     }
 }
@@ -201,15 +182,14 @@ impl Ticked for Mover {
     const PHASE: Phase = Phase::Movers;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        let presence = &this.schedule().presence;
         let last = this.borrow_mut().driver.take();
-        let Some(parent) = presence
-            .include_parent_of(node)
+        let Some(parent) = node
+            .get_parent()
             .and_then(|parent| parent.try_cast::<Node2D>().ok())
         else {
-            return godot_warn!("{}: {NEEDS_PARENT}", node.get_path());
+            return log_warning!("{}: {NEEDS_PARENT}", node.get_path());
         };
-        let driver = Driver::attach(parent, presence, last);
+        let driver = Driver::attach(parent, last);
         this.schedule().set_moves_physics_body(driver.moves_body());
         this.borrow_mut().driver = Some(driver);
     }
@@ -223,9 +203,10 @@ impl Ticked for Mover {
         let parent = driver.parent.clone();
         mover.world = node.get_world_2d().map(|world| world.instance_id());
         mover.is_held = formation::is_member(&parent);
+        driver.tell_heading(mover.agent.member.velocity);
         let is_first = !std::mem::replace(&mut mover.has_settled, true);
         if driver.has_velocity() && !node.has_meta(HAS_DRIVEN_BODY) {
-            driver.adopt_first_velocity(&mut mover.velocity);
+            driver.adopt_first_velocity(&mut mover.agent.member.velocity);
             node.set_meta(HAS_DRIVEN_BODY, &true.to_variant());
         } else if is_first {
             driver.observe();

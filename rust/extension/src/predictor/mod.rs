@@ -13,6 +13,3 @@ mod settings;
 mod shared;
 mod spatial;
 mod state;
-
-pub use planar::ShotPredictor;
-pub use spatial::ShotPredictor3D;

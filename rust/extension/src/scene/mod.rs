@@ -6,7 +6,6 @@
 mod collider_node;
 pub mod index;
 pub mod owner;
-pub mod passes;
 pub mod shapes;
 pub mod subscription;
 mod tiles;

@@ -14,7 +14,6 @@ use godot::prelude::*;
 
 use super::collider_node::{ColliderNode, Update};
 use super::index::{self, ColliderChanges};
-use super::passes::LastPass;
 use super::shapes::PhysicsObject;
 use super::subscription::Subscription;
 use super::tiles::{Objects, TileMaps};
@@ -22,6 +21,7 @@ use crate::enemy::Enemy;
 use crate::support::convert::ToGlam;
 use crate::support::shared::Shared;
 use crate::ticker::Frame;
+use crate::ticker::LastPass;
 
 /// A world whose last user is gone is dropped after this many physics ticks without another.
 const TICKS_UNUSED: u32 = 300;

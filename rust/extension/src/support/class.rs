@@ -36,7 +36,9 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 macro_rules! class {
     (
         $(#[$($class_attribute:tt)*])*
-        pub struct $class:ident($base:ident) { state: $state:ty $(, on_change: $on_change:expr)? $(,)? }
+        pub struct $class:ident($base:ident) $(@$registration:ident)? {
+            state: $state:ty $(, on_change: $on_change:expr)? $(,)?
+        }
         properties {$(
             $(#[$($attribute:tt)*])*
             $name:ident: $type:ty => $($field:ident).+ $(, within $limit:expr)? $(, then $then:expr)?;
@@ -61,6 +63,7 @@ macro_rules! class {
                 $computed: PhantomVar<$computed_type>,
             )*)?
             pub state: Shared<$state>,
+            $($registration: $crate::ticker::Registration,)?
             base: Base<$base>,
         }
 
@@ -70,6 +73,9 @@ macro_rules! class {
                     $($name: PhantomVar::default(),)*
                     $($($computed: PhantomVar::default(),)*)?
                     state: Shared::new(state),
+                    $($registration: $crate::ticker::Registration::new::<Self>(
+                        base.to_init_gd().instance_id(),
+                    ),)?
                     base,
                 }
             }
@@ -96,13 +102,13 @@ macro_rules! class {
 
                 #[func]
                 fn [<set_ $name>](&mut self, value: $type) {
-                    let subject = concat!(stringify!($class), ".", stringify!($name));
-                    $(if !accepts(subject, &value, $limit) {
+                    let name = stringify!($name);
+                    $(if !limits::accepts_property(self, name, &value, $limit) {
                         return;
                     })?
                     let mut stored = match $crate::support::stored::Stored::from_property(&value) {
                         Ok(stored) => stored,
-                        Err(rule) => return refuse(subject, &value.to_variant(), &rule),
+                        Err(rule) => return limits::refuse_property(self, name, &value.to_variant(), &rule),
                     };
                     // The old value is dropped with nothing borrowed: it may run a script.
                     std::mem::swap(&mut self.state.borrow_mut()$(.$field)+, &mut stored);
@@ -116,8 +122,8 @@ macro_rules! class {
 }
 pub(crate) use class;
 
-/// A [`class!`] that the shared loop ticks. Its state implements `Ticked`, it gains `active` and
-/// `process_callback`, and `lib.rs` lists it.
+/// A [`class!`] that the shared loop ticks. Its state implements `Ticked`, and it gains `active`
+/// and `process_callback`.
 macro_rules! node_class {
     (
         $(#[$($class_attribute:tt)*])*
@@ -128,7 +134,7 @@ macro_rules! node_class {
     ) => {
         class! {
             $(#[$($class_attribute)*])*
-            pub struct $class($base) { $($header)* }
+            pub struct $class($base) @_registration { $($header)* }
             properties { $($properties)* }
             computed {
                 $($($computed)*)?
@@ -147,13 +153,13 @@ macro_rules! node_class {
                 /// Each physics tick for physics bodies and under physics interpolation;
                 /// otherwise each drawn frame.
                 #[constant]
-                const PROCESS_CALLBACK_AUTO: i64 = 0;
+                const PROCESS_CALLBACK_AUTO: i64 = $crate::support::schedule::CALLBACK_AUTO;
                 /// Each drawn frame.
                 #[constant]
-                const PROCESS_CALLBACK_IDLE: i64 = 1;
+                const PROCESS_CALLBACK_IDLE: i64 = $crate::support::schedule::CALLBACK_IDLE;
                 /// Each physics tick.
                 #[constant]
-                const PROCESS_CALLBACK_PHYSICS: i64 = 2;
+                const PROCESS_CALLBACK_PHYSICS: i64 = $crate::support::schedule::CALLBACK_PHYSICS;
 
                 #[func]
                 fn get_active(&self) -> bool {
@@ -172,8 +178,10 @@ macro_rules! node_class {
 
                 #[func]
                 fn set_process_callback(&mut self, value: i64) {
-                    let subject = concat!(stringify!($class), ".process_callback");
-                    self.state.schedule().set_callback(subject, value);
+                    let range = Self::PROCESS_CALLBACK_AUTO..=Self::PROCESS_CALLBACK_PHYSICS;
+                    if limits::accepts_property(self, "process_callback", &value, range) {
+                        self.state.schedule().set_callback(value);
+                    }
                 }
 
                 $($($api)*)?
@@ -188,17 +196,6 @@ macro_rules! node_class {
 
             fn state(&self) -> &Shared<$state> {
                 &self.state
-            }
-
-            fn own_callback() -> &'static $crate::ticker::OwnCallback {
-                static CALLBACK: $crate::ticker::OwnCallback = $crate::ticker::OwnCallback::new();
-                &CALLBACK
-            }
-        }
-
-        impl Drop for $class {
-            fn drop(&mut self) {
-                self.state.schedule().presence.end();
             }
         }
     };

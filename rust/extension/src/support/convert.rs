@@ -1,7 +1,7 @@
 //! Conversions between Godot's types and core's. gdext offers none for glam.
 
 use glam::{Affine2, Vec2, Vec3};
-use godot::builtin::{PackedArray, Transform2D, Vector2, Vector3};
+use godot::builtin::{Callable, PackedArray, Transform2D, Variant, Vector2, Vector3};
 use godot::meta::PackedElement;
 use godot::obj::InstanceId;
 
@@ -89,4 +89,15 @@ where
     V: Copy + ToEngine<Engine: PackedElement>,
 {
     pack(vectors.iter().map(|vector| vector.engine()))
+}
+
+/// A callable that any thread may call. `Callable::from_fn` is only for the thread that made it.
+pub fn any_thread_callable(
+    name: &'static str,
+    function: impl Fn(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(feature = "threads")]
+    return Callable::from_sync_fn(name, function);
+    #[cfg(not(feature = "threads"))]
+    return Callable::from_fn(name, function);
 }

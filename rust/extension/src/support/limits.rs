@@ -3,7 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use godot::obj::WithBaseField;
 use godot::prelude::*;
+
+use super::lock::log_error;
 
 /// A position, or a signed length, speed or acceleration.
 pub const SIGNED: RangeInclusive<f32> = -1e7..=1e7;
@@ -54,6 +57,18 @@ impl Bounded<f32> for Rect2 {
     }
 }
 
+/// The rule that `value` breaks, if it is out of range.
+#[inline]
+pub fn check<Bound: Display>(
+    value: &impl Bounded<Bound>,
+    range: RangeInclusive<Bound>,
+) -> Result<(), String> {
+    match value.lies_in(&range) {
+        true => Ok(()),
+        false => Err(format!("from {} to {}", range.start(), range.end())),
+    }
+}
+
 /// Whether `value` is in range. If not, logs the error for `subject`, which names the class and
 /// the property or argument: `"EnemyWave.speed"`, `"Swarm2D.spawn: position"`.
 #[inline]
@@ -62,16 +77,38 @@ pub fn accepts<Bound: Display>(
     value: &impl Bounded<Bound>,
     range: RangeInclusive<Bound>,
 ) -> bool {
-    let accepted = value.lies_in(&range);
-    if !accepted {
-        let (low, high) = range.into_inner();
-        refuse(subject, value, &format_args!("from {low} to {high}"));
-    }
-    accepted
+    check(value, range)
+        .map_err(|rule| refuse(subject, value, &rule))
+        .is_ok()
 }
 
 /// Logs that `subject` can't be `value`, and what it must be.
 #[cold]
 pub fn refuse(subject: &str, value: &dyn Display, rule: &dyn Display) {
-    godot_error!("{subject} can't be {value}: it must be {rule}. Nothing was changed.");
+    log_error!("{subject} can't be {value}: it must be {rule}. Nothing was changed.");
+}
+
+/// [`refuse`] for a setter, which holds its object. A script's `Logger` may read that object.
+#[cold]
+pub fn refuse_property<T: WithBaseField>(
+    this: &mut T,
+    name: &str,
+    value: &dyn Display,
+    rule: &str,
+) {
+    let _released = this.base_mut();
+    refuse(&format!("{}.{name}", T::class_id()), value, &rule);
+}
+
+/// [`accepts`] for a setter.
+#[inline]
+pub fn accepts_property<T: WithBaseField, Bound: Display>(
+    this: &mut T,
+    name: &str,
+    value: &impl Bounded<Bound>,
+    range: RangeInclusive<Bound>,
+) -> bool {
+    check(value, range)
+        .map_err(|rule| refuse_property(this, name, value, &rule))
+        .is_ok()
 }

@@ -4,9 +4,11 @@ pub mod class;
 pub mod convert;
 pub mod direct;
 pub mod limits;
+pub mod lock;
 pub mod node_ref;
 pub mod progress;
 pub mod registry;
+pub mod schedule;
 pub mod shared;
 pub mod stored;
 
@@ -20,6 +22,8 @@ pub mod prelude {
     pub use super::convert::{ToEngine, ToGlam};
     pub use super::direct;
     pub use super::limits::{self, accepts, refuse};
+    pub use super::lock::Lock;
+    pub(crate) use super::lock::{log_error, log_warning};
     pub use super::node_ref::NodeRef;
     pub use super::shared::Shared;
     pub(crate) use super::stored::stored_enum;

@@ -3,9 +3,12 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::rc::{Rc, Weak};
+use std::sync::{Arc, Weak};
 
-pub struct Registry<Key, Value>(RefCell<HashMap<Key, Weak<RefCell<Value>>>>);
+use super::lock::Lock;
+
+/// Each thread has a registry of its own, but what it gives out may be used on any.
+pub struct Registry<Key, Value>(RefCell<HashMap<Key, Weak<Lock<Value>>>>);
 
 impl<Key, Value> Default for Registry<Key, Value> {
     fn default() -> Self {
@@ -14,7 +17,7 @@ impl<Key, Value> Default for Registry<Key, Value> {
 }
 
 impl<Key: Eq + Hash, Value: Default> Registry<Key, Value> {
-    pub fn share(&self, key: Key) -> Rc<RefCell<Value>> {
+    pub fn share(&self, key: Key) -> Arc<Lock<Value>> {
         let mut values = self.0.borrow_mut();
         values.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
             if values.len() == values.capacity() {
@@ -23,8 +26,8 @@ impl<Key: Eq + Hash, Value: Default> Registry<Key, Value> {
                 let kept = values.len();
                 values.reserve(kept);
             }
-            let value = Rc::default();
-            values.insert(key, Rc::downgrade(&value));
+            let value = Arc::default();
+            values.insert(key, Arc::downgrade(&value));
             value
         })
     }

@@ -12,9 +12,9 @@ use super::Swarm2D;
 use super::methods::{FRAMES, admitted, channels, pack_ids};
 use super::mount::Mount;
 use super::targets::TargetObserver;
-use crate::scene::passes::LastPass;
 use crate::scene::world::screen_size;
 use crate::support::prelude::*;
+use crate::ticker::LastPass;
 
 pub struct EmitterState {
     pub pattern: Pattern,
@@ -145,7 +145,7 @@ impl SwarmEmitter2D {
         let shared = Self::state_of(&this);
         let (state, mut node) = (shared.borrow(), this.upcast::<Node2D>());
         let Some(swarm) = state.swarm(&node) else {
-            godot_error!("SwarmEmitter2D.fire: {NO_SWARM}");
+            log_error!("SwarmEmitter2D.fire: {NO_SWARM}");
             return PackedInt64Array::new();
         };
         let transform = node.get_global_transform().glam();

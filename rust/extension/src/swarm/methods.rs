@@ -305,7 +305,7 @@ fn set_look(this: &Swarm2D, id: i64, look: Look) {
 /// Logs a refusal.
 pub fn admitted<T>(subject: &str, spawned: Result<T, SpawnError>) -> Option<T> {
     spawned
-        .inspect_err(|error| godot_error!("{subject}: {error}. Nothing was spawned."))
+        .inspect_err(|error| log_error!("{subject}: {error}. Nothing was spawned."))
         .ok()
 }
 

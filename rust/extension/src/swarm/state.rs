@@ -8,10 +8,10 @@ use super::renderer::{Renderer, Style};
 use super::targets::Targets;
 use crate::enemy::{self, Enemy};
 use crate::motions::{Change, MotionRef};
-use crate::scene::passes::LastPass;
 use crate::scene::subscription::Subscription;
 use crate::scene::world::{Purpose, SceneWorld, is_physics_threaded, with_world};
 use crate::support::prelude::*;
+use crate::ticker::LastPass;
 
 pub struct SwarmState {
     pub swarm: Swarm,

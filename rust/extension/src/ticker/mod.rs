@@ -5,20 +5,20 @@
 //! and a script that extends the class would replace it.
 
 mod lifecycle;
-mod roll;
-mod schedule;
+mod list;
+mod passes;
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::Window;
+use godot::classes::{Engine, Window};
 use godot::prelude::*;
-pub use lifecycle::{NodeClass, OwnCallback, enrol};
-use roll::{AnyRoll, Roll};
-pub use schedule::Schedule;
+pub use lifecycle::{NodeClass, Registration};
+use list::{AnyTickList, TickList};
+pub use passes::LastPass;
 
-use crate::support::direct;
+use crate::support::schedule;
 use crate::support::shared::Shared;
 
 /// The order within a pass: what drives goes before what is driven.
@@ -43,7 +43,7 @@ pub struct Frame {
     /// The pass's [`moment`].
     pub number: u64,
     /// Counts the passes of its kind, idle or physics, so that a node can tell if it missed one.
-    pub count: u64,
+    count: u64,
 }
 
 /// State that the loop advances. Nothing is borrowed when these are called; none runs in the editor.
@@ -52,7 +52,7 @@ pub trait Ticked: Sized + 'static {
     type Node: Inherits<Node>;
     const PHASE: Phase;
 
-    /// The node has entered the tree. Its script's `_enter_tree` and its children are still to come.
+    /// The node has entered the tree. Its script's `_enter_tree` has run; its children are to come.
     fn entered(_this: &Shared<Self>, _node: &mut Gd<Self::Node>) {}
 
     /// Follows `entered` once the script that added the node has returned, before it is drawn.
@@ -72,9 +72,9 @@ pub trait Ticked: Sized + 'static {
 
 #[derive(Default)]
 struct Ticker {
-    /// By phase. A pass keeps the list that it began with.
-    rolls: Rc<[Rc<dyn AnyRoll>]>,
-    connected: bool,
+    /// By phase. A pass keeps the lists that it began with.
+    lists: Rc<[Rc<dyn AnyTickList>]>,
+    is_running: bool,
     has_unsettled: bool,
     was_interpolated: bool,
     moment: u64,
@@ -82,44 +82,21 @@ struct Ticker {
 }
 
 thread_local! {
+    /// Only the main thread's is used: nodes enter and leave the tree there.
     static TICKER: RefCell<Ticker> = RefCell::default();
 }
 
-/// A number for caching what many nodes read. It changes as each pass begins and ends, and as new
-/// nodes are settled. `None` if the loop is not running, as in the editor.
-pub fn moment() -> Option<u64> {
-    TICKER.with_borrow(|ticker| ticker.connected.then_some(ticker.moment))
-}
-
-fn roll<State: Ticked>() -> Rc<Roll<State>> {
-    TICKER.with_borrow_mut(|ticker| {
-        let mut rolls = ticker.rolls.iter().map(|roll| roll.clone() as Rc<dyn Any>);
-        if let Some(roll) = rolls.find_map(|roll| roll.downcast().ok()) {
-            return roll;
-        }
-        let roll = Rc::new(Roll::default());
-        let mut rolls = ticker.rolls.to_vec();
-        rolls.push(roll.clone());
-        rolls.sort_by_key(|roll| roll.phase());
-        ticker.rolls = rolls.into();
-        roll
-    })
-}
-
-/// Sees to it that a node which has just entered the tree is settled and ticked.
-fn expect_arrival(node: &Node) {
-    TICKER.with_borrow_mut(|ticker| {
-        if !std::mem::replace(&mut ticker.connected, true) {
-            connect(node.get_tree());
-        }
-        if !std::mem::replace(&mut ticker.has_unsettled, true) {
-            Callable::from_fn("arcade_motion_settle", |_| settle()).call_deferred(&[]);
-        }
-    });
-}
-
-fn connect(mut tree: Gd<SceneTree>) {
+/// Connects the loop to the scene tree, before any node is in it. It does not run in the editor.
+pub fn start() {
+    let main_loop = Engine::singleton()
+        .get_main_loop()
+        .filter(|_| !godot::init::is_editor_hint());
+    let Some(mut tree) = main_loop.and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok())
+    else {
+        return;
+    };
     let Some(root) = tree.get_root() else { return };
+    lifecycle::connect(&mut tree);
     for (signal, is_physics) in [("process_frame", false), ("physics_frame", true)] {
         let (running, root) = (tree.clone(), root.clone());
         let on_frame = Callable::from_fn("arcade_motion_loop", move |_| {
@@ -127,49 +104,79 @@ fn connect(mut tree: Gd<SceneTree>) {
         });
         tree.connect(signal, &on_frame);
     }
+    TICKER.with_borrow_mut(|ticker| ticker.is_running = true);
+}
+
+/// A number for caching what many nodes read. It changes as each pass begins and ends, and as new
+/// nodes are settled. `None` in the editor and off the main thread.
+pub fn moment() -> Option<u64> {
+    TICKER.with_borrow(|ticker| ticker.is_running.then_some(ticker.moment))
+}
+
+fn list_of<State: Ticked>() -> Rc<TickList<State>> {
+    TICKER.with_borrow_mut(|ticker| {
+        let mut lists = ticker.lists.iter().map(|list| list.clone() as Rc<dyn Any>);
+        if let Some(list) = lists.find_map(|list| list.downcast().ok()) {
+            return list;
+        }
+        let list = Rc::new(TickList::default());
+        let mut lists = ticker.lists.to_vec();
+        lists.push(list.clone());
+        lists.sort_by_key(|list| list.phase());
+        ticker.lists = lists.into();
+        list
+    })
+}
+
+/// Sees to it that nodes which have just entered the tree are settled before they are drawn.
+fn request_settling() {
+    if !TICKER.with_borrow_mut(|ticker| std::mem::replace(&mut ticker.has_unsettled, true)) {
+        Callable::from_fn("arcade_motion_settle", |_| settle()).call_deferred(&[]);
+    }
 }
 
 fn settle() {
-    let rolls = TICKER.with_borrow_mut(|ticker| {
+    let lists = TICKER.with_borrow_mut(|ticker| {
         ticker.moment += 1;
-        std::mem::take(&mut ticker.has_unsettled).then(|| ticker.rolls.clone())
+        std::mem::take(&mut ticker.has_unsettled).then(|| ticker.lists.clone())
     });
-    for roll in rolls.as_deref().unwrap_or_default() {
-        roll.settle();
+    for list in lists.as_deref().unwrap_or_default() {
+        list.settle();
     }
 }
 
-fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) -> Option<()> {
-    if TICKER.with_borrow(|ticker| ticker.rolls.iter().all(|roll| roll.is_empty())) {
-        return None;
+fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) {
+    let is_idle = TICKER.with_borrow_mut(|ticker| {
+        ticker.counts[usize::from(is_physics)] += 1;
+        ticker.lists.iter().all(|list| list.is_empty())
+    });
+    if is_idle {
+        return;
     }
     settle();
     let delta = if is_physics {
-        direct::get_physics_process_delta_time(root)?
+        root.get_physics_process_delta_time()
     } else {
-        direct::get_process_delta_time(root)?
+        root.get_process_delta_time()
     };
-    let is_interpolated = direct::is_physics_interpolation_enabled(tree)?;
-    let (rolls, number, count) = TICKER.with_borrow_mut(|ticker| {
+    let is_interpolated = tree.is_physics_interpolation_enabled();
+    let (lists, frame) = TICKER.with_borrow_mut(|ticker| {
         if std::mem::replace(&mut ticker.was_interpolated, is_interpolated) != is_interpolated {
-            schedule::reconsider();
+            schedule::note_change();
         }
         ticker.moment += 1;
-        let count = &mut ticker.counts[usize::from(is_physics)];
-        *count += 1;
-        (ticker.rolls.clone(), ticker.moment, *count)
+        let frame = Frame {
+            // A negative time scale stops things; nothing here can run backwards.
+            delta: delta.max(0.0),
+            is_physics,
+            is_interpolated,
+            number: ticker.moment,
+            count: ticker.counts[usize::from(is_physics)],
+        };
+        (ticker.lists.clone(), frame)
     });
-    let frame = Frame {
-        // A negative time scale stops things; nothing here can run backwards.
-        delta: delta.max(0.0),
-        is_physics,
-        is_interpolated,
-        number,
-        count,
-    };
-    rolls.iter().for_each(|roll| roll.run(&frame));
+    lists.iter().for_each(|list| list.run(&frame));
     TICKER.with_borrow_mut(|ticker| ticker.moment += 1);
-    Some(())
 }
 
 /// Lets go of every Godot object, while the engine is still there to take them back.

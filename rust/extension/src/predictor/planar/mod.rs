@@ -13,5 +13,3 @@ mod seen;
 mod survey;
 mod tiles;
 mod visit;
-
-pub use node::ShotPredictor;

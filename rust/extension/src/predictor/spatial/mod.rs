@@ -10,5 +10,3 @@ mod pointer;
 mod shapes;
 mod space;
 mod survey;
-
-pub use node::ShotPredictor3D;

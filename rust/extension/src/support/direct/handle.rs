@@ -1,6 +1,5 @@
 //! Ways to an object that may have been freed.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use godot::prelude::*;
@@ -57,58 +56,6 @@ pub fn object_variant(id: u64) -> Variant {
     unsafe {
         let convert = sys::builtin_fn!(object_to_variant);
         Variant::new_with_uninit(|variant| convert(variant.cast(), (&raw mut pointer).cast()))
-    }
-}
-
-/// Says that one of our own nodes is in the tree, and so alive, with no need to ask the engine.
-/// It has room to say so of the node's parent and grandparent too.
-#[derive(Default)]
-pub struct Presence(Cell<[Option<InstanceId>; 3]>);
-
-impl Presence {
-    /// # Safety
-    /// [`Presence::end`] must be called before the node leaves the tree or is gone.
-    pub unsafe fn begin(&self, node: InstanceId) {
-        self.0.set([Some(node), None, None]);
-    }
-
-    /// If it vouches for `node`, it then does for its parent too, which can't be freed first.
-    pub fn include_parent_of<T: Inherits<Node>>(&self, node: &Gd<T>) -> Option<Gd<Node>> {
-        let mut line = self.0.get();
-        let place = line
-            .iter()
-            .position(|id| *id == Some(node.instance_id_unchecked()))?;
-        let parent = node.upcast_ref().get_parent()?;
-        *line.get_mut(place + 1)? = Some(parent.instance_id_unchecked());
-        self.0.set(line);
-        Some(parent)
-    }
-
-    pub fn end(&self) {
-        self.0.take();
-    }
-
-    #[inline]
-    pub fn holds(&self) -> bool {
-        self.0.get()[0].is_some()
-    }
-
-    /// A handle that reaches `node` only while this vouches for it.
-    #[inline]
-    pub fn of<'a, T: GodotClass>(&'a self, node: &'a Gd<T>) -> (&'a Self, &'a Gd<T>) {
-        (self, node)
-    }
-}
-
-impl<T: GodotClass> Handle<T> for (&Presence, &Gd<T>) {
-    #[inline]
-    fn live(self) -> Option<Live<T>> {
-        let (presence, node) = self;
-        let is_there = presence
-            .0
-            .get()
-            .contains(&Some(node.instance_id_unchecked()));
-        is_there.then(|| Live(node.obj_sys(), PhantomData))
     }
 }
 

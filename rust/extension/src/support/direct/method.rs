@@ -58,7 +58,7 @@ macro_rules! call {
     }};
 }
 
-/// Each function takes a [`Handle`](super::Handle) first.
+/// Each function takes a [`Handle`](super::handle::Handle) first.
 macro_rules! methods {
     ($(
         $(#[$attribute:meta])*

@@ -15,9 +15,6 @@ methods! {
     pub fn Node::is_inside_tree() -> bool = 36873697;
     /// This can run a script.
     pub fn Node::reset_physics_interpolation() -> () = 3218959716;
-    pub fn Node::get_process_delta_time() -> f64 = 1740695150;
-    pub fn Node::get_physics_process_delta_time() -> f64 = 1740695150;
-    pub fn SceneTree::is_physics_interpolation_enabled() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
     pub fn CanvasItem::is_visible_in_tree() -> bool = 36873697;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
