@@ -77,15 +77,15 @@ impl Materials {
 
     /// Gives `item`, which has the chosen material, the values of `node`'s instance uniforms.
     pub fn copy_instance_uniforms(&mut self, node: &Gd<CanvasItem>, item: &Item) {
-        let mut server = RenderingServer::singleton();
+        let server = RenderingServer::singleton;
         let names = self.instance_uniforms.get_or_insert_with(|| {
-            let list = server.canvas_item_get_instance_shader_parameter_list(item.rid);
+            let list = server().canvas_item_get_instance_shader_parameter_list(item.rid);
             list.iter_shared().filter_map(|it| name_in(&it)).collect()
         });
         for name in &*names {
             let value = node.get_instance_shader_parameter(name);
             if !value.is_nil() {
-                server.canvas_item_set_instance_shader_parameter(item.rid, name, &value);
+                server().canvas_item_set_instance_shader_parameter(item.rid, name, &value);
             }
         }
     }

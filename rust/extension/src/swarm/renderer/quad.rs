@@ -39,6 +39,8 @@ pub struct Quad {
     /// The corners and texture coordinates that the mesh has.
     shape: Option<[Rect2; 2]>,
     disc: Option<Gd<Texture2D>>,
+    /// A texture that is known to be neither an atlas nor a `CanvasTexture`. Casts are slow.
+    plain: Option<InstanceId>,
 }
 
 impl Quad {
@@ -50,7 +52,10 @@ impl Quad {
         let size = texture.get_size();
         let mut sheet = Rect2::new(Vector2::ZERO, size);
         let mut content = sheet;
-        while let Ok(cut) = texture.clone().try_cast::<AtlasTexture>()
+        let mut whole = sheet;
+        let is_plain = self.plain == Some(texture.instance_id_unchecked());
+        while !is_plain
+            && let Ok(cut) = texture.clone().try_cast::<AtlasTexture>()
             && let Some(atlas) = cut.get_atlas()
         {
             let margin = cut.get_margin();
@@ -58,14 +63,20 @@ impl Quad {
             sheet.position += region.position - margin.position;
             content.position += region.position - margin.position;
             content = content.intersect(region).unwrap_or_default();
+            whole.size = atlas.get_size();
             texture = atlas;
         }
-        let lit = texture.clone().try_cast::<CanvasTexture>();
+        let lit = (!is_plain)
+            .then(|| texture.clone().try_cast::<CanvasTexture>().ok())
+            .flatten();
+        if !is_plain && lit.is_none() && !texture.is_class("AtlasTexture") {
+            self.plain = Some(texture.instance_id_unchecked());
+        }
         Art {
             texture: texture.get_rid(),
-            has_normal_map: lit.is_ok_and(|lit| lit.get_normal_texture().is_some()),
+            has_normal_map: lit.is_some_and(|lit| lit.get_normal_texture().is_some()),
             grid: style.grid(),
-            sheet_uv: share(sheet, Rect2::new(Vector2::ZERO, texture.get_size())),
+            sheet_uv: share(sheet, whole),
             content: share(content, sheet),
             size: match style.texture {
                 Some(_) => size / style.grid().to_vector2(),
