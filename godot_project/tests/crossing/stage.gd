@@ -8,6 +8,7 @@ extends "res://tests/scenario.gd"
 ##   release  if there is one, `once` began a hold: nothing may move until this runs
 ##   twin     the condition that must give the same result; by default, none at all
 ##   only, also, but  tags: a subject needs one of `only`, one of `also` and none of `but`
+##   until    how many frames after `once` to compare; by default, all
 ##   compare, within  the parts of a trace to compare, and a tolerance in pixels
 
 const Parts = preload("res://tests/parts.gd")
@@ -88,7 +89,8 @@ func new_world(parent: Node) -> SubViewport:
 ## The last way in which one trace differs from another, or "".
 func difference(got: Array, expected: Array, condition := {}) -> String:
 	var within: float = condition.get("within", 0.02)
-	for frame in range(expected.size() - 1, -1, -1):
+	var end: int = condition.at + condition.until if condition.has("until") else expected.size()
+	for frame in range(end - 1, -1, -1):
 		if got[frame].has("fault"):
 			return got[frame].fault
 		for part in condition.get("compare", ["places", "facings", "velocities", "signals"]):

@@ -152,14 +152,14 @@ static func _formations() -> Array:
 			rig.thing.get_members()[1].die()
 	for row in [
 		["ring", "local", {shape = Formation2D.SHAPE_RING, spin = 2}, {}],
-		["regrouping", "local", {shape = Formation2D.SHAPE_V}, {act = regroup}],
+		["regrouping", "local regrouping", {shape = Formation2D.SHAPE_V}, {act = regroup}],
 		["flying V", "", {shape = Formation2D.SHAPE_V}, {}],
 		["flying snake", "snake", {shape = Formation2D.SHAPE_SNAKE, spacing = 25}, {}],
 		["flying line, one lost", "dying", {close_gaps = true}, {act = kill}],
 	]:
 		var build := func(_rig):
 			var values := {velocity = Vector2(-150, 0), motion = MotionWave.new()}
-			var movers := [] if row[1] == "local" else [Parts.make("Mover2D", values)]
+			var movers := [] if "local" in row[1] else [Parts.make("Mover2D", values)]
 			return body("Formation2D", row[2].merged({member_scene = FIGHTER}), movers)
 		subjects.append(_subject(row[0], row[1] + " formation", build, row[3]))
 	for parent in ["animatable", "grounded", "frozen"]:

@@ -19,6 +19,22 @@ func test_a_boss_of_any_kind_fires_at_the_player():
 			boss.free()
 
 
+func test_a_horde_goes_round_a_wall_and_reaches_the_player():
+	var motion := load(ADDON + "presets/horde.tres")
+	var horde: Swarm2D = add(self, "Swarm2D", {motion = motion, target = player})
+	horde.on_hit = Swarm2D.HIT_PIERCE
+	Parts.wall(self, Rect2(500, 400, 200, 30))
+	for index in 100:
+		horde.spawn(Vector2(450 + 3 * index, 200 + index % 7 * 10), Vector2.ZERO)
+	var hits := record(horde.hit)
+	await seconds(15)
+	check(hits.any(func(hit): return hit[1] == player), "they touch the player")
+	var near := horde.get_ids_in_circle(player.position, 150)
+	check_eq(near.size(), 100, "members round the player")
+	horde.remove_many(near)
+	check_eq(horde.get_count(), 0)
+
+
 func test_patterns():
 	var checks := {
 		"Ring": _spreads.bind(12, 30.0),
