@@ -80,20 +80,15 @@ func _arm(enemy: Area2D) -> void:
 		gun.swarm = $VioletBullets if gun.is_in_group(&"violet") else $RedBullets
 		if gun.is_in_group(&"aimed"):
 			gun.target = $Player
-	_set_guns(enemy, true)
-
-
-func _set_guns(enemy: Area2D, firing: bool) -> void:
-	for gun: Node in enemy.get_children():
-		if gun is SwarmEmitter2D:
-			gun.emitting = firing
+		# The boss's own script starts the guns of its phases.
+		if gun.get_parent() == enemy:
+			gun.emitting = true
 
 
 func _on_enemy_died(enemy: Area2D) -> void:
 	var points: int = enemy.get_meta(&"points")
 	score += points
 	enemy.remove_from_group(&"targets")
-	_set_guns(enemy, false)
 	Effects.burst(self, enemy.global_position, Palette.SUN, 1.3)
 	Effects.popup(self, enemy.global_position, str(points))
 	enemy.create_tween().tween_property(enemy, ^"modulate", Color(0.4, 0.4, 0.6, 0.0), 0.9)

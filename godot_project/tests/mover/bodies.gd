@@ -200,3 +200,14 @@ func test_a_script_that_slides_the_body_keeps_the_velocity_that_it_gave_it():
 	await seconds(2)
 	check_near(parent.position.x, 200.0, 4.0)
 	check_near(parent.velocity, Vector2(100, 0), 0.1)
+
+
+func test_gravity_that_a_script_adds_to_the_mover_grounds_the_body():
+	Parts.wall(self, Rect2(-1000, 50, 2000, 50))
+	var mover := moving(body("CharacterBody2D"), {velocity = Vector2(50, 0)})
+	await ticks(0)
+	for tick in 60:
+		mover.velocity.y += 980 / 60.0
+		await ticks()
+	check(mover.get_parent().is_on_floor())
+	check_near(mover.global_position, Vector2(50, 40), 1.0)

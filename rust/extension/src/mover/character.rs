@@ -12,6 +12,8 @@ use crate::support::registry::Registry;
 
 /// Ticks in which the script and the mover must both push one way before the user is told.
 const TICKS_BEFORE_WARNING: u32 = 5;
+/// Px/s². A script that adds more than this to the fall is setting a velocity, not applying gravity.
+const STRONGEST_GRAVITY: f32 = 5000.0;
 
 /// How a body was left by the last of its movers.
 #[derive(Clone, Copy)]
@@ -36,6 +38,8 @@ pub struct Character {
     is_scripted: bool,
     /// A script has just added to the fall, as it does for gravity of its own.
     is_pulled_down: bool,
+    /// The mover's velocity after the last move.
+    stepped: Vec2,
     doubled_ticks: u32,
 }
 
@@ -47,6 +51,7 @@ impl Character {
             adopted: Vec2::ZERO,
             is_scripted: false,
             is_pulled_down: false,
+            stepped: Vec2::ZERO,
             doubled_ticks: 0,
         }
     }
@@ -104,7 +109,9 @@ impl Character {
             return self.warn_if_doubled(*velocity, moved);
         }
         let change = given - left;
-        self.is_pulled_down = change != Vec2::ZERO && change.dot(self.up()) < 0.0;
+        let pull = change + (*velocity - self.stepped);
+        self.is_pulled_down =
+            pull != Vec2::ZERO && (1e-3..STRONGEST_GRAVITY * dt).contains(&-pull.dot(self.up()));
         if change != Vec2::ZERO && body::is_usable_velocity(given) {
             // A small change is an acceleration; anything larger is a new velocity.
             let is_small = change.length() < 0.25 * last.from_offsets.length();
@@ -166,6 +173,7 @@ impl Character {
         if let Some(own) = scripts_own {
             self.body.set_velocity(own);
         }
+        self.stepped = *velocity;
         self.leave(travel / dt - base);
     }
 }
