@@ -5,8 +5,8 @@ use arcade_motion_core::prediction::planar::{
     self, Body, Complete, Dynamics, Part, Role, World, mass_distribution,
 };
 use arcade_motion_core::prediction::{
-    AreaEffect, Character, CharacterRules, Contact, Field, Flight, Gravity, Guide, Hit, Material,
-    Override, Path, Sweep, drag_velocity, fading, solve, spaced_points,
+    AreaEffect, Character, CharacterRules, Contact, Flight, Gravity, Guide, Hit, Material,
+    Override, Path, SpaceField, Sweep, drag_velocity, fading, solve, spaced_points,
 };
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
@@ -51,7 +51,7 @@ fn rigid() -> Role {
 /// A ball at the origin, with no gravity or damp.
 fn table() -> World {
     let mut world = World {
-        field: Field::default(),
+        field: SpaceField::uniform(Vec2::ZERO, 0.0, 0.0),
         ..World::default()
     };
     add(&mut world, rigid(), &BALL, Vec2::ZERO, 0.5);
@@ -70,15 +70,13 @@ fn area(mode: Override, damp: f32) -> AreaEffect<Vec2> {
         gravity: (Override::Disabled, Gravity::Uniform(Vec2::ZERO)),
         linear_damp: (mode, damp),
         angular_damp: (Override::Disabled, 0.0),
+        has_found_shot: true,
     }
 }
 
 #[test]
 fn areas_combine_by_their_modes() {
-    let world = Field {
-        linear_damp: 1.0,
-        ..Field::default()
-    };
+    let world = SpaceField::uniform(Vec2::ZERO, 1.0, 0.0);
     for (mode, total) in [
         (Override::Disabled, 1011.0),
         (Override::Combine, 1111.0),

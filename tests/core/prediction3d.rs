@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcade_motion_core::prediction::spatial::*;
 use arcade_motion_core::prediction::{
-    CharacterRules, Field, Guide, Material, Path, Sweep, spatial,
+    CharacterRules, GodotVersion, Gravity, Guide, Material, Path, SpaceField, Sweep, spatial,
 };
 use glam::{Mat3, Vec3};
 use proptest::prelude::*;
@@ -44,10 +44,7 @@ fn scene(engine: Engine, position: Vec3, velocity: Vec3) -> World {
     World {
         engine,
         step: STEP,
-        field: Field {
-            gravity: Vec3::NEG_Y * 9.8,
-            ..Field::default()
-        },
+        field: SpaceField::uniform(Vec3::NEG_Y * 9.8, 0.0, 0.0),
         balls: vec![ball],
         solids: vec![solid(slab(Vec3::new(90.0, 1.0, 90.0)), Vec3::NEG_Y, 2)],
         zones: Vec::new(),
@@ -96,7 +93,7 @@ fn a_sliding_ball_comes_to_roll_at_five_sevenths_of_its_speed() {
 fn a_bounce_gives_back_its_share_of_the_speed() {
     for engine in engines() {
         let mut world = scene(engine, Vec3::Y * 1.02, Vec3::NEG_Y * 4.0);
-        world.field.gravity = Vec3::ZERO;
+        world.field.gravity = Gravity::Uniform(Vec3::ZERO);
         world.balls[0].material.bounce = 0.5;
         let path = shoot(world, 60);
         assert_near(velocity_at(&path.positions, 60), Vec3::Y * 2.0, 1e-3);
@@ -112,7 +109,7 @@ fn a_bounce_gives_back_its_share_of_the_speed() {
 fn only_jolt_has_no_slow_bounce() {
     let [godot, jolt] = engines().map(|engine| {
         let mut world = scene(engine, Vec3::Y * 0.3, Vec3::NEG_Y * 0.8);
-        world.field.gravity = Vec3::ZERO;
+        world.field.gravity = Gravity::Uniform(Vec3::ZERO);
         world.balls[0].material.bounce = 1.0;
         velocity_at(&shoot(world, 20).positions, 20)
     });
@@ -136,7 +133,7 @@ fn a_damped_ball_falls_asleep_and_stays() {
 fn a_struck_ball_takes_over_the_speed() {
     for engine in engines() {
         let mut world = scene(engine, Vec3::Y * 5.0, Vec3::X * 2.0);
-        world.field.gravity = Vec3::ZERO;
+        world.field.gravity = Gravity::Uniform(Vec3::ZERO);
         world.balls[0].material.bounce = 1.0;
         for (id, x) in [(7, 1.01), (8, -3.0)] {
             let mut other = Ball::new(id, Vec3::new(x, 5.0, 0.0), 0.25, 1.0);
@@ -361,4 +358,54 @@ proptest! {
             prop_assert!(path.positions.iter().all(|position| position.is_finite()));
         }
     }
+}
+
+#[test]
+fn each_version_has_its_own_rules() {
+    let rules = |minor| {
+        let version = GodotVersion::new(4, minor);
+        (
+            version.jolt_plane_distance(2.0),
+            version.jolt_height_bits(),
+            version.has_one_way_direction(),
+            version.has_modelled_jolt_friction(),
+            version.caveat().is_some(),
+        )
+    };
+    assert_eq!(rules(6), (-2.0, 8, false, true, false));
+    assert_eq!(rules(7), (2.0, 16, true, true, false));
+    assert_eq!(rules(8), (2.0, 16, true, false, true));
+    let caveat = GodotVersion::new(4, 10).caveat().unwrap();
+    assert!(caveat.contains("Godot 4.10 is newer than 4.7"), "{caveat}");
+}
+
+#[test]
+fn a_height_map_is_as_coarse_as_its_bits() {
+    let heights: Vec<f32> = (0..64).map(|i| (i as f32 * 0.7).sin()).collect();
+    let worst = |bits| {
+        let stored = heights_in_jolt(&heights, 8, bits);
+        let errors = stored.iter().zip(&heights).map(|(a, b)| (a - b).abs());
+        errors.fold(0.0, f32::max)
+    };
+    // Half a step of a block that spans the whole range of two.
+    assert!((0.002..=0.0040).contains(&worst(8)), "{}", worst(8));
+    assert!(worst(16) <= 1.6e-5, "{}", worst(16));
+}
+
+#[test]
+fn friction_that_is_not_modelled_ends_certainty_at_the_contact() {
+    let certain_ticks = |has_modelled_friction, friction| {
+        let jolt = Jolt {
+            has_modelled_friction,
+            ..Jolt::default()
+        };
+        let mut world = scene(Engine::Jolt(jolt), Vec3::Y, Vec3::X * 4.0);
+        world.balls[0].material.friction = friction;
+        let path = shoot(world, 60);
+        (path.certain_ticks, path.contacts[0].tick)
+    };
+    assert_eq!(certain_ticks(true, 1.0).0, 61);
+    assert_eq!(certain_ticks(false, 0.0).0, 61);
+    let (certain, contact) = certain_ticks(false, 1.0);
+    assert!((contact - 1..=contact).contains(&certain), "{certain}");
 }

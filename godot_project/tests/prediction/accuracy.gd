@@ -108,6 +108,8 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 			errors.append(shot.certain_error())
 			certain += shot.path.certain_ticks
 			if errors[-1] > 1.0:
+				# The predictor warns of these too.
+				take_problems()
 				note(
 					(
 						"%s %d: %.2f px off within %d ticks"
@@ -122,6 +124,15 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 		all_errors += errors
 	note("all scenes: %.2f%% of shots within 1 px" % (share_within(all_errors, 1.0) * 100))
 	check(share_within(all_errors, 1.0) >= 0.995, "too many confident wrong lines")
+
+
+func test_a_ball_that_is_struck_against_the_prediction_counts_as_an_error():
+	var cue := add_pool_ball(Vector2.ZERO)
+	var ball := add_pool_ball(Vector2(200, 0), {collision_layer = 0, collision_mask = 0})
+	create_tween().tween_property(ball, "collision_mask", 1, 0.05)
+	var shot: Shot = await shoot(cue, Vector2(600, 0), {}, [ball])
+	check(shot.path.get_positions_of(ball).is_empty() and shot.error() < 0.1)
+	check(shot.certain_error() > 100, "scored %f" % shot.certain_error())
 
 
 func _check_three_bounces(title: String, build: Callable):

@@ -45,5 +45,28 @@ func test_dots_lie_on_the_path_and_fade_with_doubt():
 	check(reds[0] < 0.8 and reds[1] < reds[0] - 0.1 and reds[2] < 0.15, "fading: %s" % [reds])
 
 
+# @drawn
+func test_its_material_and_shader_parameters_are_used():
+	var shader := Shader.new()
+	shader.code = """
+		shader_type canvas_item;
+		instance uniform vec3 tint = vec3(0.0, 0.0, 1.0);
+		void fragment() { COLOR.rgb = tint; }
+	"""
+	var predictor := add_predictor(
+		add_pool_ball(Vector2(100, 150)), {launch_velocity = Vector2(500, 0), width = 16.0}
+	)
+	await frames(2)
+	predictor.material = Parts.make("ShaderMaterial", {shader = shader})
+	var point := predictor.predict(predictor.launch_velocity).points[5]
+	for style in 2:
+		predictor.style = style
+		for tint in [Vector3(1, 0, 0), Vector3(0, 1, 0)]:
+			predictor.set_instance_shader_parameter("tint", tint)
+			await frames(1)
+			var color := _color_at(await screenshot("shot_predictor_material"), point)
+			check_near(Vector3(color.r, color.g, color.b), tint, 0.05, "style %d" % style)
+
+
 func _color_at(image: Image, point: Vector2) -> Color:
 	return image.get_pixelv(get_viewport().get_final_transform() * point)

@@ -16,12 +16,14 @@ class Shot:
 	## For each watched body, its positions tick by tick. The first is the ball's.
 	var ways := {}
 	var ball: Node2D
+	## For each body that the shot really struck, directly or not, the last tick before it did.
+	var struck_after := {}
 
 	## The ball's greatest distance from its prediction, over the ticks below `end`.
 	func error(end := 1 << 30) -> float:
 		return _error_of(ball, end)
 
-	## The same for every body that was to move, over the ticks called certain.
+	## The same for every body that was to move or was really struck, over the ticks called certain.
 	func certain_error() -> float:
 		var worst := 0.0
 		for body in ways:
@@ -30,10 +32,33 @@ class Shot:
 
 	func _error_of(body, end: int) -> float:
 		var predicted := path.get_positions_of(body)
+		var way: PackedVector2Array = ways[body]
 		var worst := 0.0
+		if predicted.is_empty():
+			# The shot was to leave it alone, so all its travel since the shot reached it is error.
+			var since: int = struck_after.get(body, way.size())
+			for tick in range(since, mini(end, way.size())):
+				worst = maxf(worst, way[since].distance_to(way[tick]))
 		for tick in mini(end, predicted.size()):
-			worst = maxf(worst, predicted[tick].distance_to(ways[body][tick]))
+			worst = maxf(worst, predicted[tick].distance_to(way[tick]))
 		return worst
+
+	## Takes in the engine's contacts from the step that led to `tick`.
+	func note_strikes(tick: int):
+		var known := -1
+		while known < struck_after.size():
+			known = struck_after.size()
+			for body in ways:
+				if body not in struck_after and _is_pushed(body):
+					struck_after[body] = tick - 1
+
+	func _is_pushed(body) -> bool:
+		var state := PhysicsServer2D.body_get_direct_state(body.get_rid())
+		for index in state.get_contact_count():
+			var other := state.get_contact_collider_object(index)
+			if other in struck_after and other.collision_layer & body.collision_mask:
+				return true
+		return false
 
 
 func _init():
@@ -167,7 +192,12 @@ func shoot(ball, velocity: Vector2, properties := {}, others := []) -> Shot:
 	predictor.launch()
 	for body in [ball] + others:
 		shot.ways[body] = PackedVector2Array()
+	shot.struck_after[ball] = 0
+	for body in others:
+		PhysicsServer2D.body_set_max_contacts_reported(body.get_rid(), 16)
 	for tick in shot.path.positions.size():
+		if tick > 0:
+			shot.note_strikes(tick)
 		for body in shot.ways:
 			shot.ways[body].append(body.global_position)
 		await get_tree().physics_frame

@@ -24,6 +24,14 @@ func test_cylinders_are_evenly_spaced_along_the_path_wherever_the_node_is():
 	check_eq(cylinders(predictor), [], "hidden in flight")
 
 
+func test_the_cylinders_take_the_predictors_material():
+	var predictor := add_predictor(add_character())
+	for material in [StandardMaterial3D.new(), null]:
+		predictor.material = material
+		await frames(2)
+		check_eq(predictor.get_child(0, true).material_override, material)
+
+
 func test_the_line_fades_out_where_certainty_ends():
 	add(AnimatableBody3D.new(), box(Vector3(40, 1, 40)), Vector3.DOWN)
 	var ball := add_ball()

@@ -186,7 +186,7 @@ fn the_variable_comes_before_the_path_and_the_path_before_the_cache() {
     assert_eq!(machine.godot(&[], None), Ok(cached), "4.5 is too old");
     let on_path = machine.install("bin/godot", "4.10.stable");
     assert_eq!(machine.godot(&[], None), Ok(on_path));
-    let chosen = machine.install("my godot", "4.6.rc1");
+    let chosen = machine.install("my godot", "4.7.rc1");
     assert_eq!(machine.godot(&[], Some(&chosen)), Ok(chosen));
 }
 
@@ -195,6 +195,8 @@ fn an_unusable_variable_is_an_error_and_never_replaced() {
     let machine = Machine::new();
     for (program, cause) in [
         (machine.install("old", "3.6.stable"), "this is Godot 3.6"),
+        (machine.install("early", "4.6.stable"), "needs 4.6.2"),
+        (machine.install("patched", "4.6.1.stable"), "needs 4.6.2"),
         (machine.install("other", "hello"), "not Godot"),
         (machine.path("missing"), "cannot start"),
     ] {
@@ -210,8 +212,8 @@ fn an_unusable_variable_is_an_error_and_never_replaced() {
 #[test]
 fn templates_installed_in_the_editor_are_used() {
     let machine = Machine::new();
-    machine.install("bin/godot", "4.6.stable");
-    let template = ".local/share/godot/export_templates/4.6.stable/linux_release.x86_64";
+    machine.install("bin/godot", "4.7.stable");
+    let template = ".local/share/godot/export_templates/4.7.stable/linux_release.x86_64";
     let template = machine.path(template);
     files::write(&template, "").unwrap();
     assert_eq!(machine.godot(&["--template"], None), Ok(template));

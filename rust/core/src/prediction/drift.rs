@@ -55,6 +55,16 @@ impl<V: Vector> Drift<V> {
                 (self.moves, self.pace) = (0, Pace::default());
             }
         }
+        self.pace()
+    }
+
+    /// Its pace, if it is on the move.
+    pub fn pace(&self) -> Option<Pace<V>> {
         (self.moves > 1).then_some(self.pace)
+    }
+
+    /// Whether it has changed place lately, even once.
+    pub fn has_moved(&self) -> bool {
+        self.moves > 0
     }
 }

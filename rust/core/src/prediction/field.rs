@@ -90,6 +90,7 @@ pub enum Gravity<V> {
 
 impl<V: Vector> Gravity<V> {
     /// The acceleration at `position`.
+    #[inline]
     pub fn at(&self, position: V) -> V {
         match *self {
             Self::Uniform(acceleration) => acceleration,
@@ -122,9 +123,12 @@ pub struct AreaEffect<V> {
     pub linear_damp: (Override, f32),
     /// Its angular damp, per second.
     pub angular_damp: (Override, f32),
+    /// Whether the engine's last step found the shot body in it, if it is there. An area acts on
+    /// a body only from the step after the one that finds it.
+    pub has_found_shot: bool,
 }
 
-/// Gravity and damp at one place, before the body's own settings.
+/// Gravity and damp at one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Field<V> {
     /// In units/s².
@@ -136,20 +140,67 @@ pub struct Field<V> {
 }
 
 impl<V: Vector> Field<V> {
-    /// This, the world's field, as changed at `position` by `areas`, highest priority first.
+    /// This field as a body feels it, with its own gravity scale and damp.
+    #[inline]
+    pub fn felt(self, gravity_scale: f32, linear: BodyDamp, angular: BodyDamp) -> Self {
+        Self {
+            gravity: self.gravity * gravity_scale,
+            linear_damp: linear.total(self.linear_damp),
+            angular_damp: angular.total(self.angular_damp),
+        }
+    }
+}
+
+/// Gravity and damp of a physics space, outside every area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SpaceField<V> {
+    /// A space's gravity may pull towards a point, as an area's may.
+    pub gravity: Gravity<V>,
+    /// Per second.
+    pub linear_damp: f32,
+    /// Per second.
+    pub angular_damp: f32,
+}
+
+impl<V: Vector> SpaceField<V> {
+    /// The same everywhere.
+    pub fn uniform(gravity: V, linear_damp: f32, angular_damp: f32) -> Self {
+        Self {
+            gravity: Gravity::Uniform(gravity),
+            linear_damp,
+            angular_damp,
+        }
+    }
+
+    /// Whether it is the same everywhere.
+    pub fn is_uniform(&self) -> bool {
+        matches!(self.gravity, Gravity::Uniform(_))
+    }
+
+    /// The field at `position`, outside every area.
+    #[inline]
+    pub fn at(&self, position: V) -> Field<V> {
+        Field {
+            gravity: self.gravity.at(position),
+            linear_damp: self.linear_damp,
+            angular_damp: self.angular_damp,
+        }
+    }
+
+    /// The field at `position` inside `areas`, which come highest priority first.
     pub fn inside<'a>(
         &self,
         areas: impl Iterator<Item = &'a AreaEffect<V>> + Clone,
         position: V,
-    ) -> Self
+    ) -> Field<V>
     where
         V: 'a,
     {
         let pulls = areas
             .clone()
             .map(|area| (area.gravity.0, area.gravity.1.at(position)));
-        Self {
-            gravity: Override::total(pulls, self.gravity),
+        Field {
+            gravity: Override::total(pulls, self.gravity.at(position)),
             linear_damp: Override::total(areas.clone().map(|a| a.linear_damp), self.linear_damp),
             angular_damp: Override::total(areas.map(|a| a.angular_damp), self.angular_damp),
         }

@@ -25,3 +25,13 @@ impl Material {
         }
     }
 }
+
+/// The share of an overlap that Godot Physics pushes out in a tick, between shapes with these
+/// values of `custom_solver_bias`. Zero stands for none.
+pub(super) fn contact_bias(biases: [f32; 2], default: f32) -> f32 {
+    match biases {
+        [0.0, 0.0] => default,
+        [0.0, bias] | [bias, 0.0] => bias,
+        [one, other] => (one + other) * 0.5,
+    }
+}

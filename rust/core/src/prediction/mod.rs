@@ -15,6 +15,7 @@
 
 mod aim;
 mod character;
+mod departure;
 mod drift;
 mod field;
 mod material;
@@ -23,15 +24,18 @@ pub mod planar;
 mod sleep;
 pub mod spatial;
 mod vector;
+mod version;
 
 pub use aim::{drag_velocity, solve};
-pub use character::{Character, CharacterRules, Hit, Sweep};
+pub use character::{Character, CharacterRules, Hit, ScriptMove, Sweep};
+pub use departure::{Cause, Departure, FirstTick, PathCheck};
 pub use drift::{Drift, Pace, Stand};
-pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, damp_factor};
+pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, SpaceField, damp_factor};
 pub use material::Material;
 pub use path::{Contact, Guide, Path, Point, Track, fading, spaced_points};
 pub use sleep::SleepRule;
 pub use vector::Vector;
+pub use version::GodotVersion;
 
 /// The longest time that a path may cover, and the longest flight that [`solve`] considers, in
 /// seconds.

@@ -1,6 +1,6 @@
 //! The result of a prediction.
 
-use super::Vector;
+use super::{Field, Vector};
 
 /// The most points that [`spaced_points`] puts along a path. Past it, the spacing widens.
 const MAX_POINTS: f32 = 20_000.0;
@@ -42,6 +42,8 @@ pub struct Path<V> {
     pub others: Vec<Track<V>>,
     /// Positions at indices below this can be trusted; the rest are a best guess.
     pub certain_ticks: usize,
+    /// What a rigid body is taken to feel in its first tick. See [`FirstTick`](super::FirstTick).
+    pub first_field: Option<Field<V>>,
 }
 
 /// How far a guide goes.

@@ -32,6 +32,10 @@ impl<D: Dimension> Ball<D> {
         self.body.instance_id_unchecked()
     }
 
+    pub fn node(&self) -> Gd<D::Node> {
+        self.body.clone().upcast()
+    }
+
     /// The physics space that it is in.
     pub fn space(&self) -> Result<Rid, Unusable> {
         let space = Some(D::space_of(self.rid)).filter(Rid::is_valid);

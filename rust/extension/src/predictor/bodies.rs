@@ -1,5 +1,8 @@
 //! What is read in the same way from 2D and 3D bodies.
 
+use arcade_motion_core::prediction::{Gravity, Vector};
+use godot::classes::Engine;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use crate::support::convert::id_of;
@@ -28,14 +31,41 @@ impl Names {
     }
 }
 
+/// Keeps the engine from logging errors during `work`.
+pub fn without_errors<T>(work: impl FnOnce() -> T) -> T {
+    let was_logging = engine::is_printing_error_messages();
+    engine::set_print_error_messages(false);
+    let result = work();
+    engine::set_print_error_messages(was_logging);
+    result
+}
+
+/// The gravity of an area or a space, from the server's parameters. `place` makes a point global.
+pub fn gravity_of<V: Vector>(
+    (vector, strength): (V, f32),
+    unit_distance_if_point: Option<f32>,
+    place: impl FnOnce(V) -> V,
+) -> Gravity<V> {
+    match unit_distance_if_point {
+        Some(unit_distance) => Gravity::Point {
+            centre: place(vector),
+            strength,
+            unit_distance,
+        },
+        None => Gravity::Uniform(vector * strength),
+    }
+}
+
+/// Whether an area's own list of bodies is as fresh as the engine's last step, for a body that
+/// `is_still` or not. The list is brought up to date as a physics tick starts.
+pub fn are_overlaps_current(is_still: bool) -> bool {
+    !is_editor_hint() && (is_still || Engine::singleton().is_in_physics_frame())
+}
+
 /// The ids of the bodies that a body passes through, from its `get_collision_exceptions`.
 pub fn read_exceptions(get: impl FnOnce() -> Option<AnyArray>) -> Vec<u64> {
     // The engine keeps an exception whose body has been freed, and logs an error for it.
-    let was_logging = engine::is_printing_error_messages();
-    engine::set_print_error_messages(false);
-    let bodies = get();
-    engine::set_print_error_messages(was_logging);
-    let Some(bodies) = bodies else {
+    let Some(bodies) = without_errors(get) else {
         return Vec::new();
     };
     let ids = (0..bodies.len()).filter_map(|index| bodies.at(index).object_id());

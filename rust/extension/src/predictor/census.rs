@@ -3,11 +3,16 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::rc::{Rc, Weak};
 
 use godot::classes::SceneTree;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
+
+use super::planar::Plane2D;
+use super::scenery::MovingScenery;
+use super::spatial::Space3D;
 
 thread_local! {
     static SHARED: RefCell<Weak<Census>> = const { RefCell::new(Weak::new()) };
@@ -19,6 +24,8 @@ struct Roll<T: GodotClass> {
     nodes: BTreeMap<InstanceId, Gd<T>>,
     /// Its length when it was last rid of freed nodes.
     swept: usize,
+    /// The last that [`Census::next_batch`] gave.
+    cursor: Option<InstanceId>,
 }
 
 trait AnyRoll: Any {
@@ -41,6 +48,8 @@ impl<T: Inherits<Node>> AnyRoll for Roll<T> {
 /// Lists nodes by class. It follows the tree for as long as any predictor holds it.
 pub struct Census {
     rolls: Rc<RefCell<Vec<Box<dyn AnyRoll>>>>,
+    pub scenery_2d: RefCell<MovingScenery<Plane2D>>,
+    pub scenery_3d: RefCell<MovingScenery<Space3D>>,
     tree: InstanceId,
     on_added: Callable,
 }
@@ -70,6 +79,8 @@ impl Census {
         }
         Self {
             rolls,
+            scenery_2d: RefCell::default(),
+            scenery_3d: RefCell::default(),
             tree: tree.instance_id(),
             on_added,
         }
@@ -87,6 +98,37 @@ impl Census {
         admits: fn(&Gd<T>) -> bool,
         mut wanted: impl FnMut(&Gd<T>) -> bool,
     ) -> Vec<Gd<T>> {
+        self.with_roll(admits, |roll| {
+            roll.nodes.retain(|id, _| id.lookup_validity());
+            let nodes = roll.nodes.values().filter(|node| wanted(node));
+            nodes.cloned().collect()
+        })
+    }
+
+    /// Visits up to `count` of [`Census::all`], going on from where the last call stopped.
+    pub fn next_batch<T: Inherits<Node>>(
+        &self,
+        admits: fn(&Gd<T>) -> bool,
+        count: usize,
+        mut visit: impl FnMut(&Gd<T>),
+    ) {
+        self.with_roll(admits, |roll| {
+            let start = roll.cursor.map_or(Unbounded, Excluded);
+            let later = roll.nodes.range((start, Unbounded));
+            for (&id, node) in later.chain(&roll.nodes).take(count.min(roll.nodes.len())) {
+                roll.cursor = Some(id);
+                if id.lookup_validity() {
+                    visit(node);
+                }
+            }
+        });
+    }
+
+    fn with_roll<T: Inherits<Node>, R: Default>(
+        &self,
+        admits: fn(&Gd<T>) -> bool,
+        work: impl FnOnce(&mut Roll<T>) -> R,
+    ) -> R {
         let mut rolls = self.rolls.borrow_mut();
         if is_editor_hint() {
             rolls.clear();
@@ -97,15 +139,9 @@ impl Census {
         {
             rolls.push(Box::new(self.enrol(admits)));
         }
-        let mut selected = Vec::new();
-        for roll in rolls
-            .iter_mut()
-            .filter_map(|roll| (&mut **roll as &mut dyn Any).downcast_mut::<Roll<T>>())
-        {
-            roll.nodes.retain(|id, _| id.lookup_validity());
-            selected.extend(roll.nodes.values().filter(|node| wanted(node)).cloned());
-        }
-        selected
+        let mut rolls = rolls.iter_mut();
+        let roll = rolls.find_map(|roll| (&mut **roll as &mut dyn Any).downcast_mut());
+        roll.map(work).unwrap_or_default()
     }
 
     fn enrol<T: Inherits<Node>>(&self, admits: fn(&Gd<T>) -> bool) -> Roll<T> {
@@ -113,6 +149,7 @@ impl Census {
             admits,
             nodes: BTreeMap::new(),
             swept: 0,
+            cursor: None,
         };
         let tree = Gd::<SceneTree>::try_from_instance_id(self.tree).ok();
         if let Some(root) = tree.and_then(|tree| match is_editor_hint() {

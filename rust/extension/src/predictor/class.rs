@@ -176,9 +176,7 @@ macro_rules! predictor_class {
                 let state = Self::state_of(&this);
                 let predict = || {
                     let ball = state.borrow().ball(&this)?;
-                    let forecast = state.with_forecaster(|forecaster, settings| {
-                        $dimension::predict(forecaster, &ball, velocity.glam(), settings)
-                    })?;
+                    let forecast = state.predict(&ball, velocity.glam())?;
                     Ok((forecast.path, id_of(ball.id())))
                 };
                 let (path, body) =
@@ -193,7 +191,9 @@ macro_rules! predictor_class {
 
             /// Sets the body off at [member launch_velocity], in just the state that was predicted. A
             /// rigid body keeps its spin, and is unfrozen. A character body is flown by this node until it
-            /// rests, even if [member body] is changed meanwhile.
+            /// rests, even if [member body] is changed meanwhile. A body that another body carries, or
+            /// whose parent moves during the flight, has [code]top_level[/code] turned on so that it flies
+            /// free.
             #[func(gd_self)]
             fn launch(this: Gd<Self>) {
                 if !is_editor_hint() {
@@ -201,12 +201,12 @@ macro_rules! predictor_class {
                 }
             }
 
-            /// Stops the body dead and ends its flight, without [signal came_to_rest].
-            #[func]
-            fn stop(&self) {
-                if let Some(ball) = self.ball().ok().filter(|_| !is_editor_hint()) {
-                    self.state.end_flight(ball.id());
-                    $dimension::halt(&ball);
+            /// Stops the body dead and ends its flight, without [signal came_to_rest]. If [method launch]
+            /// turned on its [code]top_level[/code], it follows its parent again.
+            #[func(gd_self)]
+            fn stop(this: Gd<Self>) {
+                if !is_editor_hint() {
+                    Self::state_of(&this).stop(&this.upcast());
                 }
             }
 
@@ -278,6 +278,9 @@ macro_rules! predictor_class {
             fn follow_scene(&mut self) {
                 let state = self.state.clone();
                 let problem = is_editor_hint().then(|| self.problem()).flatten();
+                if is_editor_hint() {
+                    crate::predictor::version::warn_if_unchecked();
+                }
                 let mut node = self.base_mut();
                 if std::mem::replace(&mut state.borrow_mut().picture.problem, problem) != problem {
                     node.update_configuration_warnings();

@@ -1,12 +1,17 @@
 //! All that a predictor does differently in 2D and in 3D.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use arcade_motion_core::prediction::{Character, CharacterRules, Path, Sweep, Vector};
+use arcade_motion_core::prediction::{
+    Character, CharacterRules, Field, Path, Stand, Sweep, Vector,
+};
 use godot::prelude::*;
 
 use super::ball::Ball;
+use super::census::Census;
 use super::flight::SweepLog;
+use super::scenery::MovingScenery;
 use super::settings::{BallSettings, Defaults, Settings};
 use super::shared::Unusable;
 use super::state::PredictorState;
@@ -27,12 +32,18 @@ pub trait Dimension: Sized + 'static {
     const NAME: &str;
     /// The gap that a sweep keeps from surfaces.
     const MARGIN: f32;
+    /// A launched body that is further than this from its certain path has left it.
+    const TOLERANCE: f32;
+    /// The unit of length, for messages.
+    const UNIT: &str;
     const DEFAULTS: Defaults<Self::Vector>;
 
     type Vector: Vector + ToEngine<Engine: ToGodot>;
     /// The predictor's base class.
     type Node: Inherits<Node>;
-    type Body: Inherits<Node>;
+    /// A global transform.
+    type Pose: Copy + PartialEq;
+    type Body: Inherits<Node> + Inherits<Self::Node>;
     type Rigid: Inherits<Node> + Inherits<Self::Body>;
     type Character: Inherits<Node> + Inherits<Self::Body>;
     /// Properties for dragging that the other dimension lacks.
@@ -66,8 +77,48 @@ pub trait Dimension: Sized + 'static {
         settings: &Settings,
     ) -> Result<Vec<Self::Vector>, Unusable>;
 
-    /// Sets `ball` off in the state that a prediction starts from.
-    fn launch(ball: &Ball<Self>, velocity: Self::Vector);
+    /// Sets `ball` off in the state that a prediction starts from. False if the engine won't
+    /// unfreeze it yet, as it won't from a collision signal.
+    fn launch(ball: &Ball<Self>, velocity: Self::Vector) -> bool;
+
+    /// Where `ball` is. A rigid body's node is a step behind this between ticks.
+    fn pose_of(ball: &Ball<Self>) -> Self::Pose;
+
+    /// Moves both the node and the server's body.
+    fn set_pose(ball: &Ball<Self>, pose: Self::Pose);
+
+    fn global_pose(node: &Gd<Self::Node>) -> Self::Pose;
+
+    fn stand(pose: Self::Pose) -> Stand<Self::Vector>;
+
+    fn moved_to(pose: Self::Pose, origin: Self::Vector) -> Self::Pose;
+
+    /// The parent, if `node` moves with it.
+    fn followed_parent(node: &Gd<Self::Node>) -> Option<Gd<Self::Node>>;
+
+    fn set_top_level(node: &mut Gd<Self::Node>, is_on: bool);
+
+    /// False for a plain static body.
+    fn can_move(body: &Gd<Self::Body>) -> bool;
+
+    fn is_collision_object(node: &Gd<Self::Node>) -> bool;
+
+    /// Whether `node` is of a class for which [`Self::is_scenery`] can hold.
+    fn may_be_scenery(node: &Gd<Self::Node>) -> bool;
+
+    /// Whether it stops or pulls a shot now, and would move with no velocity that the engine knows.
+    fn is_scenery(node: &Gd<Self::Node>) -> bool;
+
+    fn scenery(census: &Census) -> &RefCell<MovingScenery<Self>>;
+
+    fn velocity_of(ball: &Ball<Self>) -> Self::Vector;
+
+    /// The gravity and damp of a rigid body's last step, and whether the damp is instead that of
+    /// its next step, as it is under Jolt.
+    fn felt(body: Rid) -> Option<(Field<Self::Vector>, bool)>;
+
+    /// Adds to a rigid body's velocity, and multiplies its spin.
+    fn adjust(body: &mut Gd<Self::Rigid>, gain: Self::Vector, spin_factor: f32);
 
     /// Takes all motion from `ball`.
     fn halt(ball: &Ball<Self>);

@@ -3,13 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use arcade_motion_core::prediction::{Guide, Vector, drag_velocity};
+use arcade_motion_core::prediction::{Guide, Path, Vector, drag_velocity};
 use godot::init::is_editor_hint;
 
 use super::ball::Ball;
+use super::census::Census;
 use super::dimension::{Dimension, Forecast};
 use super::drag::{Drag, ShotDragListener};
-use super::flight::{Flight, Progress};
+use super::flight::Flight;
 use super::path::ContactKeys;
 use super::settings::{BallSettings, Look, Settings, Style};
 use super::shared::{Mode, Show, Unusable, is_threaded, tick_length};
@@ -52,8 +53,14 @@ pub struct PredictorState<D: Dimension> {
     last_ball: RefCell<Option<Rc<Ball<D>>>>,
     /// Made on first use, as a scene may be built on any thread.
     forecaster: Option<Box<D::Forecaster>>,
-    sweeper: Option<D::Sweeper>,
-    flights: Vec<Flight<D>>,
+    pub(super) sweeper: Option<D::Sweeper>,
+    /// The last prediction: of which body, at what velocity, and its path.
+    pub(super) last_shot: Option<(InstanceId, D::Vector, Rc<Path<D::Vector>>)>,
+    pub(super) flights: Vec<Flight<D>>,
+    /// The bodies whose `top_level` this has turned on.
+    pub(super) freed_from_parent: Vec<InstanceId>,
+    pub(super) has_warned_of_departure: bool,
+    census: Option<Rc<Census>>,
     /// Physics steps that are due, when the node is ticked by drawn frames.
     owed_steps: f64,
 }
@@ -109,7 +116,11 @@ impl<D: Dimension> Default for PredictorState<D> {
             last_ball: RefCell::new(None),
             forecaster: None,
             sweeper: None,
+            last_shot: None,
             flights: Vec::new(),
+            freed_from_parent: Vec::new(),
+            has_warned_of_departure: false,
+            census: None,
             owed_steps: 0.0,
         }
     }
@@ -195,6 +206,23 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         result
     }
 
+    pub fn predict(
+        &self,
+        ball: &Ball<D>,
+        velocity: D::Vector,
+    ) -> Result<Forecast<D::Vector>, Unusable> {
+        let (forecast, mode) = self.with_forecaster(|forecaster, settings| {
+            (
+                D::predict(forecaster, ball, velocity, settings),
+                settings.mode,
+            )
+        });
+        let forecast = forecast?;
+        self.borrow_mut().last_shot =
+            (mode == Mode::Physics).then(|| (ball.id(), velocity, forecast.path.clone()));
+        Ok(forecast)
+    }
+
     /// Brings the picture up to date, and says whether it has changed.
     pub fn refresh(&self, node: &Gd<D::Node>) -> bool {
         let state = self.borrow();
@@ -209,11 +237,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
                 && D::is_visible(node)
         });
         drop(state);
-        let forecast = match ball.map(|ball| {
-            self.with_forecaster(|forecaster, settings| {
-                D::predict(forecaster, &ball, velocity, settings)
-            })
-        }) {
+        let forecast = match ball.map(|ball| self.predict(&ball, velocity)) {
             Some(Ok(forecast)) => forecast,
             Some(Err(Unusable::PhysicsBusy)) => return false,
             _ => Forecast::default(),
@@ -234,45 +258,17 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         D::queue_redraw(self, node);
     }
 
-    pub fn launch(&self, node: &mut Gd<D::Node>) -> Result<(), Unusable> {
-        let (ball, velocity) = (self.borrow().ball(node)?, self.borrow().launch_velocity);
-        ball.check()?;
-        let log = self.with_forecaster(|forecaster, _| std::mem::take(D::sweep_log(forecaster)));
-        let flight = Flight::launch(ball, velocity, log);
-        self.end_flight(flight.body);
-        self.borrow_mut().flights.push(flight);
-        self.invalidate(node);
-        node.upcast_mut::<Node>()
-            .emit_signal("launched", vslice![velocity.engine()]);
-        Ok(())
-    }
-
-    pub fn end_flight(&self, body: InstanceId) {
-        self.borrow_mut()
-            .flights
-            .retain(|flight| flight.body != body);
-    }
-
-    /// Advances every flight by one physics step, and returns how many came to rest.
-    fn step_flights(&self) -> usize {
-        let mut state = self.borrow_mut();
-        let (mut flights, settings) = (std::mem::take(&mut state.flights), state.settings.ball);
-        let mut sweeper = state.sweeper.take().unwrap_or_default();
-        drop(state);
-        let mut rested = 0;
-        flights.retain_mut(|flight| {
-            let progress = flight.step(&settings, &mut sweeper);
-            rested += usize::from(progress == Progress::AtRest);
-            progress == Progress::Flying
-        });
-        let mut state = self.borrow_mut();
-        flights.append(&mut state.flights);
-        (state.flights, state.sweeper) = (flights, Some(sweeper));
-        rested
-    }
-
     pub fn can_aim(&self) -> bool {
         self.borrow().aim.is_enabled && self.schedule().is_active()
+    }
+
+    fn watch_scenery(&self, node: &Gd<D::Node>) {
+        if self.borrow().settings.mode == Mode::Physics {
+            let census = &mut self.borrow_mut().census;
+            let census =
+                census.get_or_insert_with(|| Census::of(&node.upcast_ref::<Node>().get_tree()));
+            D::scenery(census).borrow_mut().update(census);
+        }
     }
 
     fn listen(&self, node: &Gd<D::Node>) {
@@ -347,7 +343,8 @@ impl<D: Dimension> Ticked for PredictorState<D> {
     }
 
     fn ticks_while_inactive(this: &Shared<Self>) -> bool {
-        this.borrow().aim.is_held
+        let state = this.borrow();
+        state.aim.is_held || state.flights.iter().any(Flight::is_rigid)
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<D::Node>, frame: &Frame) {
@@ -355,9 +352,10 @@ impl<D: Dimension> Ticked for PredictorState<D> {
         if this.borrow().aim.is_held && !this.can_aim() {
             this.on_drag(node, Drag::Canceled);
         }
-        if !this.schedule().is_active() || !this.schedule().is_in_tree() {
+        if !this.schedule().is_in_tree() {
             return;
         }
+        this.watch_scenery(node);
         let mut rested = 0;
         if frame.delta > 0.0 && !this.borrow().flights.is_empty() {
             let due = if frame.is_physics {
@@ -366,7 +364,8 @@ impl<D: Dimension> Ticked for PredictorState<D> {
                 this.borrow().owed_steps + frame.delta / f64::from(tick_length())
             };
             this.borrow_mut().owed_steps = due.fract();
-            rested = (0..due as usize).map(|_| this.step_flights()).sum();
+            rested = (0..due as usize).map(|_| this.step_flights(node)).sum();
+            this.undo_scripts_later(node);
         }
         // With physics on its own thread, the world can be read only now.
         if frame.is_physics && is_threaded(D::NAME) && this.refresh(node) {

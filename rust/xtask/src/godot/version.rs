@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-const OLDEST_MINOR: u32 = 6;
+/// Before this, Jolt bounced by another rule than the one that is predicted.
+const OLDEST: [u32; 3] = [4, 6, 2];
 
 pub struct Version {
-    /// `4.6` or `4.6.3`.
+    /// `4.7` or `4.6.3`.
     number: String,
     /// `stable`, `rc1` and the like.
     status: String,
@@ -23,8 +24,9 @@ impl Version {
             .with_context(|| format!("not Godot: its version reads `{line}`"))?;
         let number = parts[..numbers.len()].join(".");
         ensure!(
-            numbers[0] == 4 && numbers[1] >= OLDEST_MINOR,
-            "this is Godot {number}, and Arcade Motion needs 4.{OLDEST_MINOR} or a later 4.x"
+            numbers[0] == 4 && numbers[..] >= OLDEST[..],
+            "this is Godot {number}, and Arcade Motion needs {} or a later 4.x",
+            OLDEST.map(|part| part.to_string()).join(".")
         );
         let status = status.to_string();
         Ok(Self { number, status })

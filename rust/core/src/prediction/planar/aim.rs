@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::certainty::Guess;
 use super::run::Run;
-use super::{Complete, Role, World};
+use super::{Body, Complete, Role, World};
 use crate::prediction::aim::{Approach, nearest_approach};
 use crate::prediction::solve;
 
@@ -36,13 +36,10 @@ pub fn solve_in_world(
     let Some(dynamics) = body.dynamics() else {
         return Vec::new();
     };
-    let flight = dynamics.flight(dynamics.felt(world.field), world.step);
+    let flight = dynamics.flight(dynamics.felt(world.field.at(body.position)), world.step);
     let plain = solve(&flight, target - body.position, target_velocity, speed);
-    if !world
-        .bodies
-        .iter()
-        .any(|body| matches!(body.role, Role::Area(_)))
-    {
+    let is_area = |body: &Body| matches!(body.role, Role::Area(_));
+    if world.field.is_uniform() && !world.bodies.iter().any(is_area) {
         return plain;
     }
 

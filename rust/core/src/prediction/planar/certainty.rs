@@ -22,8 +22,7 @@ pub(super) struct Guess {
     pub shuffled: bool,
     /// Whether still bodies that are awake are at the end of their wait for sleep.
     pub about_to_sleep: bool,
-    /// Whether a body has only just come to where it is: out of other areas, into a one-way shape,
-    /// or onto a floor.
+    /// Whether a body has only just come to where it is: into a one-way shape, or onto a floor.
     pub just_moved: bool,
     /// The slack that the broad phase adds between two padded boxes, in pixels.
     pub link_margin: f32,
@@ -150,6 +149,7 @@ fn attempt(
         }
     }
 
+    let first_field = run.first_field;
     let mut certain_ticks = run.doubt().min(ticks + 1);
     if run.guessed || run.movers.len() > 1 {
         for guess in Guess::CONTRARY {
@@ -171,6 +171,7 @@ fn attempt(
         contacts,
         others: tracks.collect(),
         certain_ticks,
+        first_field,
     })
 }
 

@@ -9,6 +9,7 @@ use super::form::Gap;
 use super::manifold::{Frame, Manifold, Yield};
 use super::state::State;
 use super::{Aabb, Body, BoundingVolume, Ccd, Form, Part, Role, World};
+use crate::prediction::material::contact_bias;
 
 /// What the second shape of a pair belongs to. The first always belongs to a rigid body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,11 +49,7 @@ impl Pair {
         let mut manifold = Manifold::default();
         manifold.yields = [give(a, b), give(b, a)];
         manifold.material = a.material.against(b.material);
-        manifold.bias = match (first.bias, second.bias) {
-            (0.0, 0.0) => world.solver.bias,
-            (0.0, bias) | (bias, 0.0) => bias,
-            (one, other) => (one + other) * 0.5,
-        };
+        manifold.bias = contact_bias([first.bias, second.bias], world.solver.bias);
         let (partner, interacts) = match b.role {
             Role::Area(_) => (Partner::Area, b.mask & a.layer != 0),
             // Even an exception keeps two rigid bodies awake together.

@@ -55,8 +55,6 @@ pub(super) struct State {
     pub paired: bool,
     /// The areas that it is in, in the order in which they apply.
     pub areas: SmallVec<[usize; 4]>,
-    /// Stands in for the areas' field for one tick.
-    pub first_field: Option<Field<Vec2>>,
     /// Whether the forces below have to be worked out again.
     pub field_is_stale: bool,
     flight: Flight<Vec2>,
@@ -103,7 +101,6 @@ impl State {
             range: Aabb::new_invalid(),
             paired: false,
             areas: SmallVec::new(),
-            first_field: None,
             field_is_stale: true,
             flight: Flight {
                 acceleration: Vec2::ZERO,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Aabb, BoundingVolume, Form, Way};
 use crate::collision::Shape;
-use crate::prediction::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule};
+use crate::prediction::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule, SpaceField};
 
 /// Where a [`World`] gets the rest of the scene from.
 pub trait Scenery {
@@ -56,8 +56,10 @@ pub enum History {
     /// It has never been stepped, so no area knows of it yet.
     #[default]
     Fresh,
-    /// It was stepped under this field: the areas' total with its own gravity scale and damp.
-    Stepped(Field<Vec2>),
+    /// It has been held still. Areas may know of it, but it has no contacts.
+    Frozen,
+    /// It was stepped under this gravity, with its own scale applied.
+    Stepped(Vec2),
 }
 
 /// Continuous collision detection.
@@ -123,11 +125,7 @@ impl Default for Dynamics {
 impl Dynamics {
     /// `field` with the body's own gravity scale and damp applied.
     pub fn felt(&self, field: Field<Vec2>) -> Field<Vec2> {
-        Field {
-            gravity: field.gravity * self.gravity_scale,
-            linear_damp: self.linear_damp.total(field.linear_damp),
-            angular_damp: self.angular_damp.total(field.angular_damp),
-        }
+        field.felt(self.gravity_scale, self.linear_damp, self.angular_damp)
     }
 
     /// Its free flight under the field that it has `felt`.
@@ -198,6 +196,14 @@ impl Body {
     pub(super) fn speed_within(&self, bounds: &Aabb) -> f32 {
         let arm = (bounds.center() - self.position).length() + bounds.half_extents().length();
         self.velocity.length() + self.spin.abs() * arm
+    }
+
+    /// Whether `other` is in its way, or is an area that acts on it.
+    pub(super) fn is_affected_by(&self, other: &Self) -> bool {
+        match other.role {
+            Role::Area(_) => other.mask & self.layer != 0,
+            _ => self.is_stopped_by(other),
+        }
     }
 
     /// Whether `other` is in its way.
@@ -287,7 +293,7 @@ pub struct World {
     /// Length of a tick in seconds.
     pub step: f32,
     /// Gravity and damp outside every area.
-    pub field: Field<Vec2>,
+    pub field: SpaceField<Vec2>,
     /// When bodies sleep.
     pub sleep: SleepRule,
     /// How contacts are resolved.
@@ -303,11 +309,7 @@ impl Default for World {
     fn default() -> Self {
         Self {
             step: 1.0 / 60.0,
-            field: Field {
-                gravity: Vec2::new(0.0, 980.0),
-                linear_damp: 0.1,
-                angular_damp: 1.0,
-            },
+            field: SpaceField::uniform(Vec2::new(0.0, 980.0), 0.1, 1.0),
             sleep: SleepRule {
                 linear: 2.0,
                 angular: 8f32.to_radians(),

@@ -25,7 +25,7 @@ pub fn solve_in_world(world: &World, target: Vec3, target_velocity: Vec3, speed:
     let (ball, flight) = (&world.balls[0], world.flight());
     let offset = target - ball.motion.position;
     let plain = solve(&flight, offset, target_velocity, speed);
-    if world.zones.is_empty() && ball.free_axes == Vec3::ONE {
+    if world.zones.is_empty() && world.field.is_uniform() && ball.free_axes == Vec3::ONE {
         return plain;
     }
 

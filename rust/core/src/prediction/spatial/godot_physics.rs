@@ -8,6 +8,7 @@ use super::shape::{Part, Touch};
 use super::simulation::Guess;
 use super::{Motion, Shape, World};
 use crate::prediction::SleepRule;
+use crate::prediction::material::contact_bias;
 
 /// The share of an overlap that one tick removes.
 const PUSH: f32 = 0.8;
@@ -227,12 +228,17 @@ impl Solver {
             let row = Row::new((index, anchor), arms, world, motions, false);
             let impulses = anchor.impulses;
             row.apply(anchor.normal * impulses.normal + impulses.friction, motions);
+            let other_bias = match anchor.other {
+                Other::Solid(index) => world.solids[index].bias,
+                Other::Ball(index) => world.balls[index].bias,
+            };
+            let bias = contact_bias([world.balls[anchor.ball].bias, other_bias], PUSH);
             self.tasks.push(Task {
                 row,
                 mass: row.mass_along(anchor.normal),
                 // The engine never records an earlier velocity for a static body.
                 rebound: -row.material.bounce * row.own_velocity(before).dot(anchor.normal),
-                push: PUSH / world.step * (depth - settings.slop).max(0.0),
+                push: bias / world.step * (depth - settings.slop).max(0.0),
                 is_settled: false,
             });
         }

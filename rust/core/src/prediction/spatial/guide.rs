@@ -35,6 +35,7 @@ pub fn guide(
         contacts: own.contacts,
         others: others.into_iter().collect(),
         certain_ticks: ticks + 1,
+        first_field: None,
     }
 }
 

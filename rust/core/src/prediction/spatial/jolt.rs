@@ -40,6 +40,10 @@ pub struct Jolt {
     pub max_speed: f32,
     /// In rad/s.
     pub max_spin: f32,
+    /// The side of the square that stands in for a world boundary, in metres.
+    pub boundary_size: f32,
+    /// Whether its friction is the one that is modelled. If not, friction ends certainty.
+    pub has_modelled_friction: bool,
 }
 
 impl Default for Jolt {
@@ -58,6 +62,8 @@ impl Default for Jolt {
             removes_internal_edges: true,
             max_speed: 500.0,
             max_spin: 2700f32.to_radians(),
+            boundary_size: 2000.0,
+            has_modelled_friction: true,
         }
     }
 }
@@ -142,9 +148,10 @@ impl Solver {
             self.anchors.clear();
             return true;
         }
-        let is_certain = self.find(settings, world, meetings, motions);
+        let mut is_certain = self.find(settings, world, meetings, motions);
         for (index, (anchor, _)) in self.anchors.iter().enumerate() {
             let task = Task::new(settings, world, (index, anchor), gains, motions);
+            is_certain &= settings.has_modelled_friction || task.row.material.friction == 0.0;
             self.tasks.push(task);
         }
         for (task, (anchor, _)) in self.tasks.iter().zip(&mut self.anchors) {
@@ -212,6 +219,10 @@ impl Solver {
         let mut is_certain = true;
         for group in meetings.chunk_by(|a, b| pair(a.ball, a.other) == pair(b.ball, b.other)) {
             let Meeting { ball, other, .. } = group[0];
+            is_certain &= !group.iter().any(|meeting| {
+                matches!(meeting.other, Other::Solid(index) if (world.solids[index].placed)
+                    .is_off_boundary(meeting.touch.point, 0.5 * settings.boundary_size))
+            });
             let pose = relative_pose(ball, other, motions);
             let start = self.anchors.len();
             let is_reusable = |(anchor, then): &&(Anchor, (Vec3, Quat))| {

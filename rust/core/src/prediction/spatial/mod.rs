@@ -4,7 +4,7 @@
 //! A tick of flight costs a few tens of nanoseconds, and one with contacts a few hundred.
 //!
 //! ```
-//! use arcade_motion_core::prediction::Field;
+//! use arcade_motion_core::prediction::SpaceField;
 //! use arcade_motion_core::prediction::spatial::*;
 //! use glam::{Mat3, Vec3};
 //!
@@ -14,7 +14,7 @@
 //! let mut world = World {
 //!     engine: Engine::Jolt(Jolt::default()),
 //!     step: 1.0 / 60.0,
-//!     field: Field { gravity: Vec3::NEG_Y * 9.8, linear_damp: 0.1, angular_damp: 0.1 },
+//!     field: SpaceField::uniform(Vec3::NEG_Y * 9.8, 0.1, 0.1),
 //!     balls: vec![ball],
 //!     solids: vec![Solid::new(Placed::new(floor, Mat3::IDENTITY, Vec3::ZERO), 2)],
 //!     zones: Vec::new(),

@@ -211,6 +211,19 @@ impl Placed {
         found
     }
 
+    /// Whether this is a world boundary, and `point` is not over the square of it that reaches
+    /// `half_size` each way. That is all that Jolt is sure to have (`PlaneShape.cpp`).
+    pub(super) fn is_off_boundary(&self, point: Vec3, half_size: f32) -> bool {
+        let Shape::Boundary { normal, .. } = self.shape else {
+            return false;
+        };
+        let local = self.rotation.transpose() * (point - self.origin);
+        let across = normal.cross(Vec3::Y).normalize_or(Vec3::X);
+        [across, across.cross(normal)]
+            .iter()
+            .any(|axis| axis.dot(local).abs() > half_size)
+    }
+
     /// The corners of the face of a box that looks most along `normal`, in order round it.
     pub(super) fn box_face(&self, normal: Vec3) -> Option<[Vec3; 4]> {
         let Shape::Box { half, .. } = self.shape else {

@@ -70,7 +70,10 @@ pub fn predict(world: &mut World, ticks: usize, explorer: &mut Explorer) -> Path
             break;
         }
     }
-    recorder.finish(certain_ticks.unwrap_or(ticks + 1))
+    Path {
+        first_field: run.first_field,
+        ..recorder.finish(certain_ticks.unwrap_or(ticks + 1))
+    }
 }
 
 fn is_coupled(pair: &[Meeting]) -> bool {
@@ -214,6 +217,7 @@ impl Recorder {
             contacts: own.contacts,
             others: tracks.collect(),
             certain_ticks,
+            first_field: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::{GodotPhysics, Jolt, Placed};
-use crate::prediction::{AreaEffect, BodyDamp, Field, Material};
+use crate::prediction::{AreaEffect, BodyDamp, Material, SpaceField};
 
 /// The physics engine whose tick is stepped, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Solid {
     pub exceptions: Vec<u64>,
     /// Its surface.
     pub material: Material,
+    /// Its shape's `custom_solver_bias`, or zero.
+    pub bias: f32,
     /// How its surface moves, like a conveyor belt's, in m/s at the world's origin.
     pub surface_velocity: Vec3,
     /// How its surface turns, like a turntable's, in rad/s.
@@ -48,6 +50,7 @@ impl Solid {
             layer: 1,
             exceptions: Vec::new(),
             material: Material::default(),
+            bias: 0.0,
             surface_velocity: Vec3::ZERO,
             surface_spin: Vec3::ZERO,
             unmodelled: None,
@@ -64,6 +67,8 @@ pub struct Zone {
     pub mask: u32,
     /// What it does to them.
     pub effect: AreaEffect<Vec3>,
+    /// How fast it is being moved, in m/s. Certainty ends when a moving one could reach a ball.
+    pub speed: f32,
 }
 
 /// Where a ball is and how it moves.
@@ -102,8 +107,8 @@ pub struct Ball {
     pub id: u64,
     /// Its state now.
     pub motion: Motion,
-    /// Where it was a tick ago: areas act a tick late.
-    pub previous_position: Vec3,
+    /// Where it was a tick ago, as areas act a tick late. `None` if it has never been stepped.
+    pub previous_position: Option<Vec3>,
     /// In metres.
     pub radius: f32,
     /// More than `radius` for a body that is no sphere: how far its shapes reach. Its flight is
@@ -119,6 +124,8 @@ pub struct Ball {
     pub free_spin_axes: Vec3,
     /// Its surface.
     pub material: Material,
+    /// Its shape's `custom_solver_bias`, or zero.
+    pub bias: f32,
     /// Its collision layers.
     pub layer: u32,
     /// The layers that stop it.
@@ -150,7 +157,7 @@ impl Ball {
                 position,
                 ..Motion::default()
             },
-            previous_position: position,
+            previous_position: Some(position),
             radius,
             outer_radius: radius,
             mass,
@@ -158,6 +165,7 @@ impl Ball {
             free_axes: Vec3::ONE,
             free_spin_axes: Vec3::ONE,
             material: Material::default(),
+            bias: 0.0,
             layer: 1,
             mask: 1,
             exceptions: Vec::new(),
@@ -192,7 +200,7 @@ pub struct World {
     /// Length of a tick in seconds.
     pub step: f32,
     /// Gravity and damp outside every zone.
-    pub field: Field<Vec3>,
+    pub field: SpaceField<Vec3>,
     /// The first is the one that is shot.
     pub balls: Vec<Ball>,
     /// What they bounce off.

@@ -26,7 +26,11 @@ pub fn rules_of(
     ball: &BallSettings,
 ) -> CharacterRules<Vec2> {
     ball.rules(
-        (!floats(body)).then(|| read_field(space).gravity),
+        (!floats(body)).then(|| {
+            read_field(space)
+                .at(body.get_global_position().glam())
+                .gravity
+        }),
         tick_length(),
     )
 }

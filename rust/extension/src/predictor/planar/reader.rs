@@ -6,8 +6,10 @@ use arcade_motion_core::prediction::planar::{Way, World};
 use godot::classes::{CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
 
+use super::plane::Plane2D;
 use super::visit::{Detail, Entry, Visit};
 use crate::predictor::bodies::MAX_REMEMBERED;
+use crate::predictor::scenery::Movers;
 use crate::scene::shapes::{PhysicsObject, is_enabled};
 use crate::support::direct::physics;
 
@@ -35,7 +37,7 @@ impl Reader {
         &mut self,
         body: &Gd<PhysicsBody2D>,
         rid: Rid,
-        detail: Detail,
+        reading: (Detail, Movers<Plane2D>),
         mut world: World,
     ) -> Option<World> {
         if self.entries.len() > MAX_REMEMBERED {
@@ -45,8 +47,12 @@ impl Reader {
             .entries
             .entry(rid)
             .or_insert_with(|| Entry::new(rid, Some(body.clone().upcast())));
-        self.visit.begin(rid, entry, detail, &mut world)?;
+        self.visit.begin(rid, entry, reading, &mut world)?;
         (!world.parts.is_empty()).then_some(world)
+    }
+
+    pub fn movers(&self) -> &Movers<Plane2D> {
+        &self.visit.movers
     }
 
     /// Adds one result of a query, unless it is known.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use arcade_motion_core::prediction::planar::{Aabb, BoundingVolume, Scenery, Way, World};
 use glam::Vec2;
 use godot::classes::physics_server_2d::BodyState;
-use godot::classes::{Area2D, PhysicsBody2D};
+use godot::classes::{Area2D, CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
 
 use super::parameters;
@@ -15,6 +15,8 @@ use super::reader::Reader;
 use super::visit::{Detail, add_unknown};
 use crate::predictor::ball::Ball;
 use crate::predictor::census::Census;
+use crate::predictor::dimension::Dimension;
+use crate::predictor::scenery::Movers;
 use crate::scene::shapes::{PhysicsObject, body_state};
 use crate::support::direct::engine;
 
@@ -79,7 +81,9 @@ impl Instruments {
         if detail == Detail::Physics {
             parameters::read_solver(space, &mut world);
         }
-        let world = self.reader.open(&ball.body, ball.rid, detail, world)?;
+        let census = self.census.as_deref().filter(|_| detail.has_movement());
+        let movers = census.map_or(Movers(Vec::new()), Movers::of);
+        let world = (self.reader).open(&ball.body, ball.rid, (detail, movers), world)?;
         // What the shot hits may in turn hit things on any layer.
         let filter = if detail.has_dynamics() {
             Filter::ALL
@@ -96,6 +100,7 @@ impl Instruments {
                 space,
                 filter,
                 regions: Vec::new(),
+                overreach: OVERREACH,
                 is_complete: false,
             },
         ))
@@ -112,6 +117,8 @@ pub struct Survey<'a> {
     space: Rid,
     filter: Filter,
     regions: Vec<Aabb>,
+    /// How far a query reaches past what was asked for.
+    overreach: f32,
     is_complete: bool,
 }
 
@@ -139,10 +146,8 @@ impl Survey<'_> {
             return;
         };
         if !self.is_complete {
-            let reach = (speed + world.field.gravity.length() * duration) * duration;
-            let can_move = |body: &Gd<PhysicsBody2D>| {
-                !body.is_class("StaticBody2D") || body.is_class("AnimatableBody2D")
-            };
+            let start = world.bodies[0].position;
+            let reach = (speed + world.field.at(start).gravity.length() * duration) * duration;
             let is_coming = |body: &Gd<PhysicsBody2D>| {
                 let rid = body.get_rid();
                 if body_state(rid, BodyState::SLEEPING)
@@ -155,11 +160,19 @@ impl Survey<'_> {
                 PhysicsObject::Body(rid)
                     .transform()
                     .translation
-                    .distance(world.bodies[0].position)
+                    .distance(start)
                     < reach + its_reach
             };
-            for body in census.select(can_move, is_coming) {
+            for body in census.select(Plane2D::can_move, is_coming) {
                 reader.read_node(body.upcast(), world);
+            }
+            self.overreach += reader.movers().margin(start, reach, duration);
+            for (node, _) in reader.movers().0.clone() {
+                if let Ok(node) = node.try_cast::<CollisionObject2D>()
+                    && PhysicsObject::of(&node).space() == self.space
+                {
+                    reader.read_node(node, world);
+                }
             }
         }
     }
@@ -209,7 +222,7 @@ impl Scenery for Survey<'_> {
         let covers = |asked: &Aabb| asked.loosened(OVERREACH).contains(&region);
         if !(self.is_complete || self.regions.iter().rev().any(covers)) {
             self.regions.push(region);
-            let region = region.loosened(OVERREACH);
+            let region = region.loosened(self.overreach);
             self.instruments.query.cover_box(region);
             self.read(region, world);
         }

@@ -4,19 +4,23 @@
 //! [`Detail`] doesn't need.
 
 use arcade_motion_core::collision::Shape;
+use arcade_motion_core::prediction::Drift;
 use arcade_motion_core::prediction::planar::{Aabb, Body, Part, Role, World};
-use arcade_motion_core::prediction::{Drift, Stand};
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
-use godot::classes::{PhysicsBody2D, PhysicsServer2D};
+use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D};
 use godot::prelude::*;
 
 use super::identity::{Identity, Kind};
+use super::plane::Plane2D;
 use super::seen::SeenBalls;
 use super::{parameters, tiles};
-use crate::predictor::bodies::{Names, read_exceptions};
+use crate::predictor::bodies::{Names, are_overlaps_current, object_of, read_exceptions};
+use crate::predictor::dimension::Dimension;
+use crate::predictor::scenery::Movers;
+use crate::predictor::version::VERSION;
 use crate::scene::shapes::{PhysicsObject, body_state};
-use crate::support::convert::ToGlam;
+use crate::support::convert::{ToEngine, ToGlam};
 use crate::support::direct::{self, engine, physics};
 
 /// How much of the scene a prediction needs.
@@ -66,6 +70,8 @@ pub struct Visit {
     detail: Detail,
     names: Names,
     rigid_count: usize,
+    shot: Option<Gd<PhysicsBody2D>>,
+    pub movers: Movers<Plane2D>,
     pub balls: SeenBalls,
 }
 
@@ -100,6 +106,8 @@ impl Visit {
             detail: Detail::default(),
             names: Names::new(),
             rigid_count: 0,
+            shot: None,
+            movers: Movers(Vec::new()),
             balls: SeenBalls::default(),
         }
     }
@@ -109,19 +117,18 @@ impl Visit {
         &mut self,
         rid: Rid,
         entry: &mut Entry,
-        detail: Detail,
+        (detail, movers): (Detail, Movers<Plane2D>),
         world: &mut World,
     ) -> Option<()> {
         (self.number, self.detail, self.rigid_count) = (self.number + 1, detail, 0);
         let body = entry.identity.node.as_ref()?;
         (entry.visit, entry.placed) = (self.number, None);
-        // The server hears of a node's move only at the end of the frame.
-        direct::force_update_transform(body)?;
-        // A rigid body's node lags the server between ticks; any other leads it.
-        let transform = match entry.identity.kind {
-            Kind::Rigid(_) => PhysicsObject::Body(rid).transform(),
-            _ => direct::global_transform(body)?,
+        let rigid = match &entry.identity.kind {
+            Kind::Rigid(rigid) => Some(rigid),
+            _ => None,
         };
+        let transform = parameters::launch_pose(body, rid, rigid);
+        (self.shot, self.movers) = (Some(body.clone()), movers);
         self.add_whole(rid, &entry.identity, transform, world);
         Some(())
     }
@@ -141,18 +148,31 @@ impl Visit {
 
     /// Returns its transform, unless it has no effect.
     fn add_area(&self, rid: Rid, id: u64, world: &mut World) -> Option<Affine2> {
-        let effect = self
-            .detail
-            .has_dynamics()
-            .then(|| parameters::read_area(rid))??;
-        let mask = PhysicsServer2D::singleton().area_get_collision_mask(rid);
+        if !self.detail.has_dynamics() {
+            return None;
+        }
+        let node = object_of::<Area2D>(id);
+        node.as_ref().map(direct::force_update_transform);
+        let mut effect = parameters::read_area(rid)?;
+        if let (Some(area), Some(shot)) = (node, &self.shot) {
+            let is_still = world.bodies[0].velocity == Vec2::ZERO;
+            if area.is_monitoring() && are_overlaps_current(is_still) {
+                effect.has_found_shot = area.overlaps_body(shot);
+            }
+        }
+        let transform = PhysicsObject::Area(rid).transform();
+        let pace = self.movers.pace_of(id);
         world.bodies.push(Body {
             id,
             role: Role::Area(effect),
-            mask,
+            mask: PhysicsServer2D::singleton().area_get_collision_mask(rid),
+            position: transform.translation,
+            velocity: pace.unwrap_or_default().velocity,
+            spin: pace.unwrap_or_default().spin,
+            erratic: pace.is_some(),
             ..Body::default()
         });
-        Some(PhysicsObject::Area(rid).transform())
+        Some(transform)
     }
 
     /// Returns its transform, unless its shapes have been added with it.
@@ -201,16 +221,13 @@ impl Visit {
         if self.detail.has_movement() {
             body.layer = physics::body_get_collision_layer(rid) as u32;
             // A platform that stands still may only be at its turning point.
-            let moves = body.velocity != Vec2::ZERO
-                || body.spin != 0.0
-                || matches!(identity.kind, Kind::Platform);
+            let moves_by_itself = body.velocity != Vec2::ZERO || body.spin != 0.0;
+            let moves = moves_by_itself || matches!(identity.kind, Kind::Platform);
             body.erratic = is_rigid || (mode == BodyMode::KINEMATIC && moves);
-            let stand = Stand {
-                origin: transform.translation,
-                axes: [transform.x_axis, transform.y_axis],
-            };
+            let stand = Plane2D::stand(transform.engine());
             let pace = drift.observe(stand, engine::get_physics_frames() as u64, world.step);
-            if let Some(pace) = pace.filter(|_| mode == BodyMode::STATIC) {
+            let pace = pace.or_else(|| self.movers.pace_of(identity.id));
+            if let Some(pace) = pace.filter(|_| mode == BodyMode::STATIC || !moves_by_itself) {
                 (body.velocity, body.spin, body.erratic) = (pace.velocity, pace.spin, true);
             }
         }
@@ -265,7 +282,7 @@ impl Visit {
             ..Body::default()
         };
         let Some(node) = &identity.node else { return };
-        body.mask = direct::get_collision_mask(node).unwrap_or_default() as u32;
+        body.mask = PhysicsServer2D::singleton().body_get_collision_mask(rid);
         // The server has already dropped a rigid body's scale. Any other keeps it.
         let scale = Affine2::from_mat2(Mat2::from_angle(-angle) * transform.matrix2);
         let scale = if scale.abs_diff_eq(Affine2::IDENTITY, 1e-5) {
@@ -290,10 +307,13 @@ impl Visit {
             && self.detail.has_dynamics()
         {
             self.rigid_count += 1;
-            parameters::read_rigid(node, rid, &shapes, &mut body);
+            if !parameters::read_rigid(node, rid, &shapes, &mut body) {
+                let parts = world.parts.iter_mut().rev().take(shapes.len());
+                parts.for_each(|part| part.distorted = true);
+            }
             if self.detail == Detail::Physics {
                 body.material = parameters::read_material(rid);
-                body.erratic |= parameters::is_erratic(node, &self.names);
+                body.erratic |= parameters::is_erratic(node, rid, &self.names);
             }
         }
         self.push(identity, body, world);
@@ -314,7 +334,7 @@ impl Visit {
             return;
         };
         part.one_way = direct::is_shape_owner_one_way_collision_enabled(node, owner)
-            .and_then(|is_one_way| is_one_way.then(|| down_of(transform)));
+            .and_then(|is_one_way| is_one_way.then(|| one_way_direction(node, owner, transform)));
         if self.detail == Detail::Physics {
             part.bias = node
                 .shape_owner_get_shape(owner as u32, 0)
@@ -339,6 +359,20 @@ pub fn add_unknown(region: Aabb, world: &mut World) {
         erratic: true,
         ..Body::default()
     });
+}
+
+/// The direction of the bodies that a node's one-way shape stops.
+fn one_way_direction(node: &Gd<PhysicsBody2D>, owner: i64, transform: Affine2) -> Vec2 {
+    if !VERSION.has_one_way_direction() {
+        return down_of(transform);
+    }
+    // By name, as the bindings are those of the oldest version that is supported.
+    let own = (node.clone()).try_call(
+        "get_shape_owner_one_way_collision_direction",
+        vslice![owner],
+    );
+    let own = own.ok().and_then(|own| own.try_to::<Vector2>().ok());
+    (transform.transform_vector2(own.map_or(Vec2::Y, ToGlam::glam))).normalize_or_zero()
 }
 
 fn down_of(transform: Affine2) -> Vec2 {

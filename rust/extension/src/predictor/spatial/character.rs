@@ -26,7 +26,11 @@ pub fn rules_of(
     space: Rid,
     ball: &BallSettings,
 ) -> CharacterRules<Vec3> {
-    let gravity = || world_field(&PhysicsServer3D::singleton(), space).gravity;
+    let gravity = || {
+        world_field(&PhysicsServer3D::singleton(), space)
+            .at(body.get_global_position().glam())
+            .gravity
+    };
     let gravity = (!floats(body)).then(|| gravity() * free_axes(body.upcast_ref()));
     ball.rules(gravity, tick_length())
 }

@@ -6,7 +6,7 @@ use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
-use godot::classes::{CylinderMesh, MultiMesh, MultiMeshInstance3D, StandardMaterial3D};
+use godot::classes::{CylinderMesh, Material, MultiMesh, MultiMeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use super::space::Space3D;
@@ -30,6 +30,7 @@ const FLOATS_EACH: usize = 16;
 pub struct Cylinders {
     node: NodeRef<MultiMeshInstance3D>,
     is_queued: bool,
+    pub material: Option<Gd<Material>>,
 }
 
 impl Cylinders {
@@ -59,14 +60,11 @@ impl Cylinders {
             let node = Self::attach(&mut predictor.clone());
             state.borrow_mut().picture.canvas.node = NodeRef::new(Some(node));
         }
-        let state = state.borrow();
-        if let Some(mut multimesh) = state
-            .picture
-            .canvas
-            .node
-            .get()
-            .and_then(|node| node.get_multimesh())
+        let canvas = &state.borrow().picture.canvas;
+        if let Some(mut node) = canvas.node.get().cloned()
+            && let Some(mut multimesh) = node.get_multimesh()
         {
+            node.set_material_override(canvas.material.as_ref());
             multimesh.set_instance_count((buffer.len() / FLOATS_EACH) as i32);
             if !buffer.is_empty() {
                 multimesh.set_buffer(&PackedFloat32Array::from(buffer.as_slice()));

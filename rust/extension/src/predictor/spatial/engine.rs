@@ -1,11 +1,14 @@
 //! Which physics engine steps a space, and with what settings.
 
 use arcade_motion_core::prediction::spatial::{Engine, GodotPhysics, Jolt};
-use arcade_motion_core::prediction::{Field, SleepRule};
+use arcade_motion_core::prediction::{Gravity, SleepRule, SpaceField};
+use glam::Vec3;
 use godot::classes::physics_server_3d::{AreaParameter, SpaceParameter};
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
+use crate::predictor::bodies::gravity_of;
+use crate::predictor::version::VERSION;
 use crate::support::convert::ToGlam;
 
 /// What stays the same for the life of a physics space.
@@ -68,17 +71,36 @@ pub fn sleep_rule(server: &Gd<PhysicsServer3D>, space: Rid) -> SleepRule {
 }
 
 /// Gravity and damp outside every area.
-pub fn world_field(server: &Gd<PhysicsServer3D>, space: Rid) -> Field<glam::Vec3> {
-    let get = |parameter| server.area_get_param(space, parameter);
-    let number = |parameter| get(parameter).try_to_relaxed::<f32>().unwrap_or_default();
-    let down = get(AreaParameter::GRAVITY_VECTOR)
-        .try_to::<Vector3>()
-        .unwrap_or_default();
-    Field {
-        gravity: down.glam() * number(AreaParameter::GRAVITY),
-        linear_damp: number(AreaParameter::LINEAR_DAMP),
-        angular_damp: number(AreaParameter::ANGULAR_DAMP),
+pub fn world_field(server: &Gd<PhysicsServer3D>, space: Rid) -> SpaceField<Vec3> {
+    SpaceField {
+        gravity: read_gravity(server, space, |point| point),
+        linear_damp: area_number(server, space, AreaParameter::LINEAR_DAMP),
+        angular_damp: area_number(server, space, AreaParameter::ANGULAR_DAMP),
     }
+}
+
+/// A parameter of an area or a space.
+pub fn area_number(server: &Gd<PhysicsServer3D>, rid: Rid, parameter: AreaParameter) -> f32 {
+    let value = server.area_get_param(rid, parameter);
+    value.try_to_relaxed().unwrap_or_default()
+}
+
+/// Of an area or a space. `place` makes a point of it global.
+pub fn read_gravity(
+    server: &Gd<PhysicsServer3D>,
+    rid: Rid,
+    place: impl FnOnce(Vec3) -> Vec3,
+) -> Gravity<Vec3> {
+    let number = |parameter| area_number(server, rid, parameter);
+    let vector = server.area_get_param(rid, AreaParameter::GRAVITY_VECTOR);
+    let vector = vector.try_to::<Vector3>().unwrap_or_default().glam();
+    let is_point = number(AreaParameter::GRAVITY_IS_POINT) != 0.0;
+    let unit_distance = is_point.then(|| number(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE));
+    gravity_of(
+        (vector, number(AreaParameter::GRAVITY)),
+        unit_distance,
+        place,
+    )
 }
 
 fn jolt_setting(name: &str) -> f32 {
@@ -115,5 +137,7 @@ fn read_jolt() -> Jolt {
         removes_internal_edges: simulation("use_enhanced_internal_edge_removal") != 0.0,
         max_speed: jolt_setting("limits/max_linear_velocity"),
         max_spin: jolt_setting("limits/max_angular_velocity"),
+        boundary_size: jolt_setting("limits/world_boundary_shape_size"),
+        has_modelled_friction: VERSION.has_modelled_jolt_friction(),
     }
 }

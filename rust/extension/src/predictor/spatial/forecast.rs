@@ -53,6 +53,7 @@ impl Forecaster {
         };
         let (mut world, mut survey) = open(&mut self.instruments, ball, detail)?;
         let ticks = tick_count(settings.duration, world.step);
+        survey.allow_for_movers(&world, velocity.length(), settings.duration);
         let shot = &mut world.balls[0];
         shot.motion.velocity = velocity;
         let (start, radius) = (shot.motion.position, shot.radius);

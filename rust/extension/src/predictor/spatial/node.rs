@@ -1,8 +1,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
-use godot::classes::PhysicsBody3D;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{Material, PhysicsBody3D};
 
 use super::character::floats;
 use super::pointer::DragPlane;
@@ -76,6 +76,10 @@ predictor_class! {
         /// The distance over which the path fades out once it is no longer certain.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         fade_length: f32 => look.fade_length, within limits::SIZE;
+        /// Draws the cylinders, in place of the plain unshaded one. Their colour and their fading
+        /// are in the vertex colour.
+        #[export]
+        material: Option<Gd<Material>> => picture.canvas.material;
     }
     api {
         /// A drag aims along the ground, raised by [member loft].

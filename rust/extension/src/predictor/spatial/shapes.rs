@@ -12,6 +12,7 @@ use godot::classes::{CollisionObject3D, ConcavePolygonShape3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::engine::SpaceKind;
+use crate::predictor::version::VERSION;
 use crate::support::convert::ToGlam;
 
 /// Jolt rounds no edge by more than this, in metres.
@@ -27,6 +28,8 @@ pub struct Piece {
     pub is_exact: bool,
     /// If it is a sphere: its centre, and its radius before scaling.
     pub sphere: Option<(Vec3, f32)>,
+    /// Its `custom_solver_bias`, which only Godot Physics heeds.
+    pub bias: f32,
 }
 
 /// What a hull or mesh was built from.
@@ -113,7 +116,11 @@ impl ShapeReader {
             ShapeType::WORLD_BOUNDARY => {
                 let plane: Plane = data().try_to().ok()?;
                 let (normal, length) = (plane.normal.glam() / scale).normalize_and_length();
-                let distance = plane.d / length;
+                let d = match kind.is_jolt() {
+                    true => VERSION.jolt_plane_distance(plane.d),
+                    false => plane.d,
+                };
+                let distance = d / length;
                 (Shape::Boundary { normal, distance }, true)
             }
             ShapeType::SPHERE => {
@@ -181,7 +188,9 @@ impl ShapeReader {
                 let source = Source::Heights(heights.clone());
                 let mesh = self.build(rid, scale, source, width as f32, || {
                     let (heights, width) = (heights.as_slice(), width as usize);
-                    let stored = kind.is_jolt().then(|| heights_in_jolt(heights, width));
+                    let stored = kind
+                        .is_jolt()
+                        .then(|| heights_in_jolt(heights, width, VERSION.jolt_height_bits()));
                     let mesh =
                         Mesh::from_heights(stored.as_deref().unwrap_or(heights), width, scale);
                     Some(Shape::Mesh(Arc::new(mesh)))
@@ -199,6 +208,9 @@ impl ShapeReader {
             placed: Placed::new(shape, rotation, origin),
             is_exact: is_exact && is_square,
             sphere,
+            bias: (owner.filter(|_| !kind.is_jolt()))
+                .and_then(|(node, owner)| node.shape_owner_get_shape(owner, 0))
+                .map_or(0.0, |shape| shape.get_custom_solver_bias()),
         })
     }
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use arcade_motion_core::prediction::Drift;
 use arcade_motion_core::prediction::spatial::{Ball, Fidelity, World, Zone};
-use arcade_motion_core::prediction::{Drift, Stand};
 use glam::Vec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{
@@ -19,8 +19,10 @@ use super::engine::{SpaceKind, world_field};
 use super::shapes::{Piece, ShapeReader};
 use super::space::Space3D;
 use crate::predictor::ball::{Ball as Shot, Kind};
-use crate::predictor::bodies::{MAX_REMEMBERED, Names};
+use crate::predictor::bodies::{MAX_REMEMBERED, Names, are_overlaps_current};
 use crate::predictor::census::Census;
+use crate::predictor::dimension::Dimension;
+use crate::predictor::scenery::Movers;
 use crate::support::convert::{ToEngine, ToGlam, id_of};
 use crate::support::direct::engine;
 
@@ -107,49 +109,48 @@ impl Instruments {
             self.drifts.clear();
         }
 
-        // The server hears of a node's move only at the end of the frame.
-        body.clone().force_update_transform();
         let rigid = match shot {
             Kind::Rigid(rigid) => Some(rigid),
             Kind::Character(_) => None,
         };
-        let pose = match rigid {
-            Some(_) => pose_of(&server, rid),
-            None => body.get_global_transform(),
-        };
+        let mut pose = bodies::launch_pose(body, rid, rigid);
+        // Godot Physics lets a rigid body be scaled only while it is frozen.
+        if !kind.is_jolt() && rigid.is_some_and(|rigid| rigid.is_freeze_enabled()) {
+            pose = bodies::unscaled(pose);
+        }
         let pieces = self
             .shapes
             .pieces(&kind, (rid, false), Some(&body.clone().upcast()), pose);
         pieces.first()?;
         let mut ball = bodies::read_outline(body, pose, &pieces);
-        if let Some(rigid) = &rigid {
-            bodies::read_dynamics(
-                &mut ball,
-                rigid,
-                (pose, &pieces),
-                (&kind, &self.names),
-                step,
-            );
-            ball.motion.asleep = false;
-        }
         let mut world = World {
             engine: kind.engine(&server),
             step,
             field: world_field(&server, space),
-            balls: vec![ball],
+            balls: Vec::new(),
             solids: Vec::with_capacity(8),
             zones: Vec::new(),
         };
+        let has_movement = matches!(detail, Detail::Character | Detail::Physics);
+        let movers = has_movement.then(|| Movers::of(&census));
         let mut survey = Survey {
             instruments: self,
             kind,
             state,
             detail,
             seen: vec![rid],
+            movers: movers.unwrap_or(Movers(Vec::new())),
+            overreach: 0.0,
         };
-        if rigid.is_some() && matches!(detail, Detail::Flight | Detail::Physics) {
-            survey.read_areas(&census, &mut world);
+        if let Some(rigid) = &rigid {
+            if matches!(detail, Detail::Flight | Detail::Physics) {
+                survey.read_areas(&census, body, &mut world);
+            }
+            let context = (&kind, &survey.instruments.names);
+            bodies::read_dynamics(&mut ball, rigid, (pose, &pieces), context, &world);
+            ball.motion.asleep = false;
         }
+        world.balls.push(ball);
         if detail != Detail::Flight {
             survey.read_unseen(&census, &mut world);
         }
@@ -165,16 +166,27 @@ pub struct Survey<'a> {
     detail: Detail,
     /// The bodies that need no more reading, in order.
     seen: Vec<Rid>,
+    movers: Movers<Space3D>,
+    /// How far a query reaches past what was asked for.
+    overreach: f32,
 }
 
 impl Survey<'_> {
+    /// Has queries reach far enough to find the moving maps that could get in the way of a shot
+    /// at `speed` within `duration`.
+    pub fn allow_for_movers(&mut self, world: &World, speed: f32, duration: f32) {
+        let start = world.balls[0].motion.position;
+        let reach = (speed + world.field.at(start).gravity.length() * duration) * duration;
+        self.overreach = self.movers.margin(start, reach, duration);
+    }
+
     /// Adds the bodies that reach into a sphere. Returns whether it found them all.
     pub fn look(&mut self, centre: Vec3, radius: f32, world: &mut World) -> bool {
         if !(centre.is_finite() && radius < 1e6) {
             return false;
         }
         let Instruments { query, probe, .. } = self.instruments;
-        probe.set_radius(radius);
+        probe.set_radius(radius + self.overreach);
         query.set_transform(Transform3D::IDENTITY.translated(centre.engine()));
         // Jolt gives a result for each triangle of a mesh. So ask for few, then again without them.
         let (mut limit, solids_before) = (8, world.solids.len());
@@ -202,24 +214,39 @@ impl Survey<'_> {
     }
 
     /// An area acts on bodies whatever its own layer, so no query is sure to find it.
-    fn read_areas(&mut self, census: &Census, world: &mut World) {
+    fn read_areas(&mut self, census: &Census, shot: &Gd<PhysicsBody3D>, world: &mut World) {
         let server = PhysicsServer3D::singleton();
         for area in census.all::<Area3D>(|_| true) {
             let rid = area.get_rid();
-            if server.area_get_space(rid) != self.kind.space {
+            // Jolt lets an area act only on the bodies that it monitors.
+            let is_idle = || self.kind.is_jolt() && !area.is_monitoring();
+            if server.area_get_space(rid) != self.kind.space || is_idle() {
                 continue;
             }
-            let Some(effect) = bodies::read_effect(&area) else {
+            let Some(mut effect) = bodies::read_effect(rid, || area.get_global_transform()) else {
                 continue;
             };
-            let (pose, mask) = (area.get_global_transform(), area.get_collision_mask());
+            let is_still = bodies::velocities_of(&server, shot.get_rid())[0] == Vec3::ZERO;
+            if area.is_monitoring() && are_overlaps_current(is_still) {
+                effect.has_found_shot = area.overlaps_body(shot);
+            }
+            let pace = self.movers.pace_of(id_of(area.instance_id()));
+            let (pose, mask) = (
+                area.get_global_transform(),
+                server.area_get_collision_mask(rid),
+            );
             let pieces = (self.instruments.shapes).pieces(
                 &self.kind,
                 (rid, true),
                 Some(&area.upcast()),
                 pose,
             );
+            let arms = pieces
+                .iter()
+                .map(|piece| piece.placed.reach_from(pose.origin.glam()));
+            let arm = arms.fold(0.0, f32::max);
             world.zones.push(Zone {
+                speed: pace.map_or(0.0, |pace| pace.velocity.length() + pace.spin * arm),
                 shapes: pieces.into_iter().map(|piece| piece.placed).collect(),
                 mask,
                 effect,
@@ -245,10 +272,7 @@ impl Survey<'_> {
         let is_here = |rid| server.body_get_space(rid) == self.kind.space;
         unseen.retain(|body| is_here(body.get_rid()));
         if self.detail != Detail::Guide {
-            let can_move = |body: &Gd<PhysicsBody3D>| {
-                !body.is_class("StaticBody3D") || body.is_class("AnimatableBody3D")
-            };
-            let mut moving = census.all(can_move);
+            let mut moving = census.all(Space3D::can_move);
             moving.retain(|body| {
                 let rid = body.get_rid();
                 self.seen.binary_search(&rid).is_err()
@@ -260,6 +284,12 @@ impl Survey<'_> {
                 body.get_global_position().glam().distance(start).to_bits()
             });
             unseen.extend(moving);
+            let moved = self
+                .movers
+                .0
+                .iter()
+                .filter_map(|(node, _)| node.clone().try_cast().ok());
+            unseen.extend(moved.filter(|body: &Gd<PhysicsBody3D>| is_here(body.get_rid())));
         }
         for body in unseen {
             self.read_body(body.get_rid(), Some(body.upcast()), world);
@@ -301,12 +331,10 @@ impl Survey<'_> {
                 return world.balls.push(ball);
             }
         }
-        let stand = Stand {
-            origin: pose.origin.glam(),
-            axes: [pose.basis.col_a(), pose.basis.col_b()].map(Vector3::glam),
-        };
+        let stand = Space3D::stand(pose);
         let drift = self.instruments.drifts.entry(rid).or_default();
         let pace = drift.observe(stand, engine::get_physics_frames() as u64, world.step);
+        let pace = pace.or_else(|| self.movers.pace_of(id));
         (world.solids).extend(bodies::read_solids(
             (rid, id),
             node.as_ref(),
@@ -333,7 +361,7 @@ impl Survey<'_> {
         }
         let rigid = node.clone().try_cast().ok().filter(|_| is_loose)?;
         let context = (&self.kind, &self.instruments.names);
-        bodies::read_dynamics(&mut ball, &rigid, shapes, context, world.step);
+        bodies::read_dynamics(&mut ball, &rigid, shapes, context, world);
         (ball.motion.asleep || world.balls.len() <= MAX_AWAKE_BALLS).then_some(ball)
     }
 }

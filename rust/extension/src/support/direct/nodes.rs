@@ -29,7 +29,6 @@ methods! {
     /// This can run a script.
     pub fn Node2D::set_rotation(radians: f64) -> () = 373806689;
     pub fn CollisionObject2D::get_collision_layer() -> i64 = 3905245786;
-    pub fn CollisionObject2D::get_collision_mask() -> i64 = 3905245786;
     pub fn CollisionObject2D::shape_find_owner(index: i64) -> i64 = 923996154;
     pub fn CollisionObject2D::is_shape_owner_disabled(owner: i64) -> bool = 1116898809;
     pub fn CollisionObject2D::is_shape_owner_one_way_collision_enabled(owner: i64) -> bool = 1116898809;

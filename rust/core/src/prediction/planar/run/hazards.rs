@@ -90,7 +90,7 @@ impl Run<'_> {
                 hazard.body != mover
                     && (state.awake || spread > 0.0)
                     && hazard.bounds.loosened(spread).intersects(&state.bounds())
-                    && bodies[mover].is_stopped_by(&bodies[hazard.body])
+                    && bodies[mover].is_affected_by(&bodies[hazard.body])
             };
             if state.unsure_from == usize::MAX
                 && let Some(hazard) = self.hazards.iter().find(threatens)

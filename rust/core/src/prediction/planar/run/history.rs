@@ -8,11 +8,10 @@ impl Run<'_> {
     /// Steps a newly paired body back a tick, to find the areas and contacts that it had then.
     /// Areas act a tick late, and a contact outlasts its tick.
     pub(super) fn recall(&mut self, mover: usize) {
-        let Some(&dynamics) = self.world.bodies[mover].dynamics() else {
-            return;
-        };
-        let History::Stepped(reported) = dynamics.history else {
-            return;
+        let gravity = match self.world.bodies[mover].dynamics().map(|d| d.history) {
+            None | Some(History::Fresh) => return,
+            Some(History::Frozen) => None,
+            Some(History::Stepped(gravity)) => Some(gravity),
         };
         let mut mine: Vec<usize> = (0..self.pairs.len())
             .filter(|&index| self.pairs[index].bodies[0] == mover)
@@ -22,38 +21,24 @@ impl Run<'_> {
         }
         let now = self.step_back(mover);
         for index in mine {
-            match self.pairs[index].partner {
-                Partner::Area => self.track_area(index),
-                Partner::Fixed => self.recall_contact(index, reported.gravity),
-                Partner::Rigid if self.tick == 0 => {
-                    let other = self.pairs[index].bodies[1];
+            let other = self.pairs[index].bodies[1];
+            match (self.pairs[index].partner, gravity) {
+                (Partner::Area, _) => {
+                    let role = &self.world.bodies[other].role;
+                    if mover != 0 || matches!(role, Role::Area(area) if area.has_found_shot) {
+                        self.track_area(index);
+                    }
+                }
+                (Partner::Fixed, Some(gravity)) => self.recall_contact(index, gravity),
+                (Partner::Rigid, Some(_)) if self.tick == 0 => {
                     let now = self.step_back(other);
                     self.recall_contact(index, Vec2::ZERO);
                     (self.states[other].position, self.states[other].angle) = now;
                 }
-                Partner::Rigid => {}
+                _ => {}
             }
         }
-        let state = &mut self.states[mover];
-        let felt = state.felt(self.world, &dynamics, state.position);
-        (state.position, state.angle) = now;
-
-        // If the engine last applied another field, the body may have been put here just now, and
-        // then the areas that it came from still hold it.
-        let agrees = felt.gravity.abs_diff_eq(reported.gravity, 0.5)
-            && (felt.linear_damp - reported.linear_damp).abs() < 1e-3;
-        if !agrees
-            && self
-                .world
-                .bodies
-                .iter()
-                .any(|body| matches!(body.role, Role::Area(_)))
-        {
-            self.guessed = true;
-            if self.guess.just_moved {
-                state.first_field = Some(reported);
-            }
-        }
+        (self.states[mover].position, self.states[mover].angle) = now;
     }
 
     /// Returns the position and angle that the body had.

@@ -13,7 +13,7 @@ use super::certainty::Guess;
 use super::neighbours::{Pair, Partner};
 use super::state::State;
 use super::{Aabb, BoundingVolume, Ccd, History, Role, Scenery, World};
-use crate::prediction::Contact;
+use crate::prediction::{Contact, Field};
 
 /// The solver stops early once a pass changes speeds by less than this, in px/s.
 const SETTLED: f32 = 1e-3;
@@ -39,6 +39,8 @@ pub(super) struct Run<'a> {
     pub guessed: bool,
     /// Whether the shot passes through everything solid.
     pub ghostly: bool,
+    /// What the shot felt in its first tick.
+    pub first_field: Option<Field<Vec2>>,
     pairs: Vec<Pair>,
     /// The pairs with contacts to resolve in this tick.
     touching: Vec<usize>,
@@ -67,6 +69,7 @@ impl<'a> Run<'a> {
             outdated: false,
             guessed: false,
             ghostly: false,
+            first_field: None,
             pairs: Vec::new(),
             touching: Vec::new(),
             links: Vec::new(),
@@ -91,7 +94,7 @@ impl<'a> Run<'a> {
                 let is_still = world
                     .sleep
                     .is_still(body.velocity.length_squared(), body.spin);
-                let is_timed = is_still && dynamics.history != History::Fresh;
+                let is_timed = is_still && matches!(dynamics.history, History::Stepped(_));
                 if dynamics.asleep || (is_timed && self.guess.about_to_sleep) {
                     state.still_time = world.sleep.time;
                 }
@@ -164,13 +167,13 @@ impl<'a> Run<'a> {
         if state.field_is_stale
             && let Some(dynamics) = self.world.bodies[mover].dynamics()
         {
-            let felt = state.first_field.take();
             // Point gravity differs from place to place.
-            state.field_is_stale = felt.is_some() || !state.areas.is_empty();
-            state.feel(
-                dynamics,
-                felt.unwrap_or_else(|| state.felt(self.world, dynamics, state.position)),
-            );
+            state.field_is_stale = !state.areas.is_empty() || !self.world.field.is_uniform();
+            let felt = state.felt(self.world, dynamics, state.position);
+            state.feel(dynamics, felt);
+            if mover == 0 {
+                self.first_field.get_or_insert(felt);
+            }
         }
         state.accelerate();
     }

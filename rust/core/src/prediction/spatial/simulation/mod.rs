@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::contact::{Meeting, Other};
 use super::jolt::Stillness;
-use super::{Ball, Engine, Fidelity, Motion, World, godot_physics, jolt};
-use crate::prediction::{AreaEffect, Flight, damp_factor};
+use super::{Ball, Engine, Fidelity, Motion, World, Zone, godot_physics, jolt};
+use crate::prediction::{AreaEffect, Field, Flight, damp_factor};
 
 /// A position that may be this far out is not certain, in metres.
 pub(super) const TOLERANCE: f32 = 6e-4;
@@ -17,7 +17,7 @@ pub(super) const TOLERANCE: f32 = 6e-4;
 #[derive(Clone, Debug, Default)]
 struct Memory {
     /// Where the last tick looked for areas.
-    last_position: Vec3,
+    last_position: Option<Vec3>,
     /// No solid is in range while the ball is within this distance of this point.
     clear: (Vec3, f32),
     still_time: f32,
@@ -56,6 +56,8 @@ pub(super) struct Simulation {
     /// The motions at the start of the last tick that had any meetings.
     pub before: Vec<Motion>,
     pub guess: Guess,
+    /// What the shot felt in its first tick.
+    pub first_field: Option<Field<Vec3>>,
     memories: Vec<Memory>,
     gains: Vec<Vec3>,
     /// Pairs of balls that sleep and wake together.
@@ -145,22 +147,32 @@ impl Simulation {
     fn accelerate(&mut self, world: &World, index: usize) {
         let (ball, motion) = (&world.balls[index], &mut self.motions[index]);
         let memory = &mut self.memories[index];
-        let seen_at = std::mem::replace(&mut memory.last_position, motion.position);
-        let mut field = world.field;
-        if !world.zones.is_empty() {
+        let seen_at = memory.last_position.replace(motion.position);
+        let is_launch = index == 0 && self.first_field.is_none();
+        let mut field = world.field.at(motion.position);
+        if let Some(seen_at) = seen_at.filter(|_| !world.zones.is_empty()) {
             let mut effects = world.effects_on(ball, seen_at, ball.radius);
             memory.is_doubtful |= ball.outer_radius > ball.radius
                 && world.effects_on(ball, seen_at, ball.outer_radius).len() > effects.len();
+            memory.is_doubtful |= world.zones.iter().any(|zone| {
+                let reach = ball.outer_radius + zone.speed * self.time;
+                zone.speed > 0.0 && zone.holds(ball, motion.position, reach)
+            });
+            effects.retain(|effect| !is_launch || effect.has_found_shot);
             if self.guess == Guess::Contrary {
                 effects.reverse();
                 effects.sort_by_key(|effect| std::cmp::Reverse(effect.priority));
             }
-            field = field.inside(effects.iter().copied(), motion.position);
+            field = world.field.inside(effects.iter().copied(), motion.position);
         }
-        let flight = ball.flight(&field, world.step);
+        let felt = ball.felt(field);
+        if is_launch {
+            self.first_field = Some(felt);
+        }
+        let flight = ball.flight(&felt, world.step);
         self.gains[index] = flight.acceleration * world.step;
         motion.velocity = flight.accelerate(motion.velocity);
-        motion.spin *= damp_factor(ball.angular_damp.total(field.angular_damp), world.step);
+        motion.spin *= damp_factor(felt.angular_damp, world.step);
         motion.spin += ball.torque * (ball.inverse_inertia * world.step);
         if let Engine::Jolt(settings) = &world.engine {
             ball.lock(motion);
@@ -287,10 +299,14 @@ impl Simulation {
 impl World {
     /// How the shot ball flies where it now is.
     pub fn flight(&self) -> Flight<Vec3> {
-        let ball = &self.balls[0];
+        self.balls[0].flight(&self.felt_by(&self.balls[0]), self.step)
+    }
+
+    /// The gravity and damp that `ball` feels where it now is.
+    pub fn felt_by(&self, ball: &Ball) -> Field<Vec3> {
         let effects = self.effects_on(ball, ball.motion.position, ball.radius);
         let field = (self.field).inside(effects.iter().copied(), ball.motion.position);
-        ball.flight(&field, self.step)
+        ball.felt(field)
     }
 
     /// Tells one pair of bodies from another.
@@ -315,20 +331,31 @@ impl World {
         position: Vec3,
         radius: f32,
     ) -> SmallVec<[&AreaEffect<Vec3>; 4]> {
-        let holds = |shape: &super::Placed| shape.overlaps(position, radius);
         (self.zones.iter())
-            .filter(|zone| zone.mask & ball.layer != 0 && zone.shapes.iter().any(holds))
+            .filter(|zone| zone.holds(ball, position, radius))
             .map(|zone| &zone.effect)
             .collect()
     }
 }
 
+impl Zone {
+    /// Whether it acts on `ball`, if that reaches `radius` from `position`.
+    fn holds(&self, ball: &Ball, position: Vec3, radius: f32) -> bool {
+        self.mask & ball.layer != 0 && (self.shapes.iter()).any(|s| s.overlaps(position, radius))
+    }
+}
+
 impl Ball {
     #[inline]
-    fn flight(&self, field: &crate::prediction::Field<Vec3>, step: f32) -> Flight<Vec3> {
+    fn felt(&self, field: Field<Vec3>) -> Field<Vec3> {
+        field.felt(self.gravity_scale, self.linear_damp, self.angular_damp)
+    }
+
+    #[inline]
+    fn flight(&self, felt: &Field<Vec3>, step: f32) -> Flight<Vec3> {
         Flight {
-            acceleration: field.gravity * self.gravity_scale + self.force / self.mass,
-            damp: self.linear_damp.total(field.linear_damp),
+            acceleration: felt.gravity + self.force / self.mass,
+            damp: felt.linear_damp,
             step,
         }
     }

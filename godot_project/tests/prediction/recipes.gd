@@ -1,0 +1,123 @@
+extends "res://tests/prediction/rig.gd"
+## The manual's recipes, in a level with a floor, a player and default layers.
+
+const PAGE := "docs/shot-prediction.md"
+const PAGE_3D := "docs/shot-prediction-3d.md"
+
+var _player
+
+
+func test_the_slingshot_script():
+	_build_level()
+	var sling = add(_script_under(PAGE, "## A slingshot"))
+	var ball: RigidBody2D = sling.get_child(0)
+	await ticks(30)
+	check_eq(ball.position, Vector2(200, 400), "it waits")
+	await _check_drag(ball, ball.get_child(1), Vector2(200, 400), Vector2(120, 500))
+	check(ball.position.x > 400, "it flew right")
+
+
+# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+func test_adding_a_predictor_and_turning_on_drag_to_aim():
+	for index in 4:
+		is_3d = index % 2 == 1
+		_build_level()
+		if is_3d:
+			add(Camera3D.new()).look_at_from_position(at(300, 0) + Vector3.BACK * 6, at(300, 480))
+		var ball = add(new_ball(at(300, 479), {}, "RigidBody" if index < 2 else "CharacterBody"))
+		var predictor = add(new_predictor({drag_to_aim = true}), ball)
+		await ticks(60)
+		var start = ball.global_position
+		await _check_drag(ball, predictor, Vector2(500, 300), Vector2(420, 360))
+		check(ball.global_position.x > start.x + length(50), "case %d: it went right" % index)
+
+
+func test_golf_takes_no_drag_while_the_ball_moves():
+	_build_level()
+	var ball = add(new_ball(at(300, 479), {}, "CharacterBody"))
+	var predictor = add(new_predictor({drag_to_aim = true, friction = 0.5}), ball)
+	predictor.launched.connect(func(_velocity): predictor.drag_to_aim = false)
+	predictor.came_to_rest.connect(func(): predictor.drag_to_aim = true)
+	await ticks(2)
+	await _check_drag(ball, predictor, Vector2(500, 300), Vector2(420, 450))
+	_press(Vector2(500, 300), true)
+	check(predictor.is_flying and not predictor.is_aiming)
+	_press(Vector2(500, 300), false)
+	await predictor.came_to_rest
+	_press(Vector2(500, 300), true)
+	check(predictor.is_aiming)
+
+
+func test_aiming_at_a_target():
+	for type in ["StaticBody", "CharacterBody", "RigidBody"]:
+		for cover in [0, 150, 2000]:
+			_build_level()
+			var cannon = add(_script_under(PAGE, "## Aiming at a target"), _player)
+			var target = add(shaped(type, box_shape(60, 60), at(500, 470)))
+			if cover > 0:
+				add(shaped("StaticBody", box_shape(30, 2 * cover), at(250, 500)))
+			await ticks(40)
+			var shell: RigidBody2D = cannon.fire_at(target)
+			if (
+				not check_eq(shell == null, cover == 2000, "%s behind %d px" % [type, cover])
+				or not shell
+			):
+				continue
+			shell.contact_monitor = true
+			shell.max_contacts_reported = 1
+			check_eq(await shell.body_entered, target, "the first thing hit")
+			await get_tree().process_frame
+
+
+# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+func test_the_lob_in_3d():
+	is_3d = true
+	_build_level()
+	var thrower = _script_under(PAGE_3D, "## Set it up")
+	thrower.position = at(200, 400)
+	await ticks(2)
+	var ball: RigidBody3D = add(thrower).get_child(0)
+	var nearest := INF
+	var highest := -INF
+	for tick in 200:
+		var before := ball.global_position
+		await ticks(1)
+		var point: Vector3 = thrower.position + Vector3(6, 2, 0)
+		var closest := Geometry3D.get_closest_point_to_segment(point, before, ball.global_position)
+		nearest = minf(nearest, closest.distance_to(point))
+		highest = maxf(highest, before.y - thrower.position.y)
+	check_near(nearest, 0.0, 0.002, "it passes through the point")
+	check(highest > 4, "a lob")
+
+
+func _build_level():
+	clear()
+	add_floor()
+	_player = add(shaped("CharacterBody", box_shape(40, 80), at(0, 460)))
+
+
+## A node with the first script that follows `heading` in a page of the manual.
+func _script_under(page: String, heading: String) -> Node:
+	var text := FileAccess.get_file_as_string(checkout_path(page)).get_slice(heading + "\n", 1)
+	var recipe := GDScript.new()
+	recipe.source_code = text.get_slice("```gdscript\n", 1).get_slice("```", 0)
+	recipe.reload()
+	return recipe.new()
+
+
+func _press(place: Vector2, is_down: bool):
+	var values := {button_index = MOUSE_BUTTON_LEFT, position = place, pressed = is_down}
+	get_viewport().push_input(Parts.make("InputEventMouseButton", values), true)
+
+
+## Pulls back and lets go, and checks that the ball follows the line that was on show.
+func _check_drag(ball, predictor, from: Vector2, to: Vector2):
+	await ticks(0)
+	_press(from, true)
+	get_viewport().push_input(Parts.make("InputEventMouseMotion", {position = to}), true)
+	await ticks(2)
+	var path = predictor.predict(predictor.launch_velocity)
+	_press(to, false)
+	await ticks(50)
+	check(path.certain_ticks > 50, "certain for %d ticks" % path.certain_ticks)
+	check_near(ball.global_position, path.positions[50], length(0.5), "%s" % ball)
