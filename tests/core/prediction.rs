@@ -8,6 +8,7 @@ use arcade_motion_core::prediction::{
     AreaEffect, Character, CharacterRules, Contact, Flight, Gravity, Guide, Hit, Material,
     Override, Path, SpaceField, Sweep, drag_velocity, fading, solve, spaced_points,
 };
+use arcade_motion_core::prediction::{Cause, PathCheck};
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -372,4 +373,20 @@ proptest! {
         let path = planar::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
         prop_assert!(!is_clear || path.contacts.is_empty());
     }
+}
+
+#[test]
+fn a_body_that_waits_and_is_then_knocked_on_as_predicted_has_not_left_its_path() {
+    let x = |tick: usize| 0.01 * tick.min(50) as f32 + 10.0 * tick.saturating_sub(50) as f32;
+    let path = Path {
+        positions: (0..=60).map(|tick| Vec2::X * x(tick)).collect(),
+        certain_ticks: 61,
+        ..Path::default()
+    };
+    let mut check = PathCheck::new(path.into(), 2.0);
+    for tick in 1..60 {
+        assert_eq!(check.follow(Vec2::X * (x(tick) - 0.2), 10.0, 1), None);
+    }
+    let departure = check.follow(vec2(x(60), 5.0), 10.0, 1).unwrap();
+    assert_eq!((departure.tick, departure.cause), (60, Cause::Force));
 }

@@ -150,6 +150,8 @@ func _object(type: String, parent: Node) -> Object:
 
 func _resource(type: String, parent: Node) -> Resource:
 	match type:
+		"Material":
+			return StandardMaterial3D.new()
 		"Texture2D":
 			return ImageTexture.create_from_image(Image.create(4, 4, false, Image.FORMAT_RGB8))
 		"Curve2D":
@@ -178,7 +180,7 @@ func _hostile_objects(type: String, object: Object) -> Array:
 	if type in Reflection.resources():
 		objects.append(Resource.new())
 	if ClassDB.is_parent_class(type, "Resource"):
-		var blank := "PlaceholderTexture2D" if type == "Texture2D" else type
+		var blank := "Placeholder" + type if type in ["Texture2D", "Material"] else type
 		return objects + ([Parts.make(blank)] if ClassDB.can_instantiate(blank) else [])
 	var concrete: String = {"PhysicsBody2D": "RigidBody2D", "PhysicsBody3D": "RigidBody3D"}.get(
 		type, type

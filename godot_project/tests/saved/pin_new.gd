@@ -7,6 +7,7 @@ const STAND_INS := {
 	"PhysicsBody2D": "RigidBody2D",
 	"PhysicsBody3D": "RigidBody3D",
 	"Texture2D": "GradientTexture2D",
+	"Material": "StandardMaterial3D",
 }
 
 

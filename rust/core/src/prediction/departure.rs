@@ -60,11 +60,9 @@ impl<V: Vector> PathCheck<V> {
         let (positions, last) = (&self.path.positions, self.tick);
         let latest = (last + ticks).min(positions.len().checked_sub(1)?);
         let distance = |tick: usize| (position - positions[tick]).length();
-        let nearest = (last..=latest)
-            .rev()
-            .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
-        if distance(nearest) <= self.tolerance {
-            (self.tick, self.distance) = (nearest, distance(nearest));
+        // The latest that fits, so that a slow stretch doesn't lose count of the ticks.
+        if let Some(tick) = (last..=latest).rfind(|&tick| distance(tick) <= self.tolerance) {
+            (self.tick, self.distance) = (tick, distance(tick));
             return None;
         }
         let predicted_stride = (positions[latest] - positions[last]).length();
