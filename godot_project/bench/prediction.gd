@@ -93,13 +93,9 @@ func bench_large_scenes() -> void:
 
 
 func bench_drawing() -> void:
-	for count: int in [10, 10_000]:
-		for turn: float in [0.01, 0.0]:
-			var title := (
-				"%s predictors, %s aim" % [with_commas(count), "a new" if turn else "the same"]
-			)
-			var length := Vector2i(120, 30) if count < 10_000 else Vector2i(2, 2)
-			await compare_frames(title, _build_lines.bind(count, turn), 1.0, length.x, length.y)
+	for turn: float in [0.01, 0.0]:
+		var title := "10 predictors, %s aim" % ("a new" if turn else "the same")
+		await compare_frames(title, _build_lines.bind(10, turn), 1.0)
 
 
 func _build_pool(stage: Node2D, is_native: bool) -> Callable:

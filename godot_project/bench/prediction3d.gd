@@ -88,10 +88,7 @@ func bench_solve() -> void:
 
 
 func bench_drawing() -> void:
-	for count: int in [10, 10_000]:
-		var title := "%s 3D predictors, a new aim" % with_commas(count)
-		var length := Vector2i(120, 30) if count < 10_000 else Vector2i(2, 2)
-		await compare_frames(title, _build_lines.bind(count), 0.002, length.x, length.y)
+	await compare_frames("10 3D predictors, a new aim", _build_lines.bind(10), 0.002)
 
 
 func _build_lines(stage: Node2D, is_native: bool, count: int) -> Callable:
