@@ -1,7 +1,7 @@
 //! All that a predictor does differently in 2D and in 3D.
 
-use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Mutex;
 
 use arcade_motion_core::prediction::{
     Character, CharacterRules, Field, Path, Stand, Sweep, Vector,
@@ -9,9 +9,8 @@ use arcade_motion_core::prediction::{
 use godot::prelude::*;
 
 use super::ball::Ball;
-use super::census::Census;
 use super::flight::SweepLog;
-use super::scenery::MovingScenery;
+use super::scenery::Sightings;
 use super::settings::{BallSettings, Defaults, Settings};
 use super::shared::Unusable;
 use super::state::PredictorState;
@@ -109,7 +108,7 @@ pub trait Dimension: Sized + 'static {
     /// Whether it stops or pulls a shot now, and would move with no velocity that the engine knows.
     fn is_scenery(node: &Gd<Self::Node>) -> bool;
 
-    fn scenery(census: &Census) -> &RefCell<MovingScenery<Self>>;
+    fn sightings() -> &'static Mutex<Sightings<Self::Vector>>;
 
     fn velocity_of(ball: &Ball<Self>) -> Self::Vector;
 

@@ -2,7 +2,6 @@
 
 mod ball;
 mod bodies;
-mod census;
 mod class;
 mod dimension;
 mod drag;

@@ -1,89 +1,102 @@
 //! Noticing the static bodies, tile maps and areas that scripts and tweens move. The engine sees no
 //! velocity in that, and one that is far from a shot now may be in its way by the time it gets there.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use arcade_motion_core::prediction::{Drift, Pace, Vector};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use super::bodies::MAX_REMEMBERED;
-use super::census::Census;
 use super::dimension::Dimension;
 use super::shared::tick_length;
+use crate::scene::index;
 use crate::support::convert::id_of;
 use crate::support::direct::engine;
 
 /// How many still nodes are looked at in a tick, so that a large scene costs no more than this.
 const NODES_PER_TICK: usize = 256;
 
-pub struct MovingScenery<D: Dimension> {
-    drifts: HashMap<InstanceId, Drift<D::Vector>>,
+/// What all the predictors of one dimension have seen.
+pub struct Sightings<V> {
+    drifts: BTreeMap<InstanceId, Drift<V>>,
     /// Those that have changed place lately. They are looked at in every tick.
-    moved: Vec<(Gd<D::Node>, Drift<D::Vector>)>,
+    moved: Vec<InstanceId>,
+    cursor: u64,
     tick: Option<u64>,
 }
 
-impl<D: Dimension> Default for MovingScenery<D> {
-    fn default() -> Self {
-        Self {
-            drifts: HashMap::new(),
+impl<V> Sightings<V> {
+    pub const fn shared() -> Mutex<Self> {
+        Mutex::new(Self {
+            drifts: BTreeMap::new(),
             moved: Vec::new(),
+            cursor: 0,
             tick: None,
-        }
+        })
     }
 }
 
-impl<D: Dimension> MovingScenery<D> {
-    /// Looks at the scene, unless that has been done in this physics tick.
-    pub fn update(&mut self, census: &Census) {
-        let tick = engine::get_physics_frames() as u64;
-        if is_editor_hint() || self.tick.replace(tick) == Some(tick) {
-            return;
-        }
-        let step = tick_length();
-        let has_moved = |node: &Gd<D::Node>, drift: &mut Drift<D::Vector>| {
-            let is_in_tree = node.upcast_ref::<Node>().is_inside_tree();
-            if is_in_tree {
-                drift.observe(D::stand(D::global_pose(node)), tick, step);
-            }
-            if !is_in_tree || (drift.has_moved() && !D::is_scenery(node)) {
-                *drift = Drift::default();
-            }
-            drift.has_moved()
-        };
-        self.moved
-            .retain_mut(|(node, drift)| node.is_instance_valid() && has_moved(node, drift));
-        census.next_batch(D::may_be_scenery, NODES_PER_TICK, |node| {
-            let drift = self.drifts.entry(node.instance_id_unchecked()).or_default();
-            if has_moved(node, drift) && self.moved.iter().all(|known| known.0 != *node) {
-                self.moved.push((node.clone(), *drift));
-            }
-        });
-        if self.drifts.len() > MAX_REMEMBERED && tick.is_multiple_of(600) {
-            self.drifts.retain(|id, _| id.lookup_validity());
-        }
+/// Looks at the scene, unless that has been done in this physics tick.
+pub fn watch<D: Dimension>(node: &Node) {
+    let tick = engine::get_physics_frames() as u64;
+    let sightings = &mut *D::sightings()
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
+    if is_editor_hint() || sightings.tick.replace(tick) == Some(tick) {
+        return;
     }
-
-    /// The nodes that are on the move.
-    pub fn moving(&self) -> Vec<(Gd<D::Node>, Pace<D::Vector>)> {
-        let moved = self.moved.iter().filter(|(node, _)| {
-            node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
-        });
-        moved
-            .filter_map(|(node, drift)| Some((node.clone(), drift.pace()?)))
-            .collect()
+    let (
+        Sightings {
+            drifts,
+            moved,
+            cursor,
+            ..
+        },
+        step,
+    ) = (sightings, tick_length());
+    let mut has_moved = |node: &Gd<D::Node>| {
+        let drift = drifts.entry(node.instance_id_unchecked()).or_default();
+        drift.observe(D::stand(D::global_pose(node)), tick, step);
+        if drift.has_moved() && !D::is_scenery(node) {
+            *drift = Drift::default();
+        }
+        drift.has_moved()
+    };
+    moved.retain(|&id| in_tree::<D>(id).is_some_and(|node| has_moved(&node)));
+    index::visit_next(
+        &node.get_tree(),
+        D::may_be_scenery,
+        (cursor, NODES_PER_TICK),
+        |node| {
+            if has_moved(node) && !moved.contains(&node.instance_id_unchecked()) {
+                moved.push(node.instance_id_unchecked());
+            }
+        },
+    );
+    if drifts.len() > MAX_REMEMBERED && tick.is_multiple_of(600) {
+        drifts.retain(|id, _| id.lookup_validity());
     }
 }
 
-/// What [`MovingScenery::moving`] gave, for the length of one prediction.
+fn in_tree<D: Dimension>(id: InstanceId) -> Option<Gd<D::Node>> {
+    let node = Gd::<D::Node>::try_from_instance_id(id).ok();
+    node.filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+}
+
+/// The scenery that is on the move, for the length of one prediction.
 pub struct Movers<D: Dimension>(pub Vec<(Gd<D::Node>, Pace<D::Vector>)>);
 
 impl<D: Dimension> Movers<D> {
-    pub fn of(census: &Census) -> Self {
-        let mut scenery = D::scenery(census).borrow_mut();
-        scenery.update(census);
-        Self(scenery.moving())
+    /// In the tree of `node`.
+    pub fn of(node: &Node) -> Self {
+        watch::<D>(node);
+        let sightings = D::sightings()
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mover = |&id| Some((in_tree::<D>(id)?, sightings.drifts.get(&id)?.pace()?));
+        Self(sightings.moved.iter().filter_map(mover).collect())
     }
 
     /// The pace of the node with core's `id`, if it is on the move.

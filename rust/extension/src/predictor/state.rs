@@ -7,11 +7,11 @@ use arcade_motion_core::prediction::{Guide, Path, Vector, drag_velocity};
 use godot::init::is_editor_hint;
 
 use super::ball::Ball;
-use super::census::Census;
 use super::dimension::{Dimension, Forecast};
 use super::drag::{Drag, ShotDragListener};
 use super::flight::Flight;
 use super::path::ContactKeys;
+use super::scenery;
 use super::settings::{BallSettings, Look, Settings, Style};
 use super::shared::{Mode, Show, Unusable, is_threaded, tick_length};
 use crate::support::prelude::*;
@@ -60,7 +60,6 @@ pub struct PredictorState<D: Dimension> {
     /// The bodies whose `top_level` this has turned on.
     pub(super) freed_from_parent: Vec<InstanceId>,
     pub(super) has_warned_of_departure: bool,
-    census: Option<Rc<Census>>,
     /// Physics steps that are due, when the node is ticked by drawn frames.
     owed_steps: f64,
 }
@@ -120,7 +119,6 @@ impl<D: Dimension> Default for PredictorState<D> {
             flights: Vec::new(),
             freed_from_parent: Vec::new(),
             has_warned_of_departure: false,
-            census: None,
             owed_steps: 0.0,
         }
     }
@@ -262,15 +260,6 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         self.borrow().aim.is_enabled && self.schedule().is_active()
     }
 
-    fn watch_scenery(&self, node: &Gd<D::Node>) {
-        if self.borrow().settings.mode == Mode::Physics {
-            let census = &mut self.borrow_mut().census;
-            let census =
-                census.get_or_insert_with(|| Census::of(&node.upcast_ref::<Node>().get_tree()));
-            D::scenery(census).borrow_mut().update(census);
-        }
-    }
-
     fn listen(&self, node: &Gd<D::Node>) {
         if self.can_aim() && !std::mem::replace(&mut self.borrow_mut().aim.has_listener, true) {
             let (this, owner) = (self.clone(), node.clone());
@@ -355,7 +344,9 @@ impl<D: Dimension> Ticked for PredictorState<D> {
         if !this.schedule().is_in_tree() {
             return;
         }
-        this.watch_scenery(node);
+        if this.borrow().settings.mode == Mode::Physics {
+            scenery::watch::<D>(node.upcast_ref());
+        }
         let mut rested = 0;
         if frame.delta > 0.0 && !this.borrow().flights.is_empty() {
             let due = if frame.is_physics {

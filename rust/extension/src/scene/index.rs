@@ -138,7 +138,6 @@ impl NodeIndex {
 
 /// Every `T` in the tree that passed `admits` as it entered. A class has one list, so always ask
 /// for it with the same test.
-#[expect(dead_code, reason = "the predictors are yet to use it")]
 pub fn all<T: Inherits<Node>>(tree: &Gd<SceneTree>, admits: fn(&Gd<T>) -> bool) -> Vec<Gd<T>> {
     select(tree, admits, |_| true)
 }
@@ -156,6 +155,41 @@ pub fn select<T: Inherits<Node>>(
             .filter(|node| admits(node) && wanted(node))
             .collect();
     }
+    with_class(tree, admits, |nodes| {
+        // A tree whose signals are blocked lets nodes go unannounced.
+        let wanted = nodes
+            .values()
+            .filter(|node| node.is_instance_valid() && wanted(node));
+        wanted.cloned().collect()
+    })
+}
+
+/// Visits up to `count` of [`all`], going on from `cursor` and round. Not for the editor.
+pub fn visit_next<T: Inherits<Node>>(
+    tree: &Gd<SceneTree>,
+    admits: fn(&Gd<T>) -> bool,
+    (cursor, count): (&mut u64, usize),
+    mut visit: impl FnMut(&Gd<T>),
+) {
+    with_class(tree, admits, |nodes| {
+        for (&id, node) in nodes
+            .range(*cursor..)
+            .chain(nodes)
+            .take(count.min(nodes.len()))
+        {
+            *cursor = id + 1;
+            if node.is_instance_valid() {
+                visit(node);
+            }
+        }
+    });
+}
+
+fn with_class<T: Inherits<Node>, R: Default>(
+    tree: &Gd<SceneTree>,
+    admits: fn(&Gd<T>) -> bool,
+    act: impl FnOnce(&BTreeMap<u64, Gd<T>>) -> R,
+) -> R {
     let class = NodeIndex::with(tree, |index| {
         let is_of_class = |class: &&Rc<RefCell<dyn AnyClassIndex>>| {
             (&*class.borrow() as &dyn Any).is::<ClassIndex<T>>()
@@ -171,15 +205,8 @@ pub fn select<T: Inherits<Node>>(
         class
     });
     let class = class.borrow();
-    let nodes = (&*class as &dyn Any)
-        .downcast_ref::<ClassIndex<T>>()
-        .into_iter()
-        .flat_map(|class| class.nodes.values());
-    // A tree whose signals are blocked lets nodes go unannounced.
-    nodes
-        .filter(|node| node.is_instance_valid() && wanted(node))
-        .cloned()
-        .collect()
+    let class = (&*class as &dyn Any).downcast_ref::<ClassIndex<T>>();
+    class.map(|class| act(&class.nodes)).unwrap_or_default()
 }
 
 /// Changes that start with every collider in the tree, and are added to while anyone holds them.

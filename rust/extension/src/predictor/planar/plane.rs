@@ -1,6 +1,6 @@
 //! The predictor in two dimensions.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use arcade_motion_core::prediction::{Character, CharacterRules, Field, Stand, Sweep};
 use glam::Vec2;
@@ -17,10 +17,9 @@ use super::forecast::Forecaster;
 use super::parameters::{felt_in, launch_pose, read_area, read_sleep_rule};
 use crate::predictor::ball::{Ball, Kind};
 use crate::predictor::bodies::without_errors;
-use crate::predictor::census::Census;
 use crate::predictor::dimension::{Dimension, Forecast};
 use crate::predictor::flight::SweepLog;
-use crate::predictor::scenery::MovingScenery;
+use crate::predictor::scenery::Sightings;
 use crate::predictor::settings::{BallSettings, Defaults, Settings};
 use crate::predictor::shared::{Unusable, tick_length};
 use crate::predictor::state::PredictorState;
@@ -185,8 +184,9 @@ impl Dimension for Plane2D {
         }
     }
 
-    fn scenery(census: &Census) -> &RefCell<MovingScenery<Self>> {
-        &census.scenery_2d
+    fn sightings() -> &'static Mutex<Sightings<Vec2>> {
+        static SIGHTINGS: Mutex<Sightings<Vec2>> = Sightings::shared();
+        &SIGHTINGS
     }
 
     fn velocity_of(ball: &Ball<Self>) -> Vec2 {

@@ -1,7 +1,5 @@
 //! Finding what is near a shot, and copying it into core's world.
 
-use std::rc::Rc;
-
 use arcade_motion_core::prediction::planar::{Aabb, BoundingVolume, Scenery, Way, World};
 use glam::Vec2;
 use godot::classes::physics_server_2d::BodyState;
@@ -14,9 +12,9 @@ use super::query::{Filter, Query};
 use super::reader::Reader;
 use super::visit::{Detail, add_unknown};
 use crate::predictor::ball::Ball;
-use crate::predictor::census::Census;
 use crate::predictor::dimension::Dimension;
 use crate::predictor::scenery::Movers;
+use crate::scene::index;
 use crate::scene::shapes::{PhysicsObject, body_state};
 use crate::support::direct::engine;
 
@@ -42,7 +40,6 @@ const EVERYWHERE: f32 = 1e7;
 pub struct Instruments {
     query: Query,
     large_until: u64,
-    census: Option<Rc<Census>>,
     reader: Reader,
 }
 
@@ -51,7 +48,6 @@ impl Instruments {
         Self {
             query: Query::new(),
             large_until: 0,
-            census: None,
             reader: Reader::new(),
         }
     }
@@ -74,15 +70,11 @@ impl Instruments {
         if detail.has_dynamics() {
             world.field = parameters::read_field(space);
         }
-        if detail.has_dynamics() || detail.has_movement() {
-            self.census
-                .get_or_insert_with(|| Census::of(&ball.body.get_tree()));
-        }
         if detail == Detail::Physics {
             parameters::read_solver(space, &mut world);
         }
-        let census = self.census.as_deref().filter(|_| detail.has_movement());
-        let movers = census.map_or(Movers(Vec::new()), Movers::of);
+        let movers = detail.has_movement().then(|| Movers::of(&ball.body));
+        let movers = movers.unwrap_or(Movers(Vec::new()));
         let world = (self.reader).open(&ball.body, ball.rid, (detail, movers), world)?;
         // What the shot hits may in turn hit things on any layer.
         let filter = if detail.has_dynamics() {
@@ -98,6 +90,7 @@ impl Instruments {
             Survey {
                 instruments: self,
                 space,
+                body: ball.body.clone(),
                 filter,
                 regions: Vec::new(),
                 overreach: OVERREACH,
@@ -105,16 +98,13 @@ impl Instruments {
             },
         ))
     }
-
-    fn census_and_reader(&mut self) -> Option<(&Census, &mut Reader)> {
-        Some((self.census.as_deref()?, &mut self.reader))
-    }
 }
 
 /// The live scene, for the length of one prediction.
 pub struct Survey<'a> {
     instruments: &'a mut Instruments,
     space: Rid,
+    body: Gd<PhysicsBody2D>,
     filter: Filter,
     regions: Vec<Aabb>,
     /// How far a query reaches past what was asked for.
@@ -142,9 +132,7 @@ impl Survey<'_> {
     /// been read whole) the moving bodies that could cross the shot's way within `duration`.
     pub fn read_unseen(&mut self, world: &mut World, speed: f32, duration: f32) {
         self.read_areas(world, |area| area.get_collision_layer() == 0);
-        let Some((census, reader)) = self.instruments.census_and_reader() else {
-            return;
-        };
+        let reader = &mut self.instruments.reader;
         if !self.is_complete {
             let start = world.bodies[0].position;
             let reach = (speed + world.field.at(start).gravity.length() * duration) * duration;
@@ -163,7 +151,7 @@ impl Survey<'_> {
                     .distance(start)
                     < reach + its_reach
             };
-            for body in census.select(Plane2D::can_move, is_coming) {
+            for body in index::select(&self.body.get_tree(), Plane2D::can_move, is_coming) {
                 reader.read_node(body.upcast(), world);
             }
             self.overreach += reader.movers().margin(start, reach, duration);
@@ -179,11 +167,13 @@ impl Survey<'_> {
 
     /// Reads the area nodes that are `wanted`, wherever they are.
     pub fn read_areas(&mut self, world: &mut World, wanted: impl Fn(&Area2D) -> bool) {
-        let Some((census, reader)) = self.instruments.census_and_reader() else {
-            return;
-        };
+        let reader = &mut self.instruments.reader;
         let is_here = |area: &Area2D| PhysicsObject::Area(area.get_rid()).space() == self.space;
-        for area in census.select::<Area2D>(|_| true, |area| wanted(area) && is_here(area)) {
+        for area in index::select::<Area2D>(
+            &self.body.get_tree(),
+            |_| true,
+            |area| wanted(area) && is_here(area),
+        ) {
             reader.read_node(area.upcast(), world);
         }
     }

@@ -1,6 +1,6 @@
 //! The predictor in three dimensions.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use arcade_motion_core::prediction::{Character, CharacterRules, Field, Stand, Sweep};
 use glam::Vec3;
@@ -18,10 +18,9 @@ use super::engine::sleep_rule;
 use super::forecast::Forecaster;
 use super::pointer::{DragSettings, View};
 use crate::predictor::ball::{Ball, Kind};
-use crate::predictor::census::Census;
 use crate::predictor::dimension::{Dimension, Forecast};
 use crate::predictor::flight::SweepLog;
-use crate::predictor::scenery::MovingScenery;
+use crate::predictor::scenery::Sightings;
 use crate::predictor::settings::{BallSettings, Defaults, Settings};
 use crate::predictor::shared::{Unusable, tick_length};
 use crate::predictor::state::PredictorState;
@@ -178,8 +177,9 @@ impl Dimension for Space3D {
         }
     }
 
-    fn scenery(census: &Census) -> &RefCell<MovingScenery<Self>> {
-        &census.scenery_3d
+    fn sightings() -> &'static Mutex<Sightings<Vec3>> {
+        static SIGHTINGS: Mutex<Sightings<Vec3>> = Sightings::shared();
+        &SIGHTINGS
     }
 
     fn velocity_of(ball: &Ball<Self>) -> Vec3 {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use arcade_motion_core::prediction::Drift;
 use arcade_motion_core::prediction::spatial::{Ball, Fidelity, World, Zone};
@@ -20,9 +19,9 @@ use super::shapes::{Piece, ShapeReader};
 use super::space::Space3D;
 use crate::predictor::ball::{Ball as Shot, Kind};
 use crate::predictor::bodies::{MAX_REMEMBERED, Names, are_overlaps_current};
-use crate::predictor::census::Census;
 use crate::predictor::dimension::Dimension;
 use crate::predictor::scenery::Movers;
+use crate::scene::index;
 use crate::support::convert::{ToEngine, ToGlam, id_of};
 use crate::support::direct::engine;
 
@@ -57,7 +56,6 @@ pub struct Instruments {
     shapes: ShapeReader,
     drifts: HashMap<Rid, Drift<Vec3>>,
     kind: Option<SpaceKind>,
-    census: Option<Rc<Census>>,
 }
 
 impl Default for Instruments {
@@ -75,7 +73,6 @@ impl Default for Instruments {
             shapes: ShapeReader::default(),
             drifts: HashMap::new(),
             kind: None,
-            census: None,
         }
     }
 }
@@ -100,10 +97,7 @@ impl Instruments {
         let kind = *self
             .kind
             .get_or_insert_with(|| SpaceKind::of(space, &state));
-        let census = self
-            .census
-            .get_or_insert_with(|| Census::of(&body.get_tree()))
-            .clone();
+        let tree = body.get_tree();
         self.shapes.begin_reading();
         if self.drifts.len() > MAX_REMEMBERED {
             self.drifts.clear();
@@ -132,7 +126,7 @@ impl Instruments {
             zones: Vec::new(),
         };
         let has_movement = matches!(detail, Detail::Character | Detail::Physics);
-        let movers = has_movement.then(|| Movers::of(&census));
+        let movers = has_movement.then(|| Movers::of(body));
         let mut survey = Survey {
             instruments: self,
             kind,
@@ -144,7 +138,7 @@ impl Instruments {
         };
         if let Some(rigid) = &rigid {
             if matches!(detail, Detail::Flight | Detail::Physics) {
-                survey.read_areas(&census, body, &mut world);
+                survey.read_areas(&tree, body, &mut world);
             }
             let context = (&kind, &survey.instruments.names);
             bodies::read_dynamics(&mut ball, rigid, (pose, &pieces), context, &world);
@@ -152,7 +146,7 @@ impl Instruments {
         }
         world.balls.push(ball);
         if detail != Detail::Flight {
-            survey.read_unseen(&census, &mut world);
+            survey.read_unseen(&tree, &mut world);
         }
         Some((world, survey))
     }
@@ -214,9 +208,9 @@ impl Survey<'_> {
     }
 
     /// An area acts on bodies whatever its own layer, so no query is sure to find it.
-    fn read_areas(&mut self, census: &Census, shot: &Gd<PhysicsBody3D>, world: &mut World) {
+    fn read_areas(&mut self, tree: &Gd<SceneTree>, shot: &Gd<PhysicsBody3D>, world: &mut World) {
         let server = PhysicsServer3D::singleton();
-        for area in census.all::<Area3D>(|_| true) {
+        for area in index::all::<Area3D>(tree, |_| true) {
             let rid = area.get_rid();
             // Jolt lets an area act only on the bodies that it monitors.
             let is_idle = || self.kind.is_jolt() && !area.is_monitoring();
@@ -259,20 +253,20 @@ impl Survey<'_> {
 
     /// Reads bodies that may come into the shot's way from afar, and meshes, which a query made
     /// from behind them misses.
-    fn read_unseen(&mut self, census: &Census, world: &mut World) {
+    fn read_unseen(&mut self, tree: &Gd<SceneTree>, world: &mut World) {
         let server = PhysicsServer3D::singleton();
         let is_mesh = |node: &Gd<CollisionShape3D>| {
             let mesh = node.get_shape().map(Gd::try_cast::<ConcavePolygonShape3D>);
             matches!(mesh, Some(Ok(_)))
         };
-        let owners = census.all(is_mesh).into_iter();
+        let owners = index::all(tree, is_mesh).into_iter();
         let mut unseen: Vec<Gd<PhysicsBody3D>> = owners
             .filter_map(|node| node.get_parent()?.try_cast().ok())
             .collect();
         let is_here = |rid| server.body_get_space(rid) == self.kind.space;
         unseen.retain(|body| is_here(body.get_rid()));
         if self.detail != Detail::Guide {
-            let mut moving = census.all(Space3D::can_move);
+            let mut moving = index::all(tree, Space3D::can_move);
             moving.retain(|body| {
                 let rid = body.get_rid();
                 self.seen.binary_search(&rid).is_err()
