@@ -294,7 +294,7 @@ macro_rules! predictor_class {
             fn or_warn<T: Default>(method: &str, result: Result<T, Unusable>) -> T {
                 result.unwrap_or_else(|problem| {
                     let message = problem.message($dimension::NAME);
-                    godot_warn!("{}.{method}: {message}", stringify!($class));
+                    log_warning!("{}.{method}: {message}", stringify!($class));
                     T::default()
                 })
             }

@@ -131,7 +131,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
             && node.is_instance_valid()
             && !std::mem::replace(&mut self.borrow_mut().has_warned_of_departure, true)
         {
-            godot_warn!("{}: {departure}", node.upcast_ref::<Node>().get_class());
+            log_warning!("{}: {departure}", node.upcast_ref::<Node>().get_class());
         }
     }
 }
