@@ -68,7 +68,7 @@ fn import_inputs(godot: &Godot, project: &Path) -> Result<String> {
             digest.update(fs::read(&file)?);
         }
     }
-    Ok(format!("{:x}", digest.finalize()))
+    Ok(hex::encode(digest.finalize()))
 }
 
 /// Makes `folder` a project with Godot's default settings, but for a renderer that needs no GPU.

@@ -30,9 +30,9 @@ impl Machine {
         let editor = zipped(EDITOR.trim_end_matches(".zip"), &stand_in("4.6.3.stable"));
         let templates = zipped("templates/linux_release.x86_64", "the template");
         let sums = format!(
-            "{:x}  {TEMPLATES}\n{:x}  {EDITOR}\n",
-            Sha512::digest(&templates),
-            Sha512::digest(&editor)
+            "{}  {TEMPLATES}\n{}  {EDITOR}\n",
+            hex::encode(Sha512::digest(&templates)),
+            hex::encode(Sha512::digest(&editor))
         );
         let release = [
             (EDITOR, editor),

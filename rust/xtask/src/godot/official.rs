@@ -3,6 +3,7 @@
 use super::{Folder, architecture, user_folder};
 use crate::{files, process};
 use anyhow::{Context, Result, ensure};
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha512};
 use std::env::{self, consts::OS};
 use std::fs::{self, File};
@@ -98,10 +99,10 @@ fn download(tag: &str, name: &str) -> Result<ZipArchive<NamedTempFile>> {
         .0;
 
     let file = fetch(&format!("{base}/{name}"), &cache)?;
-    let mut digest = Sha512::new();
+    let mut digest = IoWrapper(Sha512::new());
     io::copy(&mut File::open(file.path())?, &mut digest)?;
     ensure!(
-        format!("{:x}", digest.finalize()).eq_ignore_ascii_case(expected),
+        hex::encode(digest.0.finalize()).eq_ignore_ascii_case(expected),
         "{name} does not match its checksum, so it was discarded; try again"
     );
     Ok(ZipArchive::new(file)?)

@@ -25,7 +25,7 @@ pub enum Form {
     /// A polygon, a segment, or (with a radius) a capsule.
     Hull {
         /// Each corner, with the outward normal of the edge that runs from it to the next.
-        edges: SmallVec<[(Vec2, Vec2); 4]>,
+        edges: SmallVec<(Vec2, Vec2), 4>,
         /// How far the surface stands off the edges.
         radius: f32,
         /// Within this cosine of its normal, an edge is touched as a whole.
@@ -51,7 +51,7 @@ pub(super) struct Gap {
 
 impl Form {
     /// The pieces of `shape` under `transform`.
-    pub fn pieces(shape: &Shape, transform: Affine2) -> SmallVec<[Self; 1]> {
+    pub fn pieces(shape: &Shape, transform: Affine2) -> SmallVec<Self, 1> {
         let place = |point| transform.transform_point2(point);
         // A stretched circle becomes the circle round it, so that doubt about it starts early.
         let scale = transform
@@ -73,7 +73,7 @@ impl Form {
                 Self::hull(&[-tip, tip].map(place), radius * scale, FLAT)
             }
             Shape::ConvexPolygon(ref corners) => {
-                let corners: SmallVec<[Vec2; 8]> = corners.iter().copied().map(place).collect();
+                let corners: SmallVec<Vec2, 8> = corners.iter().copied().map(place).collect();
                 Self::hull(&corners, 0.0, FLAT)
             }
             Shape::Segments(ref segments) => {
@@ -98,7 +98,7 @@ impl Form {
     }
 
     fn hull(corners: &[Vec2], radius: f32, flat: f32) -> Self {
-        let mut kept: SmallVec<[Vec2; 8]> = corners.into();
+        let mut kept: SmallVec<Vec2, 8> = corners.into();
         kept.dedup();
         if kept.len() > 1 && kept.first() == kept.last() {
             kept.pop();

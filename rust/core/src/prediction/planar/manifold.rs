@@ -83,7 +83,7 @@ pub(super) struct Press {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Manifold {
-    points: SmallVec<[Point; 2]>,
+    points: SmallVec<Point, 2>,
     pub yields: [Yield; 2],
     pub material: Material,
     pub bias: f32,

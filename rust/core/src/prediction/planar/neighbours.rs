@@ -25,7 +25,7 @@ pub(super) struct Pair {
     pub bodies: [usize; 2],
     pub partner: Partner,
     /// The second part's forms that are in range, which for a long outline are very few.
-    pub forms: SmallVec<[u32; 4]>,
+    pub forms: SmallVec<u32, 4>,
     pub manifold: Manifold,
     pub overlaps: bool,
     /// Whether they met from the open side of a one-way shape, and so ignore each other.
@@ -154,7 +154,7 @@ impl Pair {
     /// Finds this tick's contacts. Returns where the bodies stand if there are any to resolve.
     /// `blur` shifts each contact sideways by that share of the second shape's size.
     pub fn collide(&mut self, world: &World, states: &mut [State], blur: f32) -> Option<Frame> {
-        let mut found: SmallVec<[(Vec2, Vec2); 2]> = SmallVec::new();
+        let mut found: SmallVec<(Vec2, Vec2), 2> = SmallVec::new();
         if self.is_close(world, states) {
             // Measured from the first body, as small numbers keep the normal precise.
             let origin = states[self.bodies[0]].position;

@@ -54,7 +54,7 @@ pub(super) struct State {
     pub range: Aabb,
     pub paired: bool,
     /// The areas that it is in, in the order in which they apply.
-    pub areas: SmallVec<[usize; 4]>,
+    pub areas: SmallVec<usize, 4>,
     /// Whether the forces below have to be worked out again.
     pub field_is_stale: bool,
     flight: Flight<Vec2>,

@@ -221,7 +221,7 @@ pub struct Part {
     /// The index of its body in [`World::bodies`].
     pub body: usize,
     /// In the body's own coordinates if that is rigid, else in the world's.
-    pub forms: SmallVec<[Form; 1]>,
+    pub forms: SmallVec<Form, 1>,
     /// The box round `forms`.
     pub bounds: Aabb,
     /// If it is one-way, the direction of the bodies that it stops.
@@ -273,7 +273,7 @@ pub fn mass_distribution(shapes: &[(Shape, Affine2)], custom_centre: Option<Vec2
         };
         (turned.x * turned.y, transform.translation, spread / share)
     };
-    let measures: SmallVec<[_; 2]> = shapes.iter().map(measure).collect();
+    let measures: SmallVec<_, 2> = shapes.iter().map(measure).collect();
     let total: f32 = measures.iter().map(|&(area, ..)| area).sum();
     let weighted = || {
         measures

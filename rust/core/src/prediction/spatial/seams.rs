@@ -14,7 +14,7 @@ const ON_FACE: f32 = 0.999_848;
 /// The cosine of 5°: contacts with normals this near share the mean of them.
 const SHARED_NORMAL: f32 = 0.996_194_7;
 
-type Corners = SmallVec<[Vec3; 4]>;
+type Corners = SmallVec<Vec3, 4>;
 
 struct Candidate {
     meeting: Meeting,
@@ -39,7 +39,7 @@ pub(super) fn resolve(
         return true;
     }
     let mut is_certain = true;
-    let mut candidates = SmallVec::<[Candidate; 6]>::new();
+    let mut candidates = SmallVec::<Candidate, 6>::new();
     for meeting in group.iter().copied() {
         let Other::Solid(index) = meeting.other else {
             continue;
@@ -92,7 +92,7 @@ pub(super) fn resolve(
 
 /// Drops each touch on an edge or corner that belongs to a face touched before it. Touches on
 /// faces come first, and then the deepest.
-fn remove_internal_edges(candidates: &mut SmallVec<[Candidate; 6]>) {
+fn remove_internal_edges(candidates: &mut SmallVec<Candidate, 6>) {
     let rank = |c: &Candidate| {
         if c.is_on_face {
             f32::MIN
@@ -101,7 +101,7 @@ fn remove_internal_edges(candidates: &mut SmallVec<[Candidate; 6]>) {
         }
     };
     candidates.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-    let mut covered = SmallVec::<[Vec3; 24]>::new();
+    let mut covered = SmallVec::<Vec3, 24>::new();
     candidates.retain(|candidate| {
         let is_covered =
             |corner: &Vec3| covered.iter().any(|c| c.distance_squared(*corner) <= 1e-8);

@@ -25,7 +25,7 @@ impl Simulation {
             return;
         }
         let is_awake = |index: &usize| !self.motions[*index].asleep;
-        let mut queue: SmallVec<[usize; 32]> = (0..count).filter(is_awake).collect();
+        let mut queue: SmallVec<usize, 32> = (0..count).filter(is_awake).collect();
         let mut done = 0;
         while let Some(&index) = queue.get(done) {
             done += 1;

@@ -330,7 +330,7 @@ impl World {
         ball: &Ball,
         position: Vec3,
         radius: f32,
-    ) -> SmallVec<[&AreaEffect<Vec3>; 4]> {
+    ) -> SmallVec<&AreaEffect<Vec3>, 4> {
         (self.zones.iter())
             .filter(|zone| zone.holds(ball, position, radius))
             .map(|zone| &zone.effect)
