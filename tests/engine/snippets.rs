@@ -1,4 +1,4 @@
-//! Runs each `gdscript` block of the README and the manual.
+//! Runs each `gdscript` block of the README and the manual, and has its result checked.
 
 use anyhow::Result;
 use libtest_mimic::Trial;
@@ -16,7 +16,7 @@ pub fn trials() -> Result<Vec<Trial>> {
         };
         for (line, source) in blocks(&files::read(&page)?) {
             let name = format!("docs::{topic}::line_{line}");
-            let run = Run::new(name, "tests/harness/snippet.gd", "play".into());
+            let run = Run::new(name, "tests/recipes/blocks.gd", "play".into());
             trials.push(crate::scenarios::trial(run, source));
         }
     }

@@ -46,6 +46,27 @@ func test_a_moving_ancestor_carries_the_thing():
 	await cross(conditions)
 
 
+## Heroes move in the physics tick. Once this one is back as he was, so is what bobs or circles on
+## him, and what was flying has not been flung away.
+func test_an_ancestor_may_move_in_ticks_and_grow_from_nothing():
+	var stays := func(one): return not one.has("motion") or one.motion.velocity == Vector2.ZERO
+	var still := tagged("offset local", "boat").filter(stays)
+	var chosen := tagged("", "aimed placed solid swarm")
+	var expected := await play(chosen, {})
+	for move in ["turning", "flipping", "growing", "vanishing"]:
+		var each := func(rig):
+			_due[rig] = _pose_at(move, rig.frame) if rig.frame < 24 else Transform2D()
+		var before := func(rig): rig.holder.transform = _pose_at(move, 0)
+		var got := await play(chosen, {before = before, each = each})
+		var faults := {}
+		for one in chosen:
+			var last := {compare = ["places"], within = 0.1 if one in still else 500.0}
+			faults[one.name] = difference(
+				got[one.name].slice(-1), expected[one.name].slice(-1), last
+			)
+		report(move, faults)
+
+
 func _physics_process(_delta):
 	for rig in _due:
 		if rig.holder.transform != _due[rig]:

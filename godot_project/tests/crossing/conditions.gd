@@ -12,6 +12,79 @@ func _physics_process(_delta: float) -> void: pass
 var _scripts := {}
 
 
+func test_a_hold_loses_nothing():
+	var conditions := _holds()
+	conditions.mover_pooled = {
+		once = func(rig): rig.thing.remove_child(rig.mover),
+		release = func(rig): rig.thing.add_child(rig.mover),
+		only = "mover",
+		but = "rigid enemy boat",
+	}
+	_allow_for_a_lost_step(conditions, ["disabled", "pooled", "no_time", "mover_pooled"])
+	await cross(conditions)
+
+
+func test_moved_from_outside_it_carries_on_from_there():
+	var but := "aimed placed solid swarm"
+	var late := func(rig):
+		if rig.frame == 0:
+			_shift(rig)
+	var conditions := {}
+	conditions.placed_after_add_child = {each = late, but = but}
+	conditions.moved = {once = _shift, but = but + " formation boat"}
+	# A formation's members have moved with it, and a snake or a dying one follows in its own way.
+	conditions.formation_moved = {
+		once = _shift, only = "formation", but = "snake dying animatable", compare = ["places"]
+	}
+	# A mover can't tell how far its boat sailed in the tick of a jump.
+	conditions.boat_moved = {
+		once = _shift, only = "boat", but = but, compare = ["places"], within = 10.0
+	}
+	conditions.moved_by_its_script = {
+		each = _shift, but = but + " rigid formation boat", within = 0.1
+	}
+	conditions.moved_by_a_second_mover = {
+		before = _split_mover, only = "spiral", but = "swarm boat"
+	}
+	conditions.moved_by_a_second_mover.compare = ["places"]
+	conditions.placed_after_add_child.compare = ["places", "facings", "signals"]
+	_allow_for_a_lost_step(conditions, ["moved", "moved_by_a_second_mover"])
+	await cross(conditions)
+
+
+func test_a_target_is_followed_whatever_is_done_to_it():
+	var leave := func(rig):
+		if rig.frame == 18:
+			rig.level.remove_child(rig.player)
+		elif rig.frame == 28:
+			rig.level.add_child(rig.player)
+	var forget := func(rig): _aim(rig, null if rig.frame in range(18, 28) else rig.player)
+	var by_group := func(rig):
+		rig.player.add_to_group("players")
+		rig.nodes()[-1].target_group = "players"
+	var conditions := {}
+	conditions.hidden = {once = func(rig): rig.player.hide()}
+	conditions.disabled = {once = func(rig): rig.player.process_mode = PROCESS_MODE_DISABLED}
+	conditions.disabled.but = "gun"
+	conditions.reparented = {once = func(rig): rig.player.reparent(rig.holder)}
+	conditions.set_in_each_frame = {each = func(rig): _aim(rig, rig.player)}
+	conditions.pooled = {each = leave, twin = {each = forget}, compare = ["places"], but = "gun"}
+	conditions.in_a_group = {before = by_group, but = "swarm"}
+	# It has not been seen to travel, so it is as good as a new target in that place.
+	var holds := _holds()
+	for title in ["paused", "disabled", "inactive", "pooled", "no_time"]:
+		var once := func(rig):
+			holds[title].once.call(rig)
+			_move_player(rig)
+		var condition := {once = once, twin = {once = _replace_player}}
+		# An orbiter jumps with its target, but glides to a new one.
+		condition.but = "circling rigid animatable boat"
+		conditions["moved while " + title] = condition.merged(holds[title])
+	for condition in conditions.values():
+		condition.only = "aimed"
+	await cross(conditions)
+
+
 func test_the_surroundings_change_nothing():
 	var conditions := {}
 	conditions.in_the_window = {alone = true}
@@ -23,6 +96,37 @@ func test_the_surroundings_change_nothing():
 	conditions.among_many_colliders = {before = _crowd, only = "solid gun"}
 	conditions.far_out = {before = _go_far, but = "placed", within = 0.5}
 	conditions.scripted = {before = _extend}
+	await cross(conditions)
+
+
+func test_copying_and_rehousing_change_nothing():
+	var conditions := {}
+	conditions.a_duplicate = {before = _replace.bind(_duplicate)}
+	conditions.a_duplicate_with_the_same_target = {before = _copy_thing, only = "aimed"}
+	conditions.an_instance = {before = _replace.bind(_repack)}
+	conditions.duplicated = {once = func(rig): _duplicate(rig.level).free()}
+	conditions.packed = {once = func(rig): _repack(rig.level).free()}
+	conditions.reparented = {once = _rehouse.bind(Transform2D(0, Vector2(70, -20)))}
+	conditions.reparented_to_a_turned_node = {
+		once = _rehouse.bind(Transform2D(2, Vector2(2, 2), 0, Vector2(70, -20))),
+		but = "own_flight",
+	}
+	conditions.reordered = {once = func(rig): rig.level.move_child(rig.holder, -1)}
+	conditions.set_to_the_same_values = {once = _set_again}
+	_allow_for_a_lost_step(conditions, ["reparented", "reparented_to_a_turned_node"])
+	await cross(conditions)
+
+
+## A copy has no swarm's members, and does not take over a fall or a change of shape.
+func test_a_copy_made_in_mid_flight_carries_on():
+	var copy := {once = _swap, compare = ["places"]}
+	var conditions := {}
+	conditions.with_no_jump = copy.merged(
+		{but = "swarm dying regrouping", until = 1, within = 10.0}
+	)
+	conditions.on_the_same_path = copy.merged({only = "offset steered own_flight", within = 0.1})
+	conditions.on_the_same_path.but = "swarm dying placed boat"
+	_allow_for_a_lost_step(conditions, ["on_the_same_path"])
 	await cross(conditions)
 
 
@@ -183,7 +287,8 @@ func _set_again(rig: Rig) -> void:
 	var objects := rig.nodes()
 	objects += objects.map(func(node): return node.get("motion")).filter(is_instance_valid)
 	for object in objects:
-		for property in Reflection.stored_properties(object.get_class()):
-			var is_unused: bool = property.name in ["target_position", "target_group"]
-			if not (is_unused or property.name.begins_with("motion") or property.name[0] == "_"):
-				object.set(property.name, object.get(property.name))
+		var own := Reflection.properties(object.get_class()).map(func(info): return info.name)
+		for info in object.get_property_list():
+			var is_shown: bool = info.name in own and info.usage & PROPERTY_USAGE_EDITOR
+			if is_shown and not info.name.begins_with("motion"):
+				object.set(info.name, object.get(info.name))
