@@ -165,3 +165,14 @@ func test_a_swarm_may_move_in_drawn_frames_with_threaded_physics():
 	check_eq((await shoot(swarm, Vector2(0, 300), 600, 30)).size(), 1)
 	wall.process_mode = PROCESS_MODE_DISABLED
 	check_eq(await shoot(swarm, Vector2(0, 300), 600, 30), [])
+
+
+# @setting physics/2d/run_on_separate_thread=true
+func test_a_shape_may_be_resized_on_another_thread():
+	var swarm := add_swarm()
+	var shape: Shape2D = add_target(Vector2(200, 0)).get_child(0).shape
+	await shoot(swarm)
+	var thread := Thread.new()
+	thread.start(func(): shape.radius = 50)
+	thread.wait_to_finish()
+	check_near((await shoot(swarm))[0].position.x, 150.0, 0.01)

@@ -40,8 +40,8 @@ pub struct ColliderShape {
     pub transform: Affine2,
     /// The physics layers that it is on.
     pub layers: u32,
-    /// It stops only what comes along its own y axis.
-    pub one_way: bool,
+    /// The only way in which it stops things, in its own coordinates.
+    pub one_way: Option<Vec2>,
 }
 
 impl From<Shape> for ColliderShape {
@@ -50,7 +50,7 @@ impl From<Shape> for ColliderShape {
             shape,
             transform: Affine2::IDENTITY,
             layers: 1,
-            one_way: false,
+            one_way: None,
         }
     }
 }
@@ -77,6 +77,9 @@ struct Track {
     pose: Pose,
     is_mirrored: bool,
     wraps: WrapDetector,
+    /// A tick has nothing to do while this is set and the collider's revision is this one.
+    is_at_rest: bool,
+    revision: u64,
 }
 
 #[derive(Debug)]
@@ -113,6 +116,8 @@ impl Collider {
             pose,
             is_mirrored: stretch.determinant() < 0.0,
             wraps: WrapDetector::default(),
+            is_at_rest: false,
+            revision: 0,
         };
         Self {
             owner,
@@ -157,7 +162,9 @@ impl Collider {
             Piece::cut(&shape.shape, transform, &mut self.pieces);
             let surface = Surface {
                 layers: shape.layers,
-                one_way: transform.y_axis.normalize_or_zero() * f32::from(shape.one_way),
+                one_way: transform
+                    .transform_vector2(shape.one_way.unwrap_or_default())
+                    .normalize_or_zero(),
             };
             self.surfaces.resize(self.pieces.len(), surface);
             self.layers |= shape.layers;
@@ -199,6 +206,9 @@ impl Collider {
     #[inline]
     pub fn begin_tick(&mut self, tick: &Tick) -> bool {
         let (track, end) = (&mut self.tracks[tick.clock as usize], self.end);
+        if track.is_at_rest && track.revision == self.revision {
+            return false;
+        }
         let mut start = std::mem::replace(&mut track.pose, end);
         let is_mirrored = self.stretch.determinant() < 0.0;
         let flipped = std::mem::replace(&mut track.is_mirrored, is_mirrored) != is_mirrored;
@@ -215,6 +225,8 @@ impl Collider {
         } else {
             start.origin.distance(end.origin) / tick.hitch()
         };
+        track.is_at_rest = !was_moving && start == end && track.wraps.is_at_rest();
+        track.revision = self.revision;
         was_moving || start != end
     }
 

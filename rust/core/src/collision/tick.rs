@@ -61,6 +61,11 @@ impl WrapDetector {
     /// Seconds. A thing that physics moves stands still in the frames between ticks.
     const LONGEST_PAUSE: f32 = 0.1;
 
+    /// Whether it has stood so long that its last move no longer counts.
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.still_for > Self::LONGEST_PAUSE
+    }
+
     /// Whether a thing that is `moved` from where it was a tick ago did not travel there.
     #[inline]
     pub fn is_jump(&mut self, moved: Vec2, tick: &Tick) -> bool {

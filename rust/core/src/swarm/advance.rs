@@ -59,8 +59,11 @@ impl Swarm {
         let Some(carries) = &mut self.members.carries.values else {
             return;
         };
-        let positions = &self.members.positions[batch.clone()];
-        for ((carry, position), travel) in carries[batch].iter_mut().zip(positions).zip(travels) {
+        // As plain numbers, this is done in vector instructions.
+        let positions: &[f32] = bytemuck::cast_slice(&self.members.positions[batch.clone()]);
+        let [carries, travels] =
+            [&mut carries[batch], travels].map(bytemuck::cast_slice_mut::<_, f32>);
+        for ((carry, position), travel) in carries.iter_mut().zip(positions).zip(travels) {
             let wanted = *travel + *carry;
             *travel = (*position + wanted) - *position;
             *carry = wanted - *travel;

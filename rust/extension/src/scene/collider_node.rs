@@ -6,13 +6,13 @@
 use std::collections::BTreeSet;
 
 use arcade_motion_core::collision::{ColliderId, ColliderShape, CollisionWorld, Owner};
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, Shape2D};
 use godot::prelude::*;
 
 use super::key;
 use super::owner::owner_of;
-use super::shapes::{PhysicsObject, read_shape};
+use super::shapes::{PhysicsObject, one_way_direction, read_shape};
 use super::subscription::Subscription;
 use crate::enemy::{self, Enemy};
 use crate::support::convert::ToGlam;
@@ -39,7 +39,7 @@ struct ShapeOwner {
     node: Option<Gd<Node2D>>,
     /// While it is enabled.
     collider: Option<ColliderId>,
-    one_way: bool,
+    one_way: Option<Vec2>,
     transform: Affine2,
 }
 
@@ -142,9 +142,11 @@ impl ColliderNode {
                 continue;
             }
             let transform = owner.global_transform(node);
-            let one_way = self.area.is_none()
-                && direct::is_shape_owner_one_way_collision_enabled(node, owner.id.into())
-                    == Some(true);
+            let one_way = self
+                .area
+                .is_none()
+                .then(|| one_way_direction(node, owner.id.into()))
+                .flatten();
             let moved = std::mem::replace(&mut owner.transform, transform) != transform;
             let turned_one_way = std::mem::replace(&mut owner.one_way, one_way) != one_way;
             let Some(collider) = owner.collider else {
@@ -165,10 +167,12 @@ impl ColliderNode {
     /// None if it can't be hit.
     #[inline]
     fn read_layers(&mut self, update: &Update) -> u32 {
-        let layers = direct::get_collision_layer(&self.node).unwrap_or(0) as u32;
-        if layers & update.mask == 0
-            || (self.area.as_ref()).is_some_and(|area| direct::is_monitorable(area) != Some(true))
-        {
+        let layers = match &self.area {
+            Some(area) => direct::monitorable_layers(area),
+            None => direct::get_collision_layer(&self.node),
+        };
+        let layers = layers.unwrap_or(0) as u32;
+        if layers & update.mask == 0 {
             return 0;
         }
         if update.asks_server || self.owner.is_none() {
@@ -227,7 +231,7 @@ impl ColliderNode {
                 first_shape: self.node.shape_owner_get_shape_index(id, 0).into(),
                 node: self.shape_node(id),
                 collider: kept.as_ref().and_then(|owner| owner.collider),
-                one_way: kept.as_ref().is_some_and(|owner| owner.one_way),
+                one_way: kept.as_ref().and_then(|owner| owner.one_way),
                 transform: kept.map_or(Affine2::IDENTITY, |owner| owner.transform),
             };
             if let Some(collider) = owner.collider {

@@ -51,7 +51,7 @@ impl<T: Inherits<Node>> AnyClassIndex for ClassIndex<T> {
 pub(super) struct ColliderChanges {
     pub added: BTreeSet<u64>,
     pub removed: Vec<u64>,
-    /// Objects that have gained or lost a shape node, and shape resources that were edited.
+    /// Objects that have gained or lost a shape node.
     pub reshaped: BTreeSet<u64>,
 }
 

@@ -1,9 +1,11 @@
 //! The shapes of a body or an area, read from the physics server.
 
+use std::sync::LazyLock;
+
 use arcade_motion_core::collision::Shape;
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::{BodyState, ShapeType};
-use godot::classes::{Area2D, CollisionObject2D};
+use godot::classes::{Area2D, ClassDb, CollisionObject2D};
 use godot::prelude::*;
 
 use crate::support::convert::ToGlam;
@@ -134,4 +136,22 @@ pub fn body_state<T: FromGodot>(body: Rid, state: BodyState) -> T {
 pub fn is_enabled<T: Inherits<CollisionObject2D>>(node: &Gd<T>, index: i64) -> bool {
     let owner = direct::shape_find_owner(node, index);
     owner.and_then(|owner| direct::is_shape_owner_disabled(node, owner)) == Some(false)
+}
+
+/// If a body's shapes with this owner are one-way, the way in which they stop things, in their own
+/// coordinates. Before Godot 4.7 that is always down.
+#[inline]
+pub fn one_way_direction<T: Inherits<CollisionObject2D> + Inherits<Object>>(
+    body: &Gd<T>,
+    owner: i64,
+) -> Option<Vec2> {
+    // By name, as the bindings are those of the oldest version that is supported.
+    const METHOD: &str = "get_shape_owner_one_way_collision_direction";
+    static EXISTS: LazyLock<bool> =
+        LazyLock::new(|| ClassDb::singleton().class_has_method("CollisionObject2D", METHOD));
+    direct::is_shape_owner_one_way_collision_enabled(body, owner)?.then(|| {
+        let own = EXISTS.then(|| body.clone().upcast::<Object>().call(METHOD, vslice![owner]));
+        own.and_then(|own| own.try_to::<Vector2>().ok())
+            .map_or(Vec2::Y, ToGlam::glam)
+    })
 }

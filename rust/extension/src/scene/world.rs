@@ -4,13 +4,15 @@
 //! as it is. Bodies and areas are all read. Tile maps are read only where someone is about to look.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::collision::{Bounds, Clock, CollisionWorld, Tick};
 use glam::Vec2;
 use godot::classes::{Area2D, ProjectSettings};
 use godot::prelude::*;
+use parking_lot::Mutex;
 
 use super::collider_node::{ColliderNode, Update};
 use super::index::{self, ColliderChanges};
@@ -18,7 +20,7 @@ use super::shapes::PhysicsObject;
 use super::subscription::Subscription;
 use super::tiles::{Objects, TileMaps};
 use crate::enemy::Enemy;
-use crate::support::convert::ToGlam;
+use crate::support::convert::{ToGlam, any_thread_callable};
 use crate::support::shared::Shared;
 use crate::ticker::Frame;
 use crate::ticker::LastPass;
@@ -61,6 +63,8 @@ pub struct SceneWorld {
     space: Rid,
     is_threaded: bool,
     changes: Rc<RefCell<ColliderChanges>>,
+    /// The instance ids of shape resources, which any thread may edit.
+    edited_shapes: Arc<Mutex<BTreeSet<u64>>>,
     on_shape_changed: Callable,
     nodes: Vec<ColliderNode>,
     /// In `nodes`, by instance id.
@@ -132,19 +136,21 @@ impl Worlds {
 impl SceneWorld {
     fn new(id: InstanceId, space: Rid, user: &Gd<Node2D>) -> Self {
         let changes = index::follow_colliders(&user.get_tree());
-        let reported = changes.clone();
+        let edited_shapes = Arc::<Mutex<BTreeSet<u64>>>::default();
+        let reported = edited_shapes.clone();
         Self {
             collision: CollisionWorld::default(),
             id,
             space,
             is_threaded: is_physics_threaded(),
             changes,
-            on_shape_changed: Callable::from_fn("arcade_motion_shape_changed", move |arguments| {
-                reported
-                    .borrow_mut()
-                    .reshaped
-                    .insert(arguments[0].to::<i64>() as u64);
-            }),
+            edited_shapes,
+            on_shape_changed: any_thread_callable(
+                "arcade_motion_shape_changed",
+                move |arguments| {
+                    reported.lock().insert(arguments[0].to::<i64>() as u64);
+                },
+            ),
             nodes: Vec::new(),
             places: HashMap::new(),
             tiles: TileMaps::new(space),
@@ -238,7 +244,8 @@ impl SceneWorld {
     }
 
     fn take_changes(&mut self) {
-        let changes = self.changes.take();
+        let mut changes = self.changes.take();
+        changes.reshaped.append(&mut self.edited_shapes.lock());
         for id in changes.removed {
             if let Some(place) = self.places.remove(&id) {
                 self.nodes

@@ -8,10 +8,10 @@ use arcade_motion_core::swarm::{Cadence, Look, Pattern, Volley};
 use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
 
-use super::Swarm2D;
 use super::methods::{FRAMES, admitted, channels, pack_ids};
 use super::mount::Mount;
 use super::targets::TargetObserver;
+use super::{Swarm2D, lookup};
 use crate::scene::world::screen_size;
 use crate::support::prelude::*;
 use crate::ticker::LastPass;
@@ -150,7 +150,7 @@ impl SwarmEmitter2D {
         };
         let transform = node.get_global_transform().glam();
         let volley = state.volley(transform, state.cadence.turn(), 0.0);
-        let swarm = Swarm2D::state_of(&swarm);
+        let swarm = lookup::state(&swarm);
         let spawned = swarm
             .borrow_mut()
             .swarm
@@ -231,7 +231,7 @@ impl EmitterState {
         let Some(swarm) = volleys.peek().and_then(|_| self.swarm(node)) else {
             return 0;
         };
-        let shared = Swarm2D::state_of(&swarm);
+        let shared = lookup::state(&swarm);
         let schedule = shared.schedule();
         if !(schedule.is_in_tree() && schedule.is_active() && swarm.can_process())
             || self.mount.is_dead()

@@ -4,6 +4,7 @@ use arcade_motion_core::swarm::{Look, MemberId, MemberValues, Members, SpawnErro
 use glam::Vec2;
 
 use super::Swarm2D;
+use super::lookup::state;
 use crate::support::convert::{pack, pack_vectors};
 use crate::support::prelude::*;
 
@@ -16,9 +17,10 @@ pub const FRAMES: std::ops::RangeInclusive<i64> = 0..=1023;
 impl Swarm2D {
     /// Adds a member at a global position, and returns its id. If it can't, it logs why and
     /// returns -1.
-    #[func]
-    fn spawn(&mut self, position: Vector2, velocity: Vector2) -> i64 {
-        let swarm = &mut self.state.borrow_mut().swarm;
+    #[func(gd_self)]
+    fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
+        let state = state(&this);
+        let swarm = &mut state.borrow_mut().swarm;
         let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
         admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.ids()[new.start].0)
     }
@@ -27,7 +29,7 @@ impl Swarm2D {
     /// has a colour for each. If it can't add them all, it logs why and adds none.
     #[func]
     fn spawn_many(
-        &mut self,
+        &self,
         positions: PackedVector2Array,
         velocities: PackedVector2Array,
         #[opt(default = &PackedColorArray::new())] colors: PackedColorArray,
@@ -55,7 +57,7 @@ impl Swarm2D {
                 .map(|vector| vector.glam())
                 .collect()
         });
-        let swarm = &mut self.state.borrow_mut().swarm;
+        let swarm = &self.state.borrow_mut().swarm;
         let spawned = swarm.spawn(&positions, &velocities, Look::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
         for (index, color) in new.clone().zip(colors) {
@@ -72,9 +74,9 @@ impl Swarm2D {
     }
 
     /// How many members there are.
-    #[func]
-    fn get_count(&self) -> i64 {
-        self.state.borrow().swarm.members.len() as i64
+    #[func(gd_self)]
+    fn get_count(this: Gd<Self>) -> i64 {
+        state(&this).borrow().swarm.members.len() as i64
     }
 
     /// Every member's id. The order changes when members are removed.
@@ -96,38 +98,40 @@ impl Swarm2D {
     }
 
     /// The ids of the members that touch a circle round a global point.
-    #[func]
-    fn get_ids_in_circle(&self, centre: Vector2, radius: f32) -> PackedInt64Array {
+    #[func(gd_self)]
+    fn get_ids_in_circle(this: Gd<Self>, centre: Vector2, radius: f32) -> PackedInt64Array {
         if !accepts_circle("Swarm2D.get_ids_in_circle", centre, radius) {
             return PackedInt64Array::new();
         }
-        let swarm = &self.state.borrow().swarm;
+        let state = state(&this);
+        let swarm = &state.borrow().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         pack(inside.iter().map(|&index| swarm.members.ids()[index].0))
     }
 
     /// Whether the member still exists.
-    #[func]
-    fn is_alive(&self, id: i64) -> bool {
-        with_member(self, id, |_, _| true)
+    #[func(gd_self)]
+    fn is_alive(this: Gd<Self>, id: i64) -> bool {
+        with_member(&this, id, |_, _| true)
     }
 
     /// Removes a member, and returns whether it was alive.
-    #[func]
-    fn remove(&mut self, id: i64) -> bool {
-        with_member(self, id, |members, index| {
+    #[func(gd_self)]
+    fn remove(this: Gd<Self>, id: i64) -> bool {
+        with_member(&this, id, |members, index| {
             members.remove(index);
             true
         })
     }
 
     /// Removes the members that touch a circle round a global point, and returns how many.
-    #[func]
-    fn remove_in_circle(&mut self, centre: Vector2, radius: f32) -> i64 {
+    #[func(gd_self)]
+    fn remove_in_circle(this: Gd<Self>, centre: Vector2, radius: f32) -> i64 {
         if !accepts_circle("Swarm2D.remove_in_circle", centre, radius) {
             return 0;
         }
-        let swarm = &mut self.state.borrow_mut().swarm;
+        let state = state(&this);
+        let swarm = &mut state.borrow_mut().swarm;
         let inside = swarm.in_circle(centre.glam(), radius);
         inside
             .iter()
@@ -138,25 +142,25 @@ impl Swarm2D {
 
     /// Removes every member.
     #[func]
-    fn clear(&mut self) {
+    fn clear(&self) {
         self.state.borrow_mut().swarm.clear();
     }
 
     /// A member's global position, or zero if it is gone.
-    #[func]
-    fn get_member_position(&self, id: i64) -> Vector2 {
-        values(self, id).position.engine()
+    #[func(gd_self)]
+    fn get_member_position(this: Gd<Self>, id: i64) -> Vector2 {
+        values(&this, id).position.engine()
     }
 
     /// Puts a member at a global position. It hits nothing on the way there.
-    #[func]
-    fn set_member_position(&mut self, id: i64, position: Vector2) {
+    #[func(gd_self)]
+    fn set_member_position(this: Gd<Self>, id: i64, position: Vector2) {
         if accepts(
             "Swarm2D.set_member_position: position",
             &position,
             limits::SIGNED,
         ) {
-            with_member(self, id, |members, index| {
+            with_member(&this, id, |members, index| {
                 members.set_position(index, position.glam())
             });
         }
@@ -164,21 +168,21 @@ impl Swarm2D {
 
     /// A member's velocity, or zero if it is gone. A push, and a wave's or an orbit's offset, are
     /// not part of it.
-    #[func]
-    fn get_member_velocity(&self, id: i64) -> Vector2 {
-        values(self, id).velocity.engine()
+    #[func(gd_self)]
+    fn get_member_velocity(this: Gd<Self>, id: i64) -> Vector2 {
+        values(&this, id).velocity.engine()
     }
 
     /// Redirects a member. A motion that sets the velocity itself, as [MotionChase] does, overrides
     /// this on its next move: to knock a member back, use [method push_member].
-    #[func]
-    fn set_member_velocity(&mut self, id: i64, velocity: Vector2) {
+    #[func(gd_self)]
+    fn set_member_velocity(this: Gd<Self>, id: i64, velocity: Vector2) {
         if accepts(
             "Swarm2D.set_member_velocity: velocity",
             &velocity,
             limits::SIGNED,
         ) {
-            with_member(self, id, |members, index| {
+            with_member(&this, id, |members, index| {
                 members.set_velocity(index, velocity.glam())
             });
         }
@@ -186,99 +190,79 @@ impl Swarm2D {
 
     /// Knocks a member back, whatever its motion. `velocity` is added to its movement, and fades by
     /// [member push_damp]. Pushes add up.
-    #[func]
-    fn push_member(&mut self, id: i64, velocity: Vector2) {
+    #[func(gd_self)]
+    fn push_member(this: Gd<Self>, id: i64, velocity: Vector2) {
         if accepts("Swarm2D.push_member: velocity", &velocity, limits::SIGNED) {
-            with_member(self, id, |members, index| {
+            with_member(&this, id, |members, index| {
                 members.push(index, velocity.glam())
             });
         }
     }
 
     /// Gives one member a target of its own, or with null the swarm's [member target] again.
-    #[func]
-    fn set_member_target(&mut self, id: i64, node: Option<Gd<Node2D>>) {
-        self.state.borrow_mut().set_targets(&[id], node);
+    #[func(gd_self)]
+    fn set_member_target(this: Gd<Self>, id: i64, node: Option<Gd<Node2D>>) {
+        state(&this).borrow_mut().set_targets(&[id], node);
     }
 
     /// Gives several members the same target of their own.
     #[func]
-    fn set_members_target(&mut self, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
+    fn set_members_target(&self, ids: PackedInt64Array, node: Option<Gd<Node2D>>) {
         self.state.borrow_mut().set_targets(ids.as_slice(), node);
     }
 
     /// The colour that a member's picture is multiplied with.
-    #[func]
-    fn get_member_color(&self, id: i64) -> Color {
-        let [r, g, b, a] = look(self, id).color;
+    #[func(gd_self)]
+    fn get_member_color(this: Gd<Self>, id: i64) -> Color {
+        let [r, g, b, a] = look(&this, id).color;
         Color::from_rgba(r, g, b, a)
     }
 
     /// Tints one member. To tint them all, [member CanvasItem.modulate] is faster.
-    #[func]
-    fn set_member_color(&mut self, id: i64, color: Color) {
+    #[func(gd_self)]
+    fn set_member_color(this: Gd<Self>, id: i64, color: Color) {
         if accepts_color("Swarm2D.set_member_color: color", color) {
-            set_look(
-                self,
-                id,
-                Look {
-                    color: channels(color),
-                    ..look(self, id)
-                },
-            );
+            edit_look(&this, id, |look| look.color = channels(color));
         }
     }
 
     /// What a member's picture and radius are multiplied by.
-    #[func]
-    fn get_member_scale(&self, id: i64) -> f32 {
-        look(self, id).scale
+    #[func(gd_self)]
+    fn get_member_scale(this: Gd<Self>, id: i64) -> f32 {
+        look(&this, id).scale
     }
 
     /// Multiplies the size of one member's picture, and its collision radius too.
-    #[func]
-    fn set_member_scale(&mut self, id: i64, scale: f32) {
+    #[func(gd_self)]
+    fn set_member_scale(this: Gd<Self>, id: i64, scale: f32) {
         if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
-            set_look(
-                self,
-                id,
-                Look {
-                    scale,
-                    ..look(self, id)
-                },
-            );
+            edit_look(&this, id, |look| look.scale = scale);
         }
     }
 
     /// The frame of the sprite sheet that a member shows, or that its animation starts on.
-    #[func]
-    fn get_member_frame(&self, id: i64) -> i64 {
-        look(self, id).frame.into()
+    #[func(gd_self)]
+    fn get_member_frame(this: Gd<Self>, id: i64) -> i64 {
+        look(&this, id).frame.into()
     }
 
     /// Chooses a member's frame of the sprite sheet, counting along the rows from 0.
-    #[func]
-    fn set_member_frame(&mut self, id: i64, frame: i64) {
+    #[func(gd_self)]
+    fn set_member_frame(this: Gd<Self>, id: i64, frame: i64) {
         if accepts("Swarm2D.set_member_frame: frame", &frame, FRAMES) {
-            set_look(
-                self,
-                id,
-                Look {
-                    frame: frame as u16,
-                    ..look(self, id)
-                },
-            );
+            edit_look(&this, id, |look| look.frame = frame as u16);
         }
     }
 }
 
 /// The default, for a dead id.
 fn with_member<T: Default>(
-    this: &Swarm2D,
+    this: &Gd<Swarm2D>,
     id: i64,
     act: impl FnOnce(&mut Members, usize) -> T,
 ) -> T {
-    let members = &mut this.state.borrow_mut().swarm.members;
+    let state = state(this);
+    let members = &mut state.borrow_mut().swarm.members;
     members
         .index(MemberId(id))
         .map(|index| act(members, index))
@@ -286,20 +270,24 @@ fn with_member<T: Default>(
 }
 
 #[inline]
-fn values(this: &Swarm2D, id: i64) -> MemberValues {
-    this.state
+fn values(this: &Gd<Swarm2D>, id: i64) -> MemberValues {
+    state(this)
         .borrow()
         .swarm
         .values(MemberId(id))
         .unwrap_or_default()
 }
 
-fn look(this: &Swarm2D, id: i64) -> Look {
+fn look(this: &Gd<Swarm2D>, id: i64) -> Look {
     values(this, id).look
 }
 
-fn set_look(this: &Swarm2D, id: i64, look: Look) {
-    with_member(this, id, |members, index| members.set_look(index, look));
+fn edit_look(this: &Gd<Swarm2D>, id: i64, edit: impl FnOnce(&mut Look)) {
+    with_member(this, id, |members, index| {
+        let mut look = members.look(index);
+        edit(&mut look);
+        members.set_look(index, look);
+    });
 }
 
 /// Logs a refusal.

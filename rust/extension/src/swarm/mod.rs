@@ -2,6 +2,7 @@
 
 mod bulk;
 pub mod emitter;
+mod lookup;
 mod methods;
 mod mount;
 mod renderer;

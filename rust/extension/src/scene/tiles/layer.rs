@@ -363,7 +363,7 @@ impl Layer {
                 shape,
                 transform,
                 layers,
-                one_way,
+                one_way: one_way.then_some(Vec2::Y),
             }
         });
         placed.collect()

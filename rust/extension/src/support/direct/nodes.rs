@@ -37,7 +37,7 @@ methods! {
     pub fn CharacterBody2D::set_velocity(velocity: Vector2) -> () = 743155724;
     /// This can run a script.
     pub fn CharacterBody2D::move_and_slide() -> bool = 2240911060;
-    pub fn Area2D::is_monitorable() -> bool = 36873697;
+    fn Area2D::is_monitorable() -> bool = 36873697;
     pub fn TileMapLayer::has_body_rid(body: Rid) -> bool = 4155700596;
 }
 
@@ -74,6 +74,13 @@ pub fn global_position(node: &Gd<Node2D>) -> Option<Vec2> {
 #[inline]
 pub fn global_transform<T: Inherits<CanvasItem>>(item: impl Handle<T>) -> Option<Affine2> {
     get_global_transform(item).map(ToGlam::glam)
+}
+
+/// The physics layers on which an area can be detected.
+#[inline]
+pub fn monitorable_layers(area: &Gd<Area2D>) -> Option<i64> {
+    let area = &Checked(area.live()?);
+    Some(get_collision_layer(area)? * i64::from(is_monitorable(area)?))
 }
 
 /// Sets its position unless it is there already. This can run a script.
