@@ -11,9 +11,9 @@ fn sail(handling: &Handling, inputs: &[Vec2], rate: u32) -> Vec<(Vec2, f32)> {
     let (mut boat, mut at, mut sailed) = (Boat::default(), Vec2::ZERO, 0.0);
     let leg = |&input: &Vec2| {
         for _ in 0..rate * 3 / 2 {
-            let travel = boat.step(handling, input, 1.0 / rate as f32);
-            at += travel;
-            sailed += travel.length();
+            let displacement = boat.step(handling, input, 1.0 / rate as f32);
+            at += displacement;
+            sailed += displacement.length();
         }
         (at, sailed)
     };

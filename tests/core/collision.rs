@@ -106,7 +106,7 @@ fn sweeps_agree_with_parry() {
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             query::cast_shapes(
                 &start,
-                sweep.travel,
+                sweep.displacement,
                 &ball,
                 &pose,
                 Vec2::ZERO,
@@ -142,8 +142,11 @@ fn sweeps_agree_with_parry() {
             "{shape:?}: {surface} for {nearest}"
         );
         if touch.exit < 1.0 {
-            let gap =
-                theirs.distance_to_point(&pose, sweep.start + sweep.travel * touch.exit, true);
+            let gap = theirs.distance_to_point(
+                &pose,
+                sweep.start + sweep.displacement * touch.exit,
+                true,
+            );
             assert!(
                 (gap - sweep.radius).abs() < 0.05,
                 "leaves {shape:?} at {gap}"
@@ -362,7 +365,7 @@ fn check_screening(colliders: &WorldView, sweep: &Sweep) -> bool {
     let radii = Vec2::splat(sweep.radius);
     if colliders.screen(
         &[sweep.start],
-        &[sweep.travel],
+        &[sweep.displacement],
         radii,
         sweep.time,
         was_inside,

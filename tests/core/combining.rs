@@ -103,7 +103,7 @@ fn hand_overs_are_smooth_in_velocity() {
             .towards(vec2(351.0, 0.0))
             .fly(8.0);
         for pair in path.windows(2) {
-            let change = (pair[1].0.travel - pair[0].0.travel).length() * 1000.0;
+            let change = (pair[1].0.displacement - pair[0].0.displacement).length() * 1000.0;
             assert!(
                 change < 10.0,
                 "{change} px/s in a millisecond, at {}",
@@ -120,7 +120,7 @@ fn a_sequence_that_opens_with_an_orbit_starts_where_it_stands() {
         Vec2::ZERO,
         60,
     );
-    assert_eq!(flyer.step_by(0.0).travel, Vec2::ZERO);
+    assert_eq!(flyer.step_by(0.0).displacement, Vec2::ZERO);
     assert_near(flyer.end_after(1.0), Vec2::from_angle(2.0) * 100.0, 0.01);
 }
 
@@ -284,7 +284,7 @@ proptest! {
         let mut flyer = Flyer::new(motion, velocity, 60).after(goal, drift);
         for dt in steps {
             let step = flyer.step_by(dt);
-            prop_assert!(step.travel.is_finite() && step.velocity.is_finite(), "{step:?}");
+            prop_assert!(step.displacement.is_finite() && step.velocity.is_finite(), "{step:?}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The enemies' flight and health, against the tutorials' formulas.
 
-use arcade_motion_core::enemy::Flight;
+use arcade_motion_core::enemy::EnemyFlight;
 use arcade_motion_core::health::Health;
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
@@ -15,14 +15,14 @@ fn wave_formula(t: f64) -> Vec2 {
 
 #[test]
 fn a_wave_is_on_its_formula_after_an_hour() {
-    let mut flight = Flight::waving();
+    let mut flight = EnemyFlight::waving();
     let end = (0..3600 * 144).fold(START, |at, _| flight.step(at, 1.0 / 144.0));
     assert_near(end, wave_formula(3600.0), 0.1);
 }
 
 #[test]
 fn an_orbiter_starts_on_its_circle_with_the_derivative_as_velocity() {
-    let mut flight = Flight::orbiting();
+    let mut flight = EnemyFlight::orbiting();
     assert_eq!(flight.velocity(), vec2(0.0, 200.0));
     assert_eq!(flight.step(START, 0.0), START + vec2(100.0, 0.0));
 }
@@ -30,8 +30,8 @@ fn an_orbiter_starts_on_its_circle_with_the_derivative_as_velocity() {
 #[test]
 fn dying_enemies_drift_and_fall() {
     for (mut flight, after_a_second) in [
-        (Flight::waving(), vec2(-100.0, 250.0)),
-        (Flight::orbiting(), vec2(0.0, 700.0)),
+        (EnemyFlight::waving(), vec2(-100.0, 250.0)),
+        (EnemyFlight::orbiting(), vec2(0.0, 700.0)),
     ] {
         flight.fall(flight.dying_velocity(), Vec2::Y);
         assert_near(
@@ -71,10 +71,10 @@ proptest! {
 
     #[test]
     fn the_path_is_the_same_at_any_step_size(steps in prop::collection::vec(0f64..0.2, 1..100)) {
-        let fly = |mut flight: Flight| steps.iter().fold(START, |at, &dt| flight.step(at, dt));
+        let fly = |mut flight: EnemyFlight| steps.iter().fold(START, |at, &dt| flight.step(at, dt));
         let time: f64 = steps.iter().sum();
-        prop_assert!(fly(Flight::waving()).distance(wave_formula(time)) < 0.01);
-        prop_assert!(fly(Flight::orbiting()).distance(START + Vec2::from_angle(2.0 * time as f32) * 100.0) < 0.01);
+        prop_assert!(fly(EnemyFlight::waving()).distance(wave_formula(time)) < 0.01);
+        prop_assert!(fly(EnemyFlight::orbiting()).distance(START + Vec2::from_angle(2.0 * time as f32) * 100.0) < 0.01);
     }
 }
 

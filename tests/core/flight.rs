@@ -31,7 +31,7 @@ pub fn assert_near(actual: Vec2, expected: Vec2, tolerance: f32) {
 pub struct Flyer {
     pub program: Program,
     pub member: Member,
-    pub memory: Vec<u64>,
+    pub state: Vec<u64>,
     pub rate: u32,
     pub time: f32,
     pub obstacles: Box<dyn Obstacles>,
@@ -43,7 +43,7 @@ impl Flyer {
     pub fn new(motion: impl Into<Motion>, velocity: Vec2, rate: u32) -> Self {
         let program = Program::new(&motion.into()).unwrap();
         Self {
-            memory: vec![0; program.memory_words()],
+            state: vec![0; program.state_words()],
             program,
             member: Member {
                 velocity,
@@ -73,8 +73,8 @@ impl Flyer {
         self.member.target = (self.target)(self.time).map(|at| self.tracker.observe(at, dt as f32));
         let step = self
             .program
-            .step(&mut self.member, &mut self.memory, dt, &*self.obstacles);
-        self.member.position += step.travel;
+            .step(&mut self.member, &mut self.state, dt, &*self.obstacles);
+        self.member.position += step.displacement;
         step
     }
 
@@ -106,7 +106,10 @@ impl Flyer {
 /// The furthest that a flight at 30, 60 or 120 Hz strays from one at 240 Hz, and that one's length.
 pub fn spread_over_rates(make: impl Fn(u32) -> Flyer, seconds: f32) -> (f32, f32) {
     let finest = make(240).fly(seconds);
-    let length = finest.iter().map(|(step, _)| step.travel.length()).sum();
+    let length = finest
+        .iter()
+        .map(|(step, _)| step.displacement.length())
+        .sum();
     let gaps = [30, 60, 120].into_iter().flat_map(|rate| {
         let every = 240 / rate as usize;
         let matching = finest.iter().skip(every - 1).step_by(every);

@@ -45,7 +45,7 @@ fn a_wave_with_a_phase_starts_where_it_was_placed() {
         Vec2::ZERO,
         60,
     );
-    assert_eq!(flyer.step_by(0.0).travel, Vec2::ZERO);
+    assert_eq!(flyer.step_by(0.0).displacement, Vec2::ZERO);
     assert_near(
         flyer.end_after(1.0),
         Vec2::Y * 100.0 * (4.5f32.sin() - 1.5f32.sin()),
@@ -76,7 +76,7 @@ fn a_wave_that_turns_back_does_not_jump_across_its_path() {
         flyer
             .fly(1.0)
             .iter()
-            .all(|(step, _)| step.travel.length() < 15.0)
+            .all(|(step, _)| step.displacement.length() < 15.0)
     );
 }
 
@@ -131,7 +131,7 @@ fn an_orbit_glides_to_a_moving_target_and_stays_on_its_circle() {
         flyer
             .fly(4.0)
             .iter()
-            .all(|(step, _)| step.travel.length() < 12.0)
+            .all(|(step, _)| step.displacement.length() < 12.0)
     );
     for _ in 0..10 {
         let radius = flyer.end_after(0.3).distance(start + velocity * flyer.time);
@@ -165,7 +165,7 @@ fn an_absolute_path_is_joined_without_a_jump() {
         flyer
             .fly(4.0)
             .iter()
-            .all(|(step, _)| step.travel.length() < 2.5)
+            .all(|(step, _)| step.displacement.length() < 2.5)
     );
     assert_near(flyer.member.position, vec2(110.0, 210.0), 0.01);
 }

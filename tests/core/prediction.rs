@@ -1,14 +1,14 @@
 //! Prediction's inner logic. Agreement with the real engine is checked by the engine scenarios.
 
 use arcade_motion_core::collision::Shape;
-use arcade_motion_core::prediction::planar::{
+use arcade_motion_core::predict::dim2::{
     self, Body, Complete, Dynamics, Part, Role, World, mass_distribution,
 };
-use arcade_motion_core::prediction::{
+use arcade_motion_core::predict::{
     AreaEffect, Character, CharacterRules, Contact, Flight, Gravity, Guide, Hit, Material,
     Override, Path, SpaceField, Sweep, drag_velocity, fading, solve, spaced_points,
 };
-use arcade_motion_core::prediction::{Cause, PathCheck};
+use arcade_motion_core::predict::{Cause, PathCheck};
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -197,7 +197,7 @@ fn a_line_fades_out_after_its_certain_ticks() {
 fn a_head_on_hit_passes_all_the_speed_on() {
     let mut world = table();
     add(&mut world, rigid(), &BALL, vec2(105.0, 0.0), 0.5);
-    let path = planar::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 20);
+    let path = dim2::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 20);
     let (cue, ball) = (&path.positions, &path.track_of(1).unwrap().positions);
     assert!(cue[20].abs_diff_eq(cue[19], 1e-3));
     assert!((ball[20] - ball[19]).abs_diff_eq(vec2(10.0, 0.0), 1e-3));
@@ -214,11 +214,11 @@ fn a_touch_that_hangs_on_rounding_is_not_certain() {
     add(&mut world, Role::Fixed, &wall(), vec2(166.0, 0.0), 0.5);
     // After ten ticks the ball is exactly at the wall.
     assert_eq!(
-        planar::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 30).certain_ticks,
+        dim2::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 30).certain_ticks,
         11
     );
     assert_eq!(
-        planar::predict(&mut world, &mut Complete, vec2(630.0, 0.0), 30).certain_ticks,
+        dim2::predict(&mut world, &mut Complete, vec2(630.0, 0.0), 30).certain_ticks,
         31
     );
 }
@@ -227,7 +227,7 @@ fn a_touch_that_hangs_on_rounding_is_not_certain() {
 fn the_guide_has_the_closed_form_contact_and_square_departures() {
     let mut world = table();
     add(&mut world, Role::Ball, &BALL, vec2(200.0, 16.0), 0.0);
-    let path = planar::guide(&mut world, &mut Complete, vec2(600.0, 0.0), 120, &GUIDE);
+    let path = dim2::guide(&mut world, &mut Complete, vec2(600.0, 0.0), 120, &GUIDE);
     let ghost = path.contacts[0].body_position;
     assert!(ghost.abs_diff_eq(vec2(200.0 - 768f32.sqrt(), 0.0), 1e-3));
     let cue = path.positions[120] - ghost;
@@ -242,7 +242,7 @@ fn the_guide_mirrors_at_cushions_until_its_bounces_are_spent() {
     for x in [-166.0, 166.0] {
         add(&mut world, Role::Fixed, &wall(), vec2(x, 0.0), 0.0);
     }
-    let path = planar::guide(&mut world, &mut Complete, vec2(600.0, 300.0), 120, &GUIDE);
+    let path = dim2::guide(&mut world, &mut Complete, vec2(600.0, 300.0), 120, &GUIDE);
     assert_eq!(path.contacts.len(), 3);
     assert!(path.positions[120].abs_diff_eq(vec2(100.0, 250.0), 0.01));
 }
@@ -267,15 +267,15 @@ fn a_character_ball_bounces_lower_and_comes_to_rest() {
         } else {
             1.0
         };
-        let travel = motion * share;
+        let displacement = motion * share;
         let hit = Hit {
-            position: from + travel,
+            position: from + displacement,
             normal: Vec2::NEG_Y,
-            remainder: motion - travel,
+            remainder: motion - displacement,
             collider: 1,
         };
         Sweep {
-            travel,
+            displacement,
             hit: (share < 1.0).then_some(hit),
         }
     };
@@ -350,7 +350,7 @@ proptest! {
         for (index, (shape, position, is_rigid)) in heap.iter().enumerate() {
             add(&mut world, if *is_rigid || index == 0 { rigid() } else { Role::Fixed }, shape, *position, 0.3);
         }
-        let paths = [planar::predict(&mut world, &mut Complete, velocity, 60), planar::guide(&mut world, &mut Complete, velocity, 60, &GUIDE)];
+        let paths = [dim2::predict(&mut world, &mut Complete, velocity, 60), dim2::guide(&mut world, &mut Complete, velocity, 60, &GUIDE)];
         for path in paths {
             prop_assert!((1..=61).contains(&path.certain_ticks));
             for way in path.others.iter().map(|track| &track.positions).chain([&path.positions]) {
@@ -366,11 +366,11 @@ proptest! {
         let flight = Flight { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
         let rules = CharacterRules { flight, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
         let mut is_clear = true;
-        planar::predict_character((&mut world, &mut Complete), (&rules, 0.16), motion / STEP, 1, |_, travel| {
+        dim2::predict_character((&mut world, &mut Complete), (&rules, 0.16), motion / STEP, 1, |_, displacement| {
             is_clear = false;
-            Sweep { travel, hit: None }
+            Sweep { displacement, hit: None }
         });
-        let path = planar::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
+        let path = dim2::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
         prop_assert!(!is_clear || path.contacts.is_empty());
     }
 }

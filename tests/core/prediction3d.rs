@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use arcade_motion_core::prediction::spatial::*;
-use arcade_motion_core::prediction::{
-    CharacterRules, GodotVersion, Gravity, Guide, Material, Path, SpaceField, Sweep, spatial,
+use arcade_motion_core::predict::dim3::*;
+use arcade_motion_core::predict::{
+    CharacterRules, GodotVersion, Gravity, Guide, Material, Path, SpaceField, Sweep, dim3,
 };
 use glam::{Mat3, Vec3};
 use proptest::prelude::*;
@@ -56,7 +56,7 @@ fn shoot(mut world: World, ticks: usize) -> Path<Vec3> {
 }
 
 fn guide(mut world: World, ticks: usize) -> Path<Vec3> {
-    spatial::guide(
+    dim3::guide(
         &mut world,
         ticks,
         &Guide {
@@ -264,9 +264,12 @@ fn a_character_asks_the_engine_only_near_something() {
         rest_speed: 0.1,
     };
     let mut asked_at = Vec::new();
-    let sweep = |from: Vec3, travel| {
+    let sweep = |from: Vec3, displacement| {
         asked_at.push(from.y);
-        Sweep { travel, hit: None }
+        Sweep {
+            displacement,
+            hit: None,
+        }
     };
     predict_character(
         &mut world,

@@ -1,7 +1,7 @@
 //! Chasing, homing, arriving, fleeing, wandering, avoiding and flocking.
 
-use arcade_motion_core::angle::shortest_turn;
-use arcade_motion_core::intercept::intercept_time;
+use arcade_motion_core::math::angle::shortest_turn;
+use arcade_motion_core::math::intercept::intercept_time;
 use arcade_motion_core::motion::*;
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
@@ -24,10 +24,10 @@ impl Posts {
 }
 
 impl Obstacles for Posts {
-    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, _mask: u32) -> bool {
+    fn blocks(&self, from: Vec2, displacement: Vec2, radius: f32, _mask: u32) -> bool {
         self.0.iter().any(|&post| {
-            let share = ((post - from).dot(travel) / travel.length_squared()).min(1.0);
-            share > 0.0 && post.distance(from + travel * share) < radius + Self::RADIUS
+            let share = ((post - from).dot(displacement) / displacement.length_squared()).min(1.0);
+            share > 0.0 && post.distance(from + displacement * share) < radius + Self::RADIUS
         })
     }
 }
@@ -255,11 +255,11 @@ fn flock(
     seconds: u32,
 ) -> (Vec<Vec2>, Vec<Vec2>) {
     let (program, count) = (Program::new(&motion).unwrap(), positions.len());
-    let mut memory = vec![0; program.memory_words() * count];
+    let mut state = vec![0; program.state_words() * count];
     let mut neighbours = Neighbours::default();
     for _ in 0..seconds * 60 {
-        program.sense_flocks(&mut neighbours, &positions, &velocities, &mut memory);
-        for (index, memory) in memory.chunks_mut(program.memory_words()).enumerate() {
+        program.sense_flocks(&mut neighbours, &positions, &velocities, &mut state);
+        for (index, state) in state.chunks_mut(program.state_words()).enumerate() {
             let mut member = Member {
                 position: positions[index],
                 velocity: velocities[index],
@@ -267,8 +267,8 @@ fn flock(
                 ..Member::default()
             };
             positions[index] += program
-                .step(&mut member, memory, 1.0 / 60.0, &NoObstacles)
-                .travel;
+                .step(&mut member, state, 1.0 / 60.0, &NoObstacles)
+                .displacement;
             velocities[index] = member.velocity;
         }
     }

@@ -189,8 +189,10 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
                 },
             );
             for member in &mut alone {
-                let travel = program.step(member, &mut [], TICK, &NoObstacles).travel;
-                member.position += travel;
+                let displacement = program
+                    .step(member, &mut [], TICK, &NoObstacles)
+                    .displacement;
+                member.position += displacement;
             }
         }
         for (member, position) in alone.iter().zip(swarm.members.positions()) {

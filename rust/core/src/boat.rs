@@ -78,7 +78,7 @@ impl Boat {
         let substeps = (dt / REFERENCE_TICK - 0.01).ceil().clamp(1.0, MAX_SUBSTEPS);
         let h = dt / substeps;
         let closing = 1.0 - (1.0 - 1.0 / handling.mass).powf(h / REFERENCE_TICK);
-        let mut travel = Vec2::ZERO;
+        let mut displacement = Vec2::ZERO;
         for _ in 0..substeps as u32 {
             let coasting = input == Vec2::ZERO;
             self.throttle = if coasting {
@@ -94,11 +94,11 @@ impl Boat {
             } else {
                 // A step moves at its final velocity, and so runs half a step ahead. Shorter steps
                 // are given the same head start as the reference tick has.
-                travel += change * (REFERENCE_TICK - h) * 0.5;
+                displacement += change * (REFERENCE_TICK - h) * 0.5;
             }
-            travel += self.velocity * h;
+            displacement += self.velocity * h;
         }
-        travel
+        displacement
     }
 }
 
@@ -128,10 +128,10 @@ impl Pilot {
         (position + self.gap, pace)
     }
 
-    /// The boat's input, now that the point has moved by `travel` and is going at `velocity`.
-    pub fn steer(&mut self, travel: Vec2, velocity: Vec2, handling: &Handling) -> Vec2 {
+    /// The boat's input, now that the point has moved by `displacement` and is going at `velocity`.
+    pub fn steer(&mut self, displacement: Vec2, velocity: Vec2, handling: &Handling) -> Vec2 {
         let (towards, distance) = self.gap.normalize_and_length();
-        self.gap += travel;
+        self.gap += displacement;
         let closing = (Self::GAIN * distance).min((handling.grip() * distance).sqrt());
         let wanted = velocity + towards * closing;
         if wanted.length_squared() < 1.0 {

@@ -1,20 +1,20 @@
 //! How the wave and orbital enemies fly, and fall.
 //!
 //! ```
-//! use arcade_motion_core::enemy::Flight;
+//! use arcade_motion_core::enemy::EnemyFlight;
 //! use glam::Vec2;
 //!
-//! let position = Flight::waving().step(Vec2::new(500.0, 300.0), 1.0);
+//! let position = EnemyFlight::waving().step(Vec2::new(500.0, 300.0), 1.0);
 //! assert!(position.abs_diff_eq(Vec2::new(300.0, 300.0 + 100.0 * 3f32.sin()), 1e-3));
 //! ```
 
 use glam::Vec2;
 
-use crate::carry::Carry;
+use crate::math::carry::Carry;
 use crate::motion::{Offset, Orbit, OrbitState, Wave, WaveState};
 
 #[derive(Clone, Copy, Debug)]
-enum Pattern {
+enum FlightState {
     Wave(WaveState),
     Orbit(OrbitState),
     Fall { velocity: Vec2, down: Vec2 },
@@ -47,7 +47,7 @@ impl Direction {
 
 /// An enemy's own motion. Its parameters may change at any time.
 #[derive(Clone, Copy, Debug)]
-pub struct Flight {
+pub struct EnemyFlight {
     /// A waving enemy's forward speed, px/s.
     pub speed: f32,
     /// A waving enemy's heading.
@@ -58,12 +58,12 @@ pub struct Flight {
     pub orbit: Orbit,
     /// Px/s².
     pub fall_gravity: f32,
-    pattern: Pattern,
+    pattern: FlightState,
     offset: Vec2,
     carry: Carry,
 }
 
-impl Flight {
+impl EnemyFlight {
     /// Flies left, swinging up and down.
     pub fn waving() -> Self {
         Self {
@@ -72,7 +72,7 @@ impl Flight {
             wave: Wave::default(),
             orbit: Orbit::default(),
             fall_gravity: 500.0,
-            pattern: Pattern::Wave(WaveState::default()),
+            pattern: FlightState::Wave(WaveState::default()),
             offset: Vec2::ZERO,
             carry: Carry::default(),
         }
@@ -82,7 +82,7 @@ impl Flight {
     pub fn orbiting() -> Self {
         Self {
             fall_gravity: 1000.0,
-            pattern: Pattern::Orbit(OrbitState::default()),
+            pattern: FlightState::Orbit(OrbitState::default()),
             ..Self::waving()
         }
     }
@@ -101,12 +101,12 @@ impl Flight {
     #[inline(always)]
     fn advance(&mut self, dt: f64) -> (Vec2, Offset) {
         match &mut self.pattern {
-            Pattern::Wave(state) => {
+            FlightState::Wave(state) => {
                 let heading = self.direction.unit;
                 (heading * self.speed, self.wave.advance(state, heading, dt))
             }
-            Pattern::Orbit(state) => (Vec2::ZERO, self.orbit.advance(state, dt)),
-            Pattern::Fall { velocity, down } => {
+            FlightState::Orbit(state) => (Vec2::ZERO, self.orbit.advance(state, dt)),
+            FlightState::Fall { velocity, down } => {
                 let gain = *down * self.fall_gravity * dt as f32;
                 *velocity += gain;
                 (*velocity - 0.5 * gain, Offset::default())
@@ -128,14 +128,14 @@ impl Flight {
     /// The velocity that it dies with: half a waving enemy's forward speed, or an orbiter's own.
     pub fn dying_velocity(&self) -> Vec2 {
         match self.pattern {
-            Pattern::Wave(_) => self.direction.unit * (0.5 * self.speed),
+            FlightState::Wave(_) => self.direction.unit * (0.5 * self.speed),
             _ => self.velocity(),
         }
     }
 
     /// From now on it falls, from `velocity`, with gravity along `down`.
     pub fn fall(&mut self, velocity: Vec2, down: Vec2) {
-        self.pattern = Pattern::Fall { velocity, down };
+        self.pattern = FlightState::Fall { velocity, down };
         self.offset = Vec2::ZERO;
     }
 }

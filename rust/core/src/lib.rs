@@ -5,17 +5,13 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-pub mod angle;
 pub mod boat;
-pub mod carry;
 pub mod collision;
 pub mod enemy;
 pub mod formation;
 pub mod health;
-pub mod intercept;
-mod lanes;
+pub mod math;
 pub mod motion;
 pub mod nearest;
-pub mod prediction;
-mod random;
+pub mod predict;
 pub mod swarm;

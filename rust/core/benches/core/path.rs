@@ -1,4 +1,4 @@
-use arcade_motion_core::prediction::Path;
+use arcade_motion_core::predict::Path;
 use divan::{Bencher, black_box};
 use glam::Vec2;
 

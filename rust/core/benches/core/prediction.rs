@@ -1,6 +1,6 @@
 use arcade_motion_core::collision::Shape;
-use arcade_motion_core::prediction::planar::{self, Body, Complete, Dynamics, Part, Role, World};
-use arcade_motion_core::prediction::{Flight, Material, solve};
+use arcade_motion_core::predict::dim2::{self, Body, Complete, Dynamics, Part, Role, World};
+use arcade_motion_core::predict::{Flight, Material, solve};
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2};
 
@@ -48,7 +48,7 @@ fn scene(balls: usize) -> World {
 fn rigid_path(bencher: Bencher, balls: usize) {
     let mut world = scene(balls);
     let velocity = Vec2::new(700.0, -50.0);
-    bencher.bench_local(|| planar::predict(&mut world, &mut Complete, black_box(velocity), 120));
+    bencher.bench_local(|| dim2::predict(&mut world, &mut Complete, black_box(velocity), 120));
 }
 
 #[divan::bench]

@@ -149,12 +149,12 @@ fn sweep_against_a_box(bencher: Bencher) {
 /// It finds only the entry, with no broad phase.
 #[divan::bench]
 fn sweep_against_a_box_with_parry() -> f32 {
-    let (start, travel) = black_box(SHOT);
+    let (start, displacement) = black_box(SHOT);
     let (ball, target) = (Ball::new(4.0), Cuboid::new(HALF_BOX));
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let hit = cast_shapes(
         &Pose::new(start, 0.0),
-        travel,
+        displacement,
         &ball,
         &Pose::IDENTITY,
         Vec2::ZERO,

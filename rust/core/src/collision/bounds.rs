@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::{f32x4, f32x16};
 
-use crate::lanes::Vec2x4;
+use crate::math::lanes::Vec2x4;
 
 /// An upright box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use wide::{f32x4, i32x4};
 use super::proxy::Proxy;
 use super::screening::Screening;
 use super::{BLOCK, Bounds, ColliderId, SKIN, Sweep};
-use crate::lanes::{LANES, Vec2x4, low_bits, ones};
+use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Smaller cells than this, in pixels, cost more in cache than they save in tests.
 const SMALLEST_CELL: f32 = 8.0;
@@ -201,8 +201,8 @@ impl Grid {
     /// The square of the longest travel for which one cell is enough. Negative if there is none.
     #[inline(always)]
     fn short_travel_squared(&self, radius: f32) -> f32 {
-        let travel = 2.0 * (self.margin - radius);
-        travel * travel.abs()
+        let displacement = 2.0 * (self.margin - radius);
+        displacement * displacement.abs()
     }
 
     /// Takes a quick look at a block of sweeps. `radii` are the least and the greatest of theirs.
@@ -212,7 +212,7 @@ impl Grid {
     #[inline(never)]
     pub fn screen(
         &self,
-        [starts, travels]: [&[Vec2]; 2],
+        [starts, displacements]: [&[Vec2]; 2],
         radii: Vec2,
         use_proxies: bool,
         known: &mut Screening,
@@ -221,8 +221,8 @@ impl Grid {
         let (mut near, mut long) = (0, 0);
         let short = f32x4::splat(self.short_travel_squared(radii.y));
         for first in (0..starts.len().min(BLOCK)).step_by(LANES) {
-            let travels = Vec2x4::load(travels, first);
-            let middles = Vec2x4::load(starts, first) + travels * 0.5;
+            let displacements = Vec2x4::load(displacements, first);
+            let middles = Vec2x4::load(starts, first) + displacements * 0.5;
             let four = self.index_of_each(middles);
             cells[first..first + LANES].copy_from_slice(&four);
             let mut occupied = 0;
@@ -230,7 +230,7 @@ impl Grid {
                 occupied |= u32::from(self.occupied[cell as usize]) << lane;
             }
             near |= u64::from(occupied & self.bounds.contains_each(middles).to_bitmask()) << first;
-            long |= u64::from(travels.length_squared().simd_gt(short).to_bitmask()) << first;
+            long |= u64::from(displacements.length_squared().simd_gt(short).to_bitmask()) << first;
         }
         let all = low_bits(starts.len());
         known.unsure |= (if use_proxies { long } else { long | near }) & all;
@@ -249,7 +249,7 @@ impl Grid {
                 count += usize::from(link.next != 0);
 
                 let (item, index) = (&self.items[link.item as usize], index as usize % BLOCK);
-                let ends = Vec4::from((starts[index], starts[index] + travels[index]));
+                let ends = Vec4::from((starts[index], starts[index] + displacements[index]));
                 known.note(index, item.proxy.classify(ends, radii), item.owner);
             }
         }
@@ -268,13 +268,13 @@ impl Grid {
     #[inline(always)]
     pub fn near(&self, sweep: &Sweep, mut visit: impl FnMut(&Item)) {
         let bounds = sweep.bounds();
-        let middle = sweep.start + sweep.travel * 0.5;
+        let middle = sweep.start + sweep.displacement * 0.5;
         let mut check = |item: &Item| {
             if item.bounds.overlaps(bounds) {
                 visit(item);
             }
         };
-        if sweep.travel.length_squared() > self.short_travel_squared(sweep.radius) {
+        if sweep.displacement.length_squared() > self.short_travel_squared(sweep.radius) {
             self.near_box(bounds, &mut check);
         } else if self.bounds.contains(middle) {
             self.listed_in(self.cell_of(middle), check);

@@ -24,11 +24,11 @@ impl WorldObstacles<'_> {
 }
 
 impl Obstacles for WorldObstacles<'_> {
-    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, mask: u32) -> bool {
-        let (view, sweep) = (&self.view, Sweep::new(from, travel, radius));
+    fn blocks(&self, from: Vec2, displacement: Vec2, radius: f32, mask: u32) -> bool {
+        let (view, sweep) = (&self.view, Sweep::new(from, displacement, radius));
         let mut blocked = false;
         view.each_touch(&sweep, |touch| {
-            let goes_deeper = || view.contact(&sweep, &touch).normal.dot(travel) < 0.0;
+            let goes_deeper = || view.contact(&sweep, &touch).normal.dot(displacement) < 0.0;
             blocked = blocked
                 || view.layers(&touch) & mask != 0
                     && !(self.is_ignored)(touch.owner)

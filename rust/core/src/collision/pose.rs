@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Vec2};
 
 use super::Bounds;
-use crate::lanes::Vec2x4;
+use crate::math::lanes::Vec2x4;
 
 /// A place and a direction, with no scale, so that circles stay circles in its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

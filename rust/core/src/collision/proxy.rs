@@ -92,12 +92,12 @@ impl Proxy {
         let local = offsets * self.x_axes.xxzz()
             + offsets.yxwz() * self.x_axes.yyww() * Vec4::new(1.0, -1.0, 1.0, -1.0);
         let beyond = (local.abs() - Vec4::from((self.half, self.half))).max(Vec4::ZERO);
-        let (squares, travel) = (beyond * beyond, local - local.zwxy());
+        let (squares, displacement) = (beyond * beyond, local - local.zwxy());
         let distances = squares.xzxz() + squares.ywyw();
-        let travel = travel * travel;
+        let displacement = displacement * displacement;
 
         // A sweep's nearest point is within half of its length of an end, at right angles.
-        let sag = (travel + travel.yxwz()) * Vec4::new(0.0, 0.0, 0.25, 0.25);
+        let sag = (displacement + displacement.yxwz()) * Vec4::new(0.0, 0.0, 0.25, 0.25);
         let reach = self.radii + radii + Vec2::new(-2.0 * SKIN, 2.0 * SKIN);
         let reach = Vec4::from((reach, reach)).xxyy();
         let within = distances.cmplt(reach * reach.abs() + sag).bitmask();

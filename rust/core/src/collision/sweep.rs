@@ -18,7 +18,7 @@ pub struct Sweep {
     /// Its centre when it starts.
     pub start: Vec2,
     /// From there to where it ends.
-    pub travel: Vec2,
+    pub displacement: Vec2,
     /// Pixels.
     pub radius: f32,
     /// The shares of the colliders' movement in this tick that are over when it starts and ends.
@@ -55,10 +55,10 @@ pub struct Contact {
 impl Sweep {
     /// A sweep that lasts as long as the colliders' movement.
     #[inline]
-    pub fn new(start: Vec2, travel: Vec2, radius: f32) -> Self {
+    pub fn new(start: Vec2, displacement: Vec2, radius: f32) -> Self {
         Self {
             start,
-            travel,
+            displacement,
             radius,
             time: WHOLE_TICK,
         }
@@ -66,7 +66,7 @@ impl Sweep {
 
     #[inline(always)]
     pub(super) fn bounds(&self) -> Bounds {
-        Bounds::between(self.start, self.start + self.travel).grown(self.radius)
+        Bounds::between(self.start, self.start + self.displacement).grown(self.radius)
     }
 
     /// As someone sees it who rides from one pose to the other.
@@ -75,7 +75,7 @@ impl Sweep {
         let start = before.to_local(self.start);
         Self {
             start,
-            travel: after.to_local(self.start + self.travel) - start,
+            displacement: after.to_local(self.start + self.displacement) - start,
             ..*self
         }
     }
@@ -83,10 +83,10 @@ impl Sweep {
     /// `self` is [`Self::seen_from`] the collider.
     #[inline(always)]
     pub(super) fn touch(&self, collider: &Collider, id: ColliderId, piece: u32) -> Option<Touch> {
-        let length = self.travel.length();
+        let length = self.displacement.length();
         let per_pixel = 1.0 / length;
         let direction = if length > 1e-12 {
-            self.travel * per_pixel
+            self.displacement * per_pixel
         } else {
             Vec2::X
         };
@@ -107,13 +107,13 @@ impl Sweep {
 
     pub(super) fn contact(&self, collider: &Collider, poses: [Pose; 2], touch: &Touch) -> Contact {
         let local = self.seen_from(poses);
-        let point = local.start + local.travel * touch.enter;
+        let point = local.start + local.displacement * touch.enter;
         let (distance, normal) = collider.pieces[touch.piece as usize].nearest(point);
         let [before, after] = poses;
         let surface = point - normal * distance;
         let pose = before.towards(after, touch.enter);
         Contact {
-            centre: self.start + self.travel * touch.enter,
+            centre: self.start + self.displacement * touch.enter,
             normal: pose.turn(normal),
             distance,
             surface_travel: after.to_world(surface) - before.to_world(surface),

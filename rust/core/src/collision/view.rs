@@ -10,7 +10,7 @@ use super::piece::Piece;
 use super::pose::Pose;
 use super::screening::Screening;
 use super::{BLOCK, ColliderId, Contact, Filter, Owner, SKIN, Sweep, Touch, WHOLE_TICK};
-use crate::lanes::{LANES, Vec2x4, low_bits, ones};
+use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Pixels. A circle that is deeper in a one-way shape came from behind, and may go on through.
 const ONE_WAY_MARGIN: f32 = 1.0;
@@ -56,7 +56,7 @@ impl<'a> WorldView<'a> {
     pub fn screen(
         &self,
         starts: &[Vec2],
-        travels: &[Vec2],
+        displacements: &[Vec2],
         radii: Vec2,
         time: [f32; 2],
         mut was_inside: impl FnMut(usize, u64, bool) -> bool,
@@ -70,11 +70,11 @@ impl<'a> WorldView<'a> {
             ),
         ] {
             if !grid.is_empty() {
-                grid.screen([starts, travels], radii, use_proxies, &mut known);
+                grid.screen([starts, displacements], radii, use_proxies, &mut known);
             }
         }
         if !(broad_phase.terrains.is_empty() && broad_phase.half_planes.is_empty()) {
-            self.screen_in_own_frames([starts, travels], radii, time, &mut known);
+            self.screen_in_own_frames([starts, displacements], radii, time, &mut known);
         }
         let mut unsure = known.unsure;
         for index in ones(known.start_inside & !unsure) {
@@ -91,7 +91,7 @@ impl<'a> WorldView<'a> {
 
     fn screen_in_own_frames(
         &self,
-        [starts, travels]: [&[Vec2]; 2],
+        [starts, displacements]: [&[Vec2]; 2],
         radii: Vec2,
         time: [f32; 2],
         known: &mut Screening,
@@ -99,7 +99,7 @@ impl<'a> WorldView<'a> {
         let fours = (0..starts.len()).step_by(LANES);
         let ends_seen_from = |[before, after]: [Pose; 2], first| {
             let start = Vec2x4::load(starts, first);
-            let end = start + Vec2x4::load(travels, first);
+            let end = start + Vec2x4::load(displacements, first);
             [before.each_to_local(start), after.each_to_local(end)]
         };
         for Terrain { collider, grid, .. } in &self.broad_phase.terrains {
@@ -198,7 +198,7 @@ impl<'a> WorldView<'a> {
         );
         let (depth, closing) = (
             sweep.radius - contact.distance,
-            sweep.travel - contact.surface_travel,
+            sweep.displacement - contact.surface_travel,
         );
         let arrives = touch.enter > 0.0 || depth <= 0.0 && closing.dot(contact.normal) < 0.0;
         let sinks_in = depth <= ONE_WAY_MARGIN && closing.dot(down) > 0.0;

@@ -21,7 +21,7 @@ use glam::{Affine2, Vec2};
 pub use layout::{FormationShape, Layout};
 use trail::Trail;
 
-use crate::angle::Turning;
+use crate::math::angle::Turning;
 use crate::motion::Blend;
 
 /// One member, with the owner's handle to it.

@@ -44,6 +44,6 @@ impl Behaviour for Accelerate {
             velocity = velocity.clamp_length_max(self.max_speed);
         }
         movement.velocity = velocity;
-        movement.travel += (velocity - before) * (0.5 * dt);
+        movement.displacement += (velocity - before) * (0.5 * dt);
     }
 }

@@ -7,22 +7,22 @@ use super::{Member, Obstacles, Program, Step};
 pub struct Agent {
     /// Set its position, up direction and target before each step.
     pub member: Member,
-    /// See [`Program::memory_words`].
-    pub memory: Vec<u64>,
+    /// See [`Program::state_words`].
+    pub state: Vec<u64>,
 }
 
 impl Agent {
     /// Starts `program` from its beginning.
     pub fn start(&mut self, program: &Program) {
-        self.memory.clear();
-        self.memory.resize(program.memory_words(), 0);
+        self.state.clear();
+        self.state.resize(program.state_words(), 0);
     }
 
     /// Advances by `dt` seconds. A step of no time only places it, and leaves its velocity alone.
     #[inline]
     pub fn step(&mut self, program: &Program, dt: f64, obstacles: &dyn Obstacles) -> Step {
         let mut member = self.member;
-        let step = program.step(&mut member, &mut self.memory, dt, obstacles);
+        let step = program.step(&mut member, &mut self.state, dt, obstacles);
         if dt > 0.0 {
             member.keep_heading();
             self.member = member;

@@ -69,7 +69,8 @@ impl Anchor {
     /// Takes a step, after [`locate`](Self::locate), and returns the position to give the thing.
     #[inline]
     pub fn advance(&mut self, step: &Step) -> Vec2 {
-        self.pending += step.travel.as_dvec2() - (step.offset.as_dvec2() - self.offset.as_dvec2());
+        self.pending +=
+            step.displacement.as_dvec2() - (step.offset.as_dvec2() - self.offset.as_dvec2());
         self.offset = step.offset;
         if self.unsteady_for <= 0.0 {
             self.base += self.to_local * std::mem::take(&mut self.pending);

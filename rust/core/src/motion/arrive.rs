@@ -35,7 +35,7 @@ impl Default for Arrive {
 
 impl Behaviour for Arrive {
     #[inline(always)]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, _state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let (target, dt) = (member.target?, dt as f32);
         // With `lead` all is worked out in the target's frame.
         let (drift, shift) = if self.lead {
@@ -50,14 +50,14 @@ impl Behaviour for Arrive {
         let change = self.max_acceleration * dt;
         let can_keep_up = drift.length_squared() <= self.max_speed * self.max_speed;
         if gap <= change * dt && velocity.length_squared() <= change * change && can_keep_up {
-            let travel = if gap > 0.0 {
+            let displacement = if gap > 0.0 {
                 offset - heading * self.stop_distance
             } else {
                 Vec2::ZERO
             };
             let movement = Movement {
                 velocity: drift,
-                travel: travel + shift,
+                displacement: displacement + shift,
             };
             return Some(DesiredVelocity {
                 arrived: true,

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, state_mut, words_of};
-use crate::angle::shortest_turn;
+use super::behaviour::{Behaviour, view_mut, words_of};
+use crate::math::angle::shortest_turn;
 
 /// The angle between probes.
 const FAN_STEP: f32 = PI / 12.0;
@@ -17,9 +17,9 @@ const REFINEMENTS: u32 = 3;
 
 /// The solid things that [`Avoid`] steers round, without the member itself or its target.
 pub trait Obstacles {
-    /// Whether a circle would meet anything on `mask` in moving by `travel`. A shape that it
+    /// Whether a circle would meet anything on `mask` in moving by `displacement`. A shape that it
     /// starts in blocks only travel that goes deeper.
-    fn blocks(&self, from: Vec2, travel: Vec2, radius: f32, mask: u32) -> bool;
+    fn blocks(&self, from: Vec2, displacement: Vec2, radius: f32, mask: u32) -> bool;
 }
 
 /// An empty world.
@@ -95,10 +95,10 @@ impl Behaviour for Avoid {
         &self,
         member: &Member,
         wanted: Vec2,
-        memory: &mut [u64],
+        state: &mut [u64],
         obstacles: &dyn Obstacles,
     ) -> Option<Vec2> {
-        let detour: &mut Detour = state_mut(memory);
+        let detour: &mut Detour = view_mut(state);
         let direction = wanted.try_normalize()?;
         // A wall behind the target is not in the way.
         let to_target = member

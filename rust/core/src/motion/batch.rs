@@ -7,7 +7,7 @@ use super::mix::Instruction;
 use super::step::{LONGEST_SLICE, run};
 use super::{Leaf, Member, Neighbours, Obstacles, Program, Target};
 
-/// Members as columns. Every slice has one entry a member, but `memory`.
+/// Members as columns. Every slice has one entry a member, but `state`.
 pub struct Batch<'a> {
     /// Px.
     pub positions: &'a [Vec2],
@@ -17,10 +17,10 @@ pub struct Batch<'a> {
     pub headings: Option<&'a mut [Vec2]>,
     /// See [`Member::seed`].
     pub seeds: &'a [u32],
-    /// [`Program::memory_words`] for each member in turn.
-    pub memory: &'a mut [u64],
+    /// [`Program::state_words`] for each member in turn.
+    pub state: &'a mut [u64],
     /// Receives each displacement, px.
-    pub travels: &'a mut [Vec2],
+    pub displacements: &'a mut [Vec2],
 }
 
 impl Batch<'_> {
@@ -36,8 +36,8 @@ impl Batch<'_> {
             .iter()
             .zip(self.velocities)
             .zip(self.seeds)
-            .zip(self.travels);
-        for (index, (((&position, velocity), &seed), travel)) in columns.enumerate() {
+            .zip(self.displacements);
+        for (index, (((&position, velocity), &seed), displacement)) in columns.enumerate() {
             let mut member = Member {
                 position,
                 velocity: *velocity,
@@ -46,7 +46,7 @@ impl Batch<'_> {
                 target: target_of(index),
                 seed,
             };
-            *travel = step(&mut member, &mut self.memory[index * words..][..words]);
+            *displacement = step(&mut member, &mut self.state[index * words..][..words]);
             *velocity = member.velocity;
             if let Some(headings) = &mut self.headings {
                 headings[index] = member.heading;
@@ -62,11 +62,11 @@ impl Program {
         neighbours: &mut Neighbours,
         positions: &[Vec2],
         velocities: &[Vec2],
-        memory: &mut [u64],
+        state: &mut [u64],
     ) {
         for (flock, slot) in self.flocks() {
             neighbours.nudges(flock, positions, velocities, |index, nudge| {
-                Self::set_nudge(&mut memory[index * self.memory_words()..], slot, nudge);
+                Self::set_nudge(&mut state[index * self.state_words()..], slot, nudge);
             });
         }
     }
@@ -79,7 +79,7 @@ impl Program {
         dt: f64,
         obstacles: &dyn Obstacles,
     ) {
-        let words = self.memory_words();
+        let words = self.state_words();
         match self.instructions.as_slice() {
             // One behaviour alone gets a loop of its own, with the mixing compiled away.
             [only] if self.schedule.is_none() && dt <= LONGEST_SLICE && self.weighted == 1 => {
@@ -87,19 +87,20 @@ impl Program {
                     return homing.step_batch(batch, target_of, dt as f32);
                 }
                 with_leaf!(&only.behaviour, behaviour => {
-                    let instructions = [Instruction { behaviour: Clone::clone(behaviour), weight: only.weight, memory: only.memory }];
-                    batch.for_each(words, target_of, |member, memory| {
-                        run(&instructions, (1, self.has_offset), member, memory, dt, obstacles).travel
+                    let instructions = [Instruction { behaviour: Clone::clone(behaviour), weight: only.weight, state: only.state }];
+                    batch.for_each(words, target_of, |member, state| {
+                        run(&instructions, (1, self.has_offset), member, state, dt, obstacles).displacement
                     })
                 })
             }
             _ if self.is_straight() => {
-                for (travel, velocity) in batch.travels.iter_mut().zip(batch.velocities) {
-                    *travel = *velocity * dt as f32;
+                for (displacement, velocity) in batch.displacements.iter_mut().zip(batch.velocities)
+                {
+                    *displacement = *velocity * dt as f32;
                 }
             }
-            _ => batch.for_each(words, target_of, |member, memory| {
-                self.step(member, memory, dt, obstacles).travel
+            _ => batch.for_each(words, target_of, |member, state| {
+                self.step(member, state, dt, obstacles).displacement
             }),
         }
     }

@@ -10,7 +10,7 @@ use super::*;
 pub(super) struct Movement {
     /// At the end of the step.
     pub velocity: Vec2,
-    pub travel: Vec2,
+    pub displacement: Vec2,
 }
 
 impl Movement {
@@ -18,7 +18,7 @@ impl Movement {
     pub fn steady(velocity: Vec2, dt: f32) -> Self {
         Self {
             velocity,
-            travel: velocity * dt,
+            displacement: velocity * dt,
         }
     }
 
@@ -27,7 +27,7 @@ impl Movement {
     pub fn between(from: Vec2, to: Vec2, dt: f32) -> Self {
         Self {
             velocity: to,
-            travel: (from + to) * (0.5 * dt),
+            displacement: (from + to) * (0.5 * dt),
         }
     }
 
@@ -61,13 +61,13 @@ impl DesiredVelocity {
         }
     }
 
-    /// To cover `travel` and stop there, having come at `velocity`.
+    /// To cover `displacement` and stop there, having come at `velocity`.
     #[inline]
-    pub fn landing(velocity: Vec2, travel: Vec2) -> Self {
+    pub fn landing(velocity: Vec2, displacement: Vec2) -> Self {
         Self {
             exact: Some(Movement {
                 velocity: Vec2::ZERO,
-                travel,
+                displacement,
             }),
             arrived: true,
             ..Self::new(velocity)
@@ -93,13 +93,13 @@ pub struct Offset {
 
 /// A step asks each active behaviour for these, in this order. Each must accept a `dt` of zero.
 pub(super) trait Behaviour {
-    /// Words of memory needed for each member.
+    /// Words of state needed for each member.
     fn words(&self) -> usize {
         0
     }
 
     #[inline]
-    fn desire(&self, _member: &Member, _memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, _member: &Member, _state: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
         None
     }
 
@@ -109,7 +109,7 @@ pub(super) trait Behaviour {
         &self,
         _member: &Member,
         _wanted: Vec2,
-        _memory: &mut [u64],
+        _state: &mut [u64],
         _obstacles: &dyn Obstacles,
     ) -> Option<Vec2> {
         None
@@ -138,19 +138,19 @@ pub(super) trait Behaviour {
 
     /// Advances a pattern, for a base that now moves at `velocity`.
     #[inline]
-    fn offset(&self, _velocity: Vec2, _memory: &mut [u64], _dt: f64) -> Option<Offset> {
+    fn offset(&self, _velocity: Vec2, _state: &mut [u64], _dt: f64) -> Option<Offset> {
         None
     }
 
     /// Whether it has nothing more to do, ever.
     #[inline]
-    fn is_spent(&self, _memory: &[u64]) -> bool {
+    fn is_spent(&self, _state: &[u64]) -> bool {
         false
     }
 
     /// Seconds until it arrives, if known, so that a sequence can hand over in mid-tick.
     #[inline]
-    fn time_left(&self, _member: &Member, _memory: &[u64]) -> f64 {
+    fn time_left(&self, _member: &Member, _state: &[u64]) -> f64 {
         f64::INFINITY
     }
 }
@@ -160,13 +160,13 @@ pub(super) const fn words_of<State>() -> usize {
 }
 
 #[inline]
-pub(super) fn state<State: Pod>(memory: &[u64]) -> &State {
-    bytemuck::from_bytes(&bytemuck::cast_slice(memory)[..size_of::<State>()])
+pub(super) fn view<State: Pod>(state: &[u64]) -> &State {
+    bytemuck::from_bytes(&bytemuck::cast_slice(state)[..size_of::<State>()])
 }
 
 #[inline]
-pub(super) fn state_mut<State: Pod>(memory: &mut [u64]) -> &mut State {
-    bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(memory)[..size_of::<State>()])
+pub(super) fn view_mut<State: Pod>(state: &mut [u64]) -> &mut State {
+    bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(state)[..size_of::<State>()])
 }
 
 /// Evaluates `$body` with `$behaviour` bound to the leaf's own type.
@@ -200,7 +200,7 @@ macro_rules! leaves {
 
         $(impl From<$name> for Motion {
             fn from(behaviour: $name) -> Self {
-                Kind::Leaf(Leaf::$name(behaviour)).into()
+                MotionKind::Leaf(Leaf::$name(behaviour)).into()
             }
         })*
     };
@@ -230,8 +230,8 @@ impl Behaviour for Leaf {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        with_leaf!(self, leaf => leaf.desire(member, memory, dt))
+    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+        with_leaf!(self, leaf => leaf.desire(member, state, dt))
     }
 
     #[inline]
@@ -239,10 +239,10 @@ impl Behaviour for Leaf {
         &self,
         member: &Member,
         wanted: Vec2,
-        memory: &mut [u64],
+        state: &mut [u64],
         obstacles: &dyn Obstacles,
     ) -> Option<Vec2> {
-        with_leaf!(self, leaf => leaf.deflect(member, wanted, memory, obstacles))
+        with_leaf!(self, leaf => leaf.deflect(member, wanted, state, obstacles))
     }
 
     #[inline]
@@ -264,15 +264,15 @@ impl Behaviour for Leaf {
     }
 
     #[inline]
-    fn offset(&self, velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
-        with_leaf!(self, leaf => leaf.offset(velocity, memory, dt))
+    fn offset(&self, velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
+        with_leaf!(self, leaf => leaf.offset(velocity, state, dt))
     }
 
-    fn is_spent(&self, memory: &[u64]) -> bool {
-        with_leaf!(self, leaf => leaf.is_spent(memory))
+    fn is_spent(&self, state: &[u64]) -> bool {
+        with_leaf!(self, leaf => leaf.is_spent(state))
     }
 
-    fn time_left(&self, member: &Member, memory: &[u64]) -> f64 {
-        with_leaf!(self, leaf => leaf.time_left(member, memory))
+    fn time_left(&self, member: &Member, state: &[u64]) -> f64 {
+        with_leaf!(self, leaf => leaf.time_left(member, state))
     }
 }

@@ -34,7 +34,7 @@ impl Default for Chase {
 
 impl Behaviour for Chase {
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, _state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let target = member.target?;
         let offset = target.position - member.position;
         let (heading, distance) = offset.normalize_and_length();
@@ -52,7 +52,7 @@ impl Behaviour for Chase {
         })
     }
 
-    fn time_left(&self, member: &Member, _memory: &[u64]) -> f64 {
+    fn time_left(&self, member: &Member, _state: &[u64]) -> f64 {
         let gap = member
             .target
             .map(|target| target.position.distance(member.position) - self.stop_distance);

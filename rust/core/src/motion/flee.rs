@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Member;
 use super::behaviour::{Behaviour, DesiredVelocity, Movement};
-use crate::random::unit_vector;
+use crate::math::random::unit_vector;
 
 /// Runs straight away from the target. Beyond `safe_distance` it has arrived: it comes to rest, or
 /// in a stack leaves the steering to the others.
@@ -33,7 +33,7 @@ impl Default for Flee {
 
 impl Behaviour for Flee {
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, _state: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
         let target = member.target?;
         let mut away = member.position - target.position;
         let distance = away.length();

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, state};
-use crate::lanes::Vec2x4;
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, view};
+use crate::math::lanes::Vec2x4;
 
 /// How fast the velocity closes on the flock's wish, per second.
 const RESPONSE: f32 = 8.0;
@@ -72,8 +72,8 @@ impl Behaviour for Flock {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
-        let wanted = member.velocity + *state::<Vec2>(memory);
+    fn desire(&self, member: &Member, state: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
+        let wanted = member.velocity + *view::<Vec2>(state);
         Some(DesiredVelocity::new(
             wanted.clamp_length_max(self.max_speed),
         ))

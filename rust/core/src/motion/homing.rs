@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use super::behaviour::{Behaviour, DesiredVelocity, Movement};
 use super::{Batch, Member, Target};
-use crate::lanes::{LANES, Vec2x4};
+use crate::math::lanes::{LANES, Vec2x4};
 
 /// The speed of a missile that has none of its own and was launched at rest, px/s.
 const STANDING_START: f32 = 200.0;
@@ -97,18 +97,21 @@ impl Homing {
         let blocks = batch
             .velocities
             .chunks_mut(FOURS * LANES)
-            .zip(batch.travels.chunks_mut(FOURS * LANES));
+            .zip(batch.displacements.chunks_mut(FOURS * LANES));
         // Short loops, one after another, keep the processor busier than one long one.
-        for (block, (velocities, travels)) in blocks.enumerate() {
+        for (block, (velocities, displacements)) in blocks.enumerate() {
             let (start, count) = (block * FOURS * LANES, velocities.len());
-            let (positions, travels) = (&batch.positions[start..][..count], &mut travels[..count]);
+            let (positions, displacements) = (
+                &batch.positions[start..][..count],
+                &mut displacements[..count],
+            );
             let fours = || (0..count).step_by(LANES);
             for (first, missiles) in fours().zip(&mut missiles) {
                 *missiles = self.missiles(Vec2x4::load(velocities, first));
             }
 
             // On the way, the travels hold each target's place, or NaN for none; then each goal.
-            for (index, place) in travels.iter_mut().enumerate() {
+            for (index, place) in displacements.iter_mut().enumerate() {
                 *place = target_of(start + index).map_or(Vec2::NAN, |target| target.position);
             }
             for (first, missiles) in fours().zip(&missiles) {
@@ -117,7 +120,7 @@ impl Homing {
                     Vec2x4::load(velocities, first),
                     dt,
                 );
-                let mut aim = Vec2x4::load(travels, first) - next;
+                let mut aim = Vec2x4::load(displacements, first) - next;
                 if self.lead {
                     let (next, speed) = (next.to_array(), missiles.speed.to_array());
                     aim = Vec2x4::new(std::array::from_fn(|lane| {
@@ -127,12 +130,12 @@ impl Homing {
                         })
                     }));
                 }
-                self.goal(*missiles, aim, dt).0.store(travels, first);
+                self.goal(*missiles, aim, dt).0.store(displacements, first);
             }
 
             for (first, missiles) in fours().zip(&missiles) {
-                let goal = Vec2x4::load(travels, first);
-                let (mut velocity, mut travel) = missiles.turn(goal, limit, dt);
+                let goal = Vec2x4::load(displacements, first);
+                let (mut velocity, mut displacement) = missiles.turn(goal, limit, dt);
                 let aimless = goal.x.is_nan();
                 if aimless.any() {
                     let kept = batch.headings.as_deref();
@@ -142,10 +145,10 @@ impl Homing {
                         .cruising(*missiles, kept.unwrap_or(Vec2x4::splat(Vec2::X)))
                         .unwrap_or(Vec2x4::load(velocities, first));
                     velocity = Vec2x4::select(aimless, cruising, velocity);
-                    travel = Vec2x4::select(aimless, cruising * dt, travel);
+                    displacement = Vec2x4::select(aimless, cruising * dt, displacement);
                 }
                 velocity.store(velocities, first);
-                travel.store(travels, first);
+                displacement.store(displacements, first);
             }
         }
     }
@@ -194,7 +197,7 @@ impl Behaviour for Homing {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, _memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, _state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         let velocity = Vec2x4::splat(member.velocity);
         let missiles = self.missiles(velocity);
         let Some(target) = member.target else {
@@ -218,10 +221,10 @@ impl Behaviour for Homing {
         let goal = wanted
             .try_normalize()
             .map_or(missiles.heading, Vec2x4::splat);
-        let (velocity, travel) = missiles.turn(goal, self.turn_limit(dt), dt);
+        let (velocity, displacement) = missiles.turn(goal, self.turn_limit(dt), dt);
         Movement {
             velocity: velocity.first(),
-            travel: travel.first(),
+            displacement: displacement.first(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::intercept;
+use crate::math::intercept;
 
 /// One moved thing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

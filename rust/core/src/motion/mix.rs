@@ -11,13 +11,13 @@ pub(super) struct Instruction<B> {
     pub behaviour: B,
     /// Times those of the stacks that it is in.
     pub weight: f32,
-    /// Where its memory starts.
-    pub memory: usize,
+    /// Where its state starts.
+    pub state: usize,
 }
 
 pub(super) struct Mixed {
     /// Of the base.
-    pub travel: Vec2,
+    pub displacement: Vec2,
     /// Of the base at the end of the slice, before any landing stopped it.
     pub velocity: Vec2,
     pub offset: Offset,
@@ -54,7 +54,7 @@ pub(super) fn mix<B: Behaviour>(
     instructions: &[Instruction<B>],
     active: u64,
     member: &mut Member,
-    memory: &mut [u64],
+    state: &mut [u64],
     time: f64,
     obstacles: &dyn Obstacles,
 ) -> Mixed {
@@ -67,12 +67,13 @@ pub(super) fn mix<B: Behaviour>(
         &*member
     };
     let (mut movement, landing, arrived) =
-        steer(instructions, active, steered, memory, time, obstacles);
+        steer(instructions, active, steered, state, time, obstacles);
     if is_walking {
         // Rising and falling are left to the forces.
         let fall = Movement::steady(member.velocity - steered.velocity, dt);
         movement.velocity = movement.velocity.reject_from_normalized(member.up) + fall.velocity;
-        movement.travel = movement.travel.reject_from_normalized(member.up) + fall.travel;
+        movement.displacement =
+            movement.displacement.reject_from_normalized(member.up) + fall.displacement;
     }
     for (_, instruction) in selected(instructions, active) {
         instruction
@@ -86,14 +87,14 @@ pub(super) fn mix<B: Behaviour>(
         if let Some(own) =
             instruction
                 .behaviour
-                .offset(movement.velocity, &mut memory[instruction.memory..], time)
+                .offset(movement.velocity, &mut state[instruction.state..], time)
         {
             offset.position += own.position * instruction.weight;
             offset.velocity += own.velocity * instruction.weight;
         }
     }
     Mixed {
-        travel: movement.travel,
+        displacement: movement.displacement,
         velocity: landing.unwrap_or(movement.velocity),
         offset,
         arrived,
@@ -111,7 +112,7 @@ fn steer<B: Behaviour>(
     instructions: &[Instruction<B>],
     active: u64,
     member: &Member,
-    memory: &mut [u64],
+    state: &mut [u64],
     time: f64,
     obstacles: &dyn Obstacles,
 ) -> (Movement, Option<Vec2>, u64) {
@@ -123,12 +124,12 @@ fn steer<B: Behaviour>(
         if let Some(desire) =
             instruction
                 .behaviour
-                .desire(member, &mut memory[instruction.memory..], time)
+                .desire(member, &mut state[instruction.state..], time)
         {
             let weight = instruction.weight * desire.strength;
             // Among others, one that is landing wants only to cover what is left.
             let wanted = match desire.exact {
-                Some(exact) if dt > 0.0 && instructions.len() > 1 => exact.travel / dt,
+                Some(exact) if dt > 0.0 && instructions.len() > 1 => exact.displacement / dt,
                 _ => desire.velocity,
             };
             sum += wanted * weight;
@@ -143,10 +144,10 @@ fn steer<B: Behaviour>(
     let mut wanted = if alone { last.velocity } else { sum / total };
     let mut exact = last.exact.filter(|_| alone);
     for (_, instruction) in selected(instructions, active) {
-        let memory = &mut memory[instruction.memory..];
+        let state = &mut state[instruction.state..];
         if let Some(deflected) = instruction
             .behaviour
-            .deflect(member, wanted, memory, obstacles)
+            .deflect(member, wanted, state, obstacles)
         {
             (wanted, exact) = (deflected, None);
         }
@@ -170,7 +171,9 @@ fn steer<B: Behaviour>(
                     velocity: movement
                         .velocity
                         .lerp(own.velocity, instruction.weight / total),
-                    travel: movement.travel.lerp(own.travel, instruction.weight / total),
+                    displacement: movement
+                        .displacement
+                        .lerp(own.displacement, instruction.weight / total),
                 }
             };
         }

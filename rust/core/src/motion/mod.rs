@@ -1,7 +1,7 @@
 //! Motions: how a thing's position and velocity change each tick.
 //!
 //! A [`Motion`] is a tree of parameters with no state. It compiles to a [`Program`], which steps
-//! any number of [`Member`]s; each brings its own [`Program::memory_words`] of memory, all zero at
+//! any number of [`Member`]s; each brings its own [`Program::state_words`] of state, all zero at
 //! first. A step returns a displacement and leaves applying it to the owner, who may slide a body
 //! or sweep a bullet along it. A step allocates nothing.
 //!
@@ -13,12 +13,12 @@
 //! use glam::Vec2;
 //!
 //! let program = Program::new(&Chase::default().into()).unwrap();
-//! let mut memory = vec![0; program.memory_words()];
+//! let mut state = vec![0; program.state_words()];
 //! let goal = Vec2::new(30.0, 40.0);
 //! let mut member = Member { target: Some(Target::at(goal)), ..Member::default() };
 //! for _ in 0..60 {
-//!     let step = program.step(&mut member, &mut memory, 1.0 / 60.0, &NoObstacles);
-//!     member.position += step.travel;
+//!     let step = program.step(&mut member, &mut state, 1.0 / 60.0, &NoObstacles);
+//!     member.position += step.displacement;
 //! }
 //! assert_eq!(member.position, goal);
 //! ```
@@ -76,7 +76,7 @@ pub const DEFAULT_BLEND_TIME: f32 = 0.5;
 #[derive(Clone, Debug)]
 pub struct Motion {
     /// What it does.
-    pub kind: Kind,
+    pub kind: MotionKind,
     /// Seconds after which it ends. Zero is never.
     pub duration: f32,
     /// Its share in a stack: steering is averaged by weight, and offsets and forces scaled by it.
@@ -85,7 +85,7 @@ pub struct Motion {
 
 /// What a [`Motion`] does.
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum MotionKind {
     /// One behaviour.
     Leaf(Leaf),
     /// All at once. It arrives when any of them does.
@@ -104,12 +104,12 @@ pub enum Kind {
 impl Motion {
     /// `motions`, all at once.
     pub fn stack(motions: impl Into<Vec<Motion>>) -> Self {
-        Kind::Stack(motions.into()).into()
+        MotionKind::Stack(motions.into()).into()
     }
 
     /// `steps`, one after another.
     pub fn sequence(steps: impl Into<Vec<Motion>>, looping: bool) -> Self {
-        Self::from(Kind::Sequence {
+        Self::from(MotionKind::Sequence {
             steps: steps.into(),
             looping,
             blend_time: DEFAULT_BLEND_TIME,
@@ -122,8 +122,8 @@ impl Motion {
     }
 }
 
-impl From<Kind> for Motion {
-    fn from(kind: Kind) -> Self {
+impl From<MotionKind> for Motion {
+    fn from(kind: MotionKind) -> Self {
         Self {
             kind,
             duration: 0.0,

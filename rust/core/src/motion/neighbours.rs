@@ -10,8 +10,8 @@ use glam::Vec2;
 use wide::{f32x4, i32x4};
 
 use super::Flock;
-use crate::lanes::{LANES, Vec2x4, load, ones};
-use crate::random::unit_vector;
+use crate::math::lanes::{LANES, Vec2x4, load, ones};
+use crate::math::random::unit_vector;
 
 /// Narrow columns keep the runs close to the two radii that they have to span.
 const COLUMNS_A_RADIUS: usize = 4;

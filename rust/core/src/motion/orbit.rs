@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, state_mut, words_of};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, view_mut, words_of};
 use super::spring::Spring;
-use crate::angle::Turning;
+use crate::math::angle::Turning;
 
 /// An offset of `radius · (cos a, sin(frequency_ratio · a))`, where `a = angular_speed · t + phase`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,11 +112,11 @@ impl Behaviour for Orbit {
     }
 
     #[inline(always)]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         if !self.around_target {
             return None;
         }
-        let around: &mut TargetOrbitState = state_mut(memory);
+        let around: &mut TargetOrbitState = view_mut(state);
         if around.started == 0 {
             self.enter(around, member);
         }
@@ -126,7 +126,7 @@ impl Behaviour for Orbit {
         let gap = member.position - around.entry - (target.position - target.shift);
         let centre = Movement {
             velocity: target.velocity,
-            travel: target.shift,
+            displacement: target.shift,
         };
         Some(DesiredVelocity::exactly(
             around.spring.follow(gap, centre, dt as f32),
@@ -134,10 +134,10 @@ impl Behaviour for Orbit {
     }
 
     #[inline(always)]
-    fn offset(&self, _velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
-        let mut offset = self.advance(state_mut(memory), dt);
+    fn offset(&self, _velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
+        let mut offset = self.advance(view_mut(state), dt);
         if self.around_target {
-            offset.position -= state_mut::<TargetOrbitState>(memory).entry;
+            offset.position -= view_mut::<TargetOrbitState>(state).entry;
         }
         Some(offset)
     }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, state, state_mut, words_of};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, view, view_mut, words_of};
 use super::spring::Spring;
 
 /// Points joined by straight lines, looked up by distance. Cloning it is cheap.
@@ -129,11 +129,11 @@ impl Path {
         (laps as f32, Offset { position, velocity })
     }
 
-    fn distance_left(&self, memory: &[u64]) -> f64 {
+    fn distance_left(&self, state: &[u64]) -> f64 {
         if self.looping {
             return f64::INFINITY;
         }
-        f64::from(self.line.length()) - state::<PathState>(memory).distance
+        f64::from(self.line.length()) - view::<PathState>(state).distance
     }
 }
 
@@ -151,11 +151,11 @@ impl Behaviour for Path {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
         if !self.absolute {
             return None;
         }
-        let absolute: &mut AbsolutePathState = state_mut(memory);
+        let absolute: &mut AbsolutePathState = view_mut(state);
         let distance = &mut absolute.progress.distance;
         if std::mem::replace(&mut absolute.started, 1) == 0 && self.looping {
             *distance = f64::from(self.line.distance_nearest_to(member.position));
@@ -165,34 +165,35 @@ impl Behaviour for Path {
         let (laps, after) = self.locate(*distance);
         let point = Movement {
             velocity: after.velocity,
-            travel: after.position - before.position + self.line.span() * (laps - laps_before),
+            displacement: after.position - before.position
+                + self.line.span() * (laps - laps_before),
         };
         let gap = member.position - before.position;
         let movement = absolute.spring.follow(gap, point, dt as f32);
-        Some(if self.is_spent(memory) {
-            DesiredVelocity::landing(movement.velocity, movement.travel)
+        Some(if self.is_spent(state) {
+            DesiredVelocity::landing(movement.velocity, movement.displacement)
         } else {
             DesiredVelocity::exactly(movement)
         })
     }
 
     #[inline]
-    fn offset(&self, _velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
+    fn offset(&self, _velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
         if self.absolute {
             return None;
         }
-        let progress: &mut PathState = state_mut(memory);
+        let progress: &mut PathState = view_mut(state);
         progress.distance += f64::from(self.speed) * dt;
         let (laps, mut offset) = self.locate(progress.distance);
         offset.position += self.line.span() * laps - self.line.points[0].0;
         Some(offset)
     }
 
-    fn is_spent(&self, memory: &[u64]) -> bool {
-        self.distance_left(memory) <= 1e-6
+    fn is_spent(&self, state: &[u64]) -> bool {
+        self.distance_left(state) <= 1e-6
     }
 
-    fn time_left(&self, _member: &Member, memory: &[u64]) -> f64 {
-        self.distance_left(memory) / f64::from(self.speed)
+    fn time_left(&self, _member: &Member, state: &[u64]) -> f64 {
+        self.distance_left(state) / f64::from(self.speed)
     }
 }

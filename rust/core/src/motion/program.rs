@@ -5,11 +5,11 @@ use std::mem::discriminant;
 
 use glam::Vec2;
 
-use super::behaviour::{Behaviour, state_mut, words_of};
+use super::behaviour::{Behaviour, view_mut, words_of};
 use super::mix::Instruction;
 use super::schedule::{Clock, NodeKind, ScheduleNode};
 use super::step::Header;
-use super::{Flock, Kind, Leaf, Motion};
+use super::{Flock, Leaf, Motion, MotionKind};
 
 /// The most behaviours that one motion may hold, in all its stacks and sequences.
 pub const MAX_LEAVES: usize = 64;
@@ -28,7 +28,7 @@ impl std::error::Error for TooManyMotions {}
 
 /// A [`Motion`], ready to step. The default one goes straight.
 ///
-/// A member's memory holds, in order and each only if needed: its last offset, the rest of the
+/// A member's state holds, in order and each only if needed: its last offset, the rest of the
 /// header, the schedule's clocks, and each behaviour's state.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -58,7 +58,7 @@ impl Program {
             program.schedule = Some(root);
         }
         for instruction in &mut program.instructions {
-            instruction.memory = program.words;
+            instruction.state = program.words;
             program.words += instruction.behaviour.words();
         }
         Ok(program)
@@ -88,8 +88,8 @@ impl Program {
             nodes.collect::<Result<Vec<_>, _>>()
         };
         let node_kind = match &motion.kind {
-            Kind::Stack(motions) => NodeKind::Stack(add_all(motions)?),
-            &Kind::Sequence {
+            MotionKind::Stack(motions) => NodeKind::Stack(add_all(motions)?),
+            &MotionKind::Sequence {
                 ref steps,
                 looping,
                 blend_time,
@@ -102,15 +102,17 @@ impl Program {
                     blend_time,
                 }
             }
-            Kind::Leaf(_) if self.instructions.len() == MAX_LEAVES => return Err(TooManyMotions),
-            Kind::Leaf(leaf) => {
+            MotionKind::Leaf(_) if self.instructions.len() == MAX_LEAVES => {
+                return Err(TooManyMotions);
+            }
+            MotionKind::Leaf(leaf) => {
                 *is_timed |= matches!(leaf, Leaf::Path(path) if !path.looping);
                 let bit = u64::from(weight > 1e-9) << self.instructions.len();
                 self.weighted |= bit;
                 self.instructions.push(Instruction {
                     behaviour: leaf.clone(),
                     weight,
-                    memory: 0,
+                    state: 0,
                 });
                 NodeKind::Leaf(bit)
             }
@@ -122,15 +124,15 @@ impl Program {
         })
     }
 
-    /// The words of memory that each member needs. Zero them to start, or to start again.
-    pub fn memory_words(&self) -> usize {
+    /// The words of state that each member needs. Zero them to start, or to start again.
+    pub fn state_words(&self) -> usize {
         self.words
     }
 
-    /// Whether memory from `other` means the same here, as it does after a change of parameters.
+    /// Whether state from `other` means the same here, as it does after a change of parameters.
     pub fn shares_layout_with(&self, other: &Self) -> bool {
         let layout = |instruction: &Instruction<Leaf>| {
-            (discriminant(&instruction.behaviour), instruction.memory)
+            (discriminant(&instruction.behaviour), instruction.state)
         };
         self.words == other.words
             && self
@@ -187,14 +189,14 @@ impl Program {
         self.instructions
             .iter()
             .filter_map(|instruction| match &instruction.behaviour {
-                Leaf::Flock(flock) => Some((flock, instruction.memory)),
+                Leaf::Flock(flock) => Some((flock, instruction.state)),
                 _ => None,
             })
     }
 
-    /// Gives one member, whose memory this is, its nudge for the coming step.
+    /// Gives one member, whose state this is, its nudge for the coming step.
     #[inline]
-    pub fn set_nudge(memory: &mut [u64], slot: usize, nudge: Vec2) {
-        *state_mut(&mut memory[slot..]) = nudge;
+    pub fn set_nudge(state: &mut [u64], slot: usize, nudge: Vec2) {
+        *view_mut(&mut state[slot..]) = nudge;
     }
 }

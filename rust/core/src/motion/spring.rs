@@ -25,7 +25,7 @@ impl Spring {
         self.velocity = (self.velocity - drive * (STIFFNESS * dt)) * decay;
         Movement {
             velocity: point.velocity + self.velocity,
-            travel: point.travel + (gap + drive * dt) * decay - gap,
+            displacement: point.displacement + (gap + drive * dt) * decay - gap,
         }
     }
 }

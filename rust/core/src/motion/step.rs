@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::behaviour::{Behaviour, Offset, state_mut, words_of};
+use super::behaviour::{Behaviour, Offset, view_mut, words_of};
 use super::mix::{Instruction, mix, selected, walks};
 use super::schedule::{Clock, NodeKind, ScheduleEvents, ScheduleNode};
 use super::{Blend, DEFAULT_BLEND_TIME, Member, NoObstacles, Obstacles, Program};
@@ -17,7 +17,7 @@ const MAX_SLICES: u32 = 128;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Step {
     /// The displacement to apply, px.
-    pub travel: Vec2,
+    pub displacement: Vec2,
     /// From the base to the member at the end of the step, px.
     pub offset: Vec2,
     /// The velocity at the end of the step, offsets included, px/s.
@@ -36,7 +36,7 @@ impl Step {
     #[inline]
     pub fn direction(&self) -> Option<Vec2> {
         let direction = if self.velocity == Vec2::ZERO {
-            self.travel
+            self.displacement
         } else {
             self.velocity
         };
@@ -44,7 +44,7 @@ impl Step {
     }
 }
 
-/// The start of a scheduled program's memory.
+/// The start of a scheduled program's state.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Header {
@@ -54,23 +54,23 @@ pub(super) struct Header {
     started: u64,
 }
 
-fn clocks<'a>(root: &ScheduleNode, memory: &'a mut [u64]) -> &'a mut [Clock] {
+fn clocks<'a>(root: &ScheduleNode, state: &'a mut [u64]) -> &'a mut [Clock] {
     let words = root.clocks.len() * words_of::<Clock>();
-    bytemuck::cast_slice_mut(&mut memory[words_of::<Header>()..][..words])
+    bytemuck::cast_slice_mut(&mut state[words_of::<Header>()..][..words])
 }
 
-/// One slice with no schedule. With `has_offset`, the memory starts with the last offset.
+/// One slice with no schedule. With `has_offset`, the state starts with the last offset.
 #[inline(always)]
 pub(super) fn run<B: Behaviour>(
     instructions: &[Instruction<B>],
     (active, has_offset): (u64, bool),
     member: &mut Member,
-    memory: &mut [u64],
+    state: &mut [u64],
     dt: f64,
     obstacles: &dyn Obstacles,
 ) -> Step {
     let before = if has_offset {
-        *state_mut(memory)
+        *view_mut(state)
     } else {
         Vec2::ZERO
     };
@@ -78,15 +78,15 @@ pub(super) fn run<B: Behaviour>(
         position: member.position - before,
         ..*member
     };
-    let mixed = mix(instructions, active, &mut base, memory, dt, obstacles);
+    let mixed = mix(instructions, active, &mut base, state, dt, obstacles);
     (member.velocity, member.heading) = (base.velocity, base.heading);
-    let mut travel = mixed.travel;
+    let mut displacement = mixed.displacement;
     if has_offset {
-        *state_mut(memory) = mixed.offset.position;
-        travel += mixed.offset.position - before;
+        *view_mut(state) = mixed.offset.position;
+        displacement += mixed.offset.position - before;
     }
     Step {
-        travel,
+        displacement,
         offset: mixed.offset.position,
         velocity: base.velocity + mixed.offset.velocity,
         arrived: mixed.arrived != 0,
@@ -95,22 +95,22 @@ pub(super) fn run<B: Behaviour>(
 }
 
 impl Program {
-    /// Advances one member by `dt` seconds. Updates its velocity and memory, but not its position.
+    /// Advances one member by `dt` seconds. Updates its velocity and state, but not its position.
     ///
     /// A `dt` of zero only places it: an orbit round its start moves onto its circle.
     ///
     /// # Panics
-    /// If `memory` is shorter than [`Program::memory_words`].
+    /// If `state` is shorter than [`Program::state_words`].
     #[inline]
     pub fn step(
         &self,
         member: &mut Member,
-        memory: &mut [u64],
+        state: &mut [u64],
         dt: f64,
         obstacles: &dyn Obstacles,
     ) -> Step {
         if self.schedule.is_none() && dt <= LONGEST_SLICE {
-            return self.run_all(member, memory, dt, obstacles);
+            return self.run_all(member, state, dt, obstacles);
         }
         let mut moving = *member;
         let mut whole = Step::default();
@@ -130,18 +130,18 @@ impl Program {
             };
             moving.target = target(slice);
             let step = match &self.schedule {
-                None => self.run_all(&mut moving, memory, slice, obstacles),
+                None => self.run_all(&mut moving, state, slice, obstacles),
                 Some(root) => {
                     if slices_left > 1 {
-                        slice = slice.min(self.time_left(root, &moving, memory));
+                        slice = slice.min(self.time_left(root, &moving, state));
                         moving.target = target(slice);
                     }
-                    self.run_scheduled(root, &mut moving, memory, slice, obstacles)
+                    self.run_scheduled(root, &mut moving, state, slice, obstacles)
                 }
             };
-            moving.position += step.travel;
+            moving.position += step.displacement;
             whole = Step {
-                travel: whole.travel + step.travel,
+                displacement: whole.displacement + step.displacement,
                 arrived: whole.arrived || step.arrived,
                 ..step
             };
@@ -163,7 +163,7 @@ impl Program {
     fn run_all(
         &self,
         member: &mut Member,
-        memory: &mut [u64],
+        state: &mut [u64],
         dt: f64,
         obstacles: &dyn Obstacles,
     ) -> Step {
@@ -171,16 +171,16 @@ impl Program {
             &self.instructions,
             (self.weighted, self.has_offset),
             member,
-            memory,
+            state,
             dt,
             obstacles,
         )
     }
 
-    /// The gravity of the motions that are running for the member whose memory this is, px/s².
-    pub fn gravity(&self, memory: &mut [u64]) -> Vec2 {
+    /// The gravity of the motions that are running for the member whose state this is, px/s².
+    pub fn gravity(&self, state: &mut [u64]) -> Vec2 {
         let running = match &self.schedule {
-            Some(root) => root.active(clocks(root, memory)),
+            Some(root) => root.active(clocks(root, state)),
             None => self.weighted,
         };
         let pulls = selected(&self.instructions, running)
@@ -189,18 +189,18 @@ impl Program {
     }
 
     /// Seconds until the running motions may change.
-    fn time_left(&self, root: &ScheduleNode, member: &Member, memory: &mut [u64]) -> f64 {
+    fn time_left(&self, root: &ScheduleNode, member: &Member, state: &mut [u64]) -> f64 {
         let base = Member {
-            position: member.position - *state_mut::<Vec2>(memory),
+            position: member.position - *view_mut::<Vec2>(state),
             ..*member
         };
-        let clocks = clocks(root, memory);
+        let clocks = clocks(root, state);
         let (active, by_clock) = (root.active(clocks), root.time_left(clocks).max(0.0));
         selected(&self.instructions, active)
             .map(|(_, instruction)| {
                 instruction
                     .behaviour
-                    .time_left(&base, &memory[instruction.memory..])
+                    .time_left(&base, &state[instruction.state..])
             })
             .filter(|&time| time > 0.0)
             .fold(by_clock, f64::min)
@@ -210,12 +210,12 @@ impl Program {
         &self,
         root: &ScheduleNode,
         member: &mut Member,
-        memory: &mut [u64],
+        state: &mut [u64],
         dt: f64,
         obstacles: &dyn Obstacles,
     ) -> Step {
-        let mut header: Header = *state_mut(memory);
-        let active = root.active(clocks(root, memory));
+        let mut header: Header = *view_mut(state);
+        let active = root.active(clocks(root, state));
         let before = header.offset;
         let mut base = Member {
             position: member.position - before,
@@ -223,23 +223,19 @@ impl Program {
         };
         if std::mem::replace(&mut header.started, 1) == 0 && self.has_sequence {
             // A sequence never jumps, not even onto the circle of an orbit that it opens with.
-            let opening = self.look(active, &base, memory).position;
+            let opening = self.look(active, &base, state).position;
             header.blend = Blend::new(-opening, Vec2::ZERO, DEFAULT_BLEND_TIME);
         }
 
-        let mixed = mix(&self.instructions, active, &mut base, memory, dt, obstacles);
+        let mixed = mix(&self.instructions, active, &mut base, state, dt, obstacles);
         let blended = header.blend.advance(dt as f32);
         header.offset = mixed.offset.position + blended.position;
         let pattern = mixed.offset.velocity + blended.velocity;
-        let travel = mixed.travel + (header.offset - before);
+        let displacement = mixed.displacement + (header.offset - before);
         let mut velocity = base.velocity + pattern;
 
         let spent = selected(&self.instructions, active)
-            .filter(|(_, instruction)| {
-                instruction
-                    .behaviour
-                    .is_spent(&memory[instruction.memory..])
-            })
+            .filter(|(_, instruction)| instruction.behaviour.is_spent(&state[instruction.state..]))
             .fold(0, |mask, (bit, _)| mask | bit);
         let mut events = ScheduleEvents {
             arrived: mixed.arrived,
@@ -248,20 +244,20 @@ impl Program {
             blend_time: None,
         };
         if dt > 0.0 {
-            root.advance(clocks(root, memory), dt, &mut events);
+            root.advance(clocks(root, state), dt, &mut events);
         }
-        let clock = clocks(root, memory)[0];
+        let clock = clocks(root, state)[0];
         if events.retired != 0 || events.blend_time.is_some() {
-            base.position += mixed.travel;
+            base.position += mixed.displacement;
             // What a motion has added stays when it ends: it becomes part of the base.
-            let kept = self.look(events.retired, &base, memory).position;
+            let kept = self.look(events.retired, &base, state).position;
             base.position += kept;
             header.offset -= kept;
             for (_, instruction) in selected(&self.instructions, events.retired) {
-                memory[instruction.memory..][..instruction.behaviour.words()].fill(0);
+                state[instruction.state..][..instruction.behaviour.words()].fill(0);
             }
             if clock.ended == 0 {
-                let next = self.look(root.active(clocks(root, memory)), &base, memory);
+                let next = self.look(root.active(clocks(root, state)), &base, state);
                 velocity = mixed.velocity + pattern;
                 let time = events.blend_time.unwrap_or(DEFAULT_BLEND_TIME);
                 header.blend = Blend::new(
@@ -273,11 +269,11 @@ impl Program {
                 velocity = base.velocity + blended.velocity;
             }
         }
-        *state_mut(memory) = header;
+        *view_mut(state) = header;
         (member.velocity, member.heading) = (base.velocity, base.heading);
         let in_sequence = matches!(root.node_kind, NodeKind::Sequence { .. }) && clock.ended == 0;
         Step {
-            travel,
+            displacement,
             offset: header.offset,
             velocity,
             arrived: mixed.arrived | spent != 0,
@@ -287,14 +283,14 @@ impl Program {
     }
 
     /// The offset that these instructions give right now, with the whole velocity, base included.
-    fn look(&self, instructions: u64, base: &Member, memory: &mut [u64]) -> Offset {
+    fn look(&self, instructions: u64, base: &Member, state: &mut [u64]) -> Offset {
         let mut base = *base;
         base.target = base.target.map(|target| target.during(1.0, 1.0));
         let mixed = mix(
             &self.instructions,
             instructions,
             &mut base,
-            memory,
+            state,
             0.0,
             &NoObstacles,
         );

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, state_mut, words_of};
-use crate::random::{combine, signed};
+use super::behaviour::{Behaviour, DesiredVelocity, view_mut, words_of};
+use crate::math::random::{combine, signed};
 
 /// Makes one smooth random turn after another. The heading is a function of time, of the seeds and
 /// of where the member started, so it is the same at any tick rate.
@@ -69,8 +69,8 @@ impl Behaviour for Wander {
     }
 
     #[inline]
-    fn desire(&self, member: &Member, memory: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        let wander: &mut WanderState = state_mut(memory);
+    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
+        let wander: &mut WanderState = view_mut(state);
         if wander.key == 0 {
             // Coarse, so that the tick rate's effect on an earlier motion seldom changes the key.
             let place = (member.position / 8.0).round().as_ivec2().as_uvec2();

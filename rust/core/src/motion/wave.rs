@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI, TAU};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::behaviour::{Behaviour, Offset, state_mut, words_of};
-use crate::angle::{Turning, turn_direction};
+use super::behaviour::{Behaviour, Offset, view_mut, words_of};
+use crate::math::angle::{Turning, turn_direction};
 
 /// How fast the wave's axis follows a change of heading, rad/s. At once would throw the member
 /// across its path when it bounces or turns back.
@@ -106,7 +106,7 @@ impl Behaviour for Wave {
     }
 
     #[inline(always)]
-    fn offset(&self, velocity: Vec2, memory: &mut [u64], dt: f64) -> Option<Offset> {
-        Some(self.advance(state_mut(memory), velocity, dt))
+    fn offset(&self, velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
+        Some(self.advance(view_mut(state), velocity, dt))
     }
 }

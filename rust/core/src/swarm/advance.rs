@@ -9,7 +9,7 @@ use super::rebound::Rise;
 use super::tick::Slice;
 use super::{AtBounds, FURTHEST, Swarm};
 use crate::collision::Bounds;
-use crate::lanes::{LANES, Vec2x4};
+use crate::math::lanes::{LANES, Vec2x4};
 use crate::motion::Program;
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
@@ -21,13 +21,13 @@ const FAINTEST_PUSH: f32 = 0.01;
 impl Swarm {
     /// Turns members the way that their motion takes them.
     #[inline(never)]
-    pub(super) fn face(&mut self, batch: Range<usize>, travels: &[Vec2]) {
+    pub(super) fn face(&mut self, batch: Range<usize>, displacements: &[Vec2]) {
         let Some(headings) = &mut self.members.headings.values else {
             return;
         };
         let headings = &mut headings[batch];
-        for first in (0..travels.len()).step_by(LANES) {
-            let (heading, length) = Vec2x4::load(travels, first).direction_and_length();
+        for first in (0..displacements.len()).step_by(LANES) {
+            let (heading, length) = Vec2x4::load(displacements, first).direction_and_length();
             // Any shorter, and the direction is mostly rounding.
             let moved = length.simd_gt(1e-3);
             if moved.all() {
@@ -40,33 +40,40 @@ impl Swarm {
     }
 
     /// Adds each push to its member's travel, and lets it fade.
-    pub(super) fn add_pushes(&mut self, batch: Range<usize>, seconds: f64, travels: &mut [Vec2]) {
+    pub(super) fn add_pushes(
+        &mut self,
+        batch: Range<usize>,
+        seconds: f64,
+        displacements: &mut [Vec2],
+    ) {
         let Some(pushes) = &mut self.members.pushes.values else {
             return;
         };
         let damp = f64::from(self.settings.push_damp);
         let lost = -(-damp * seconds).exp_m1();
         let time = if damp > 0.0 { lost / damp } else { seconds };
-        for (push, travel) in pushes[batch].iter_mut().zip(travels) {
-            *travel += *push * time as f32;
+        for (push, displacement) in pushes[batch].iter_mut().zip(displacements) {
+            *displacement += *push * time as f32;
             let is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
             *push *= if is_over { 0.0 } else { (1.0 - lost) as f32 };
         }
     }
 
     /// Rounds each travel to one that its position can take, and keeps the rest for the next step.
-    pub(super) fn carry_rounding(&mut self, batch: Range<usize>, travels: &mut [Vec2]) {
+    pub(super) fn carry_rounding(&mut self, batch: Range<usize>, displacements: &mut [Vec2]) {
         let Some(carries) = &mut self.members.carries.values else {
             return;
         };
         // As plain numbers, this is done in vector instructions.
         let positions: &[f32] = bytemuck::cast_slice(&self.members.positions[batch.clone()]);
-        let [carries, travels] =
-            [&mut carries[batch], travels].map(bytemuck::cast_slice_mut::<_, f32>);
-        for ((carry, position), travel) in carries.iter_mut().zip(positions).zip(travels) {
-            let wanted = *travel + *carry;
-            *travel = (*position + wanted) - *position;
-            *carry = wanted - *travel;
+        let [carries, displacements] =
+            [&mut carries[batch], displacements].map(bytemuck::cast_slice_mut::<_, f32>);
+        for ((carry, position), displacement) in
+            carries.iter_mut().zip(positions).zip(displacements)
+        {
+            let wanted = *displacement + *carry;
+            *displacement = (*position + wanted) - *position;
+            *carry = wanted - *displacement;
         }
     }
 
@@ -76,13 +83,13 @@ impl Swarm {
         batch: Range<usize>,
         slice: Slice,
         program: &Program,
-        travels: &[Vec2],
+        displacements: &[Vec2],
     ) {
         let members = &mut self.members;
-        if let Some(totals) = &mut members.travels.values {
+        if let Some(totals) = &mut members.displacements.values {
             let kept = f32::from(!slice.is_first);
-            for (total, travel) in totals[batch.clone()].iter_mut().zip(travels) {
-                *total = *total * kept + *travel;
+            for (total, displacement) in totals[batch.clone()].iter_mut().zip(displacements) {
+                *total = *total * kept + *displacement;
             }
         }
 
@@ -98,16 +105,21 @@ impl Swarm {
             min: bounds.min.max(near.min),
             max: bounds.max.min(near.max),
         };
-        if move_within(&mut members.positions[batch.clone()], travels, ordinary) {
+        if move_within(
+            &mut members.positions[batch.clone()],
+            displacements,
+            ordinary,
+        ) {
             return;
         }
-        for (index, travel) in batch.zip(travels) {
+        for (index, displacement) in batch.zip(displacements) {
             let position = self.members.positions[index];
             if ordinary.contains(position) {
                 continue;
             }
             let lives = bounds.contains(position)
-                || world.contains(position) && self.confine(index, *travel, bounds, slice, program);
+                || world.contains(position)
+                    && self.confine(index, *displacement, bounds, slice, program);
             if !lives {
                 self.doomed.push(index as u32);
             } else if !near.contains(position) {
@@ -120,7 +132,7 @@ impl Swarm {
     fn confine(
         &mut self,
         index: usize,
-        travel: Vec2,
+        displacement: Vec2,
         bounds: Bounds,
         slice: Slice,
         program: &Program,
@@ -129,7 +141,7 @@ impl Swarm {
         let position = members.positions[index];
         let edge = position.clamp(bounds.min, bounds.max);
         let beyond = position - edge;
-        let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * travel).cmpge(Vec2::ZERO);
+        let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * displacement).cmpge(Vec2::ZERO);
         match self.settings.at_bounds {
             AtBounds::Remove => return !leaving.any(),
             AtBounds::Wrap => {
@@ -141,7 +153,7 @@ impl Swarm {
                 for axis in (0..2).filter(|&axis| leaving.test(axis)) {
                     let (inward, depth) = (-beyond[axis].signum(), beyond[axis].abs());
                     let speed = members.velocities[index][axis] * inward;
-                    let end = if gravity[axis] != 0.0 && depth <= travel[axis].abs() + 1e-3 {
+                    let end = if gravity[axis] != 0.0 && depth <= displacement[axis].abs() + 1e-3 {
                         Rise {
                             height: -depth,
                             speed,
@@ -169,19 +181,24 @@ impl Swarm {
 }
 
 /// Adds the travels to the positions, and says whether all are still within `bounds`.
-fn move_within(positions: &mut [Vec2], travels: &[Vec2], bounds: Bounds) -> bool {
+fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Bounds) -> bool {
     let [min, max] = [bounds.min, bounds.max].map(|corner| bytemuck::cast::<_, f32x4>([corner; 2]));
-    let ((pairs, odd), (moves, odd_move)) =
-        (positions.as_chunks_mut::<2>(), travels.as_chunks::<2>());
+    let ((pairs, odd), (moves, odd_move)) = (
+        positions.as_chunks_mut::<2>(),
+        displacements.as_chunks::<2>(),
+    );
     let mut inside = min.simd_le(max);
-    for (pair, travel) in pairs.iter_mut().zip(moves) {
-        let moved = bytemuck::cast::<_, f32x4>(*pair) + bytemuck::cast::<_, f32x4>(*travel);
+    for (pair, displacement) in pairs.iter_mut().zip(moves) {
+        let moved = bytemuck::cast::<_, f32x4>(*pair) + bytemuck::cast::<_, f32x4>(*displacement);
         inside &= moved.simd_ge(min) & moved.simd_le(max);
         *pair = bytemuck::cast(moved);
     }
-    let last = odd.iter_mut().zip(odd_move).all(|(position, travel)| {
-        *position += *travel;
-        bounds.contains(*position)
-    });
+    let last = odd
+        .iter_mut()
+        .zip(odd_move)
+        .all(|(position, displacement)| {
+            *position += *displacement;
+            bounds.contains(*position)
+        });
     last && inside.all()
 }

@@ -6,7 +6,7 @@ use super::hits::{MemberSweep, Outcome};
 use super::tick::Slice;
 use super::{Environment, OnHit, Swarm};
 use crate::collision::Sweep;
-use crate::lanes::ones;
+use crate::math::lanes::ones;
 
 /// Pixels. A point could slip between two segments, and has no side to bounce to.
 const SMALLEST_RADIUS: f32 = 0.05;
@@ -23,7 +23,7 @@ impl Swarm {
         first: usize,
         slice: Slice,
         environment: &Environment,
-        travels: &mut [Vec2],
+        displacements: &mut [Vec2],
     ) {
         let largest_radius = self.largest_radius();
         let members = &mut self.members;
@@ -33,8 +33,8 @@ impl Swarm {
             largest_radius
         };
         let near = environment.colliders.screen(
-            &members.positions[first..first + travels.len()],
-            travels,
+            &members.positions[first..first + displacements.len()],
+            displacements,
             Vec2::new(smallest, largest_radius),
             slice.time,
             |bit, owner, lasts| {
@@ -45,14 +45,20 @@ impl Swarm {
         );
         for bit in ones(near) {
             let (index, start) = (first + bit, self.members.positions[first + bit]);
-            match self.sweep(index, [start, travels[bit]], slice, false, environment) {
+            match self.sweep(
+                index,
+                [start, displacements[bit]],
+                slice,
+                false,
+                environment,
+            ) {
                 Outcome::Unchanged => {}
                 Outcome::Removed { end } => {
-                    travels[bit] = end - start;
+                    displacements[bit] = end - start;
                     self.doomed.push(index as u32);
                 }
                 Outcome::Bounced { end, normal } => {
-                    travels[bit] = end - start;
+                    displacements[bit] = end - start;
                     self.members.turn_away(index, normal);
                 }
             }
@@ -101,7 +107,7 @@ impl Swarm {
     fn sweep(
         &mut self,
         index: usize,
-        [start, travel]: [Vec2; 2],
+        [start, displacement]: [Vec2; 2],
         slice: Slice,
         is_barrel: bool,
         environment: &Environment,
@@ -116,7 +122,7 @@ impl Swarm {
             id: members.ids[index],
             sweep: Sweep {
                 start,
-                travel,
+                displacement,
                 radius: (self.settings.radius * members.scales.get(index)).max(SMALLEST_RADIUS),
                 time: slice.time,
             },

@@ -149,7 +149,7 @@ impl HitResolver {
                 };
                 stayed(touch) || !passes()
             });
-            merge_into_entries(&mut self.touches, sweep.travel.length());
+            merge_into_entries(&mut self.touches, sweep.displacement.length());
 
             for entry in &self.touches {
                 if !stayed(entry) {
@@ -179,7 +179,7 @@ impl HitResolver {
                             duration,
                         );
                         (duration, normal) = (duration * (1.0 - entry.enter), contact.normal);
-                        let end = sweep.start + sweep.travel;
+                        let end = sweep.start + sweep.displacement;
                         outcome = Outcome::Bounced { end, normal };
                         continue 'bounces;
                     }
@@ -198,7 +198,8 @@ impl HitResolver {
 }
 
 fn is_leaving(sweep: &Sweep, contact: &Contact) -> bool {
-    contact.distance >= 0.0 && (sweep.travel - contact.surface_travel).dot(contact.normal) >= 0.0
+    contact.distance >= 0.0
+        && (sweep.displacement - contact.surface_travel).dot(contact.normal) >= 0.0
 }
 
 /// Joins the touches of one owner that run into each other, as the tiles of a wall do, and puts
@@ -224,7 +225,7 @@ fn bounce(
     duration: f32,
 ) -> Sweep {
     let (normal, overlap) = (contact.normal, sweep.radius - contact.distance);
-    let rest = sweep.travel * (1.0 - done);
+    let rest = sweep.displacement * (1.0 - done);
     let (inward, speed, gravity) = (rest.dot(normal), velocity.dot(normal), gravity.dot(normal));
     let surface = contact.surface_travel.dot(normal);
     let (mut outward, mut new_speed) = (inward.abs(), speed.abs());
@@ -245,7 +246,7 @@ fn bounce(
     let [from, to] = sweep.time;
     Sweep {
         start: contact.centre + normal * (overlap + CLEARANCE),
-        travel: rest + normal * (outward - inward),
+        displacement: rest + normal * (outward - inward),
         radius: sweep.radius,
         time: [from + (to - from) * done, to],
     }

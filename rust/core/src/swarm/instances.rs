@@ -69,7 +69,7 @@ impl Swarm {
         let rows = &mut buffer.as_chunks_mut::<4>().0[..members.len() * layout.stride() / 4];
         let positions = members.positions.iter().copied();
         let headings = members.headings.values.as_deref();
-        let plain = members.scales.values.is_none() && members.travels.values.is_none();
+        let plain = members.scales.values.is_none() && members.displacements.values.is_none();
         if plain && !snaps && layout == Layout::default() {
             let instances = rows.as_chunks_mut::<2>().0.iter_mut().zip(positions);
             match headings {
@@ -89,7 +89,7 @@ impl Swarm {
         }
         let instances = rows.chunks_exact_mut(layout.stride() / 4).zip(positions);
         for (index, (out, position)) in instances.enumerate() {
-            let mut position = position - members.travels.get(index) * lag;
+            let mut position = position - members.displacements.get(index) * lag;
             if snaps {
                 position = (position + 0.5).floor();
             }

@@ -20,14 +20,14 @@ pub(super) struct Margin {
 
 impl Margin {
     /// Takes note of a few of a large batch. A handful of members are cheap at any margin.
-    pub fn sample(&mut self, travels: &[Vec2]) {
-        if travels.len() >= 64 && self.samples.len() < SAMPLES {
-            let some = travels
+    pub fn sample(&mut self, displacements: &[Vec2]) {
+        if displacements.len() >= 64 && self.samples.len() < SAMPLES {
+            let some = displacements
                 .iter()
                 .skip(self.steps as usize)
-                .step_by(travels.len() / 4);
+                .step_by(displacements.len() / 4);
             self.samples
-                .extend(some.map(|travel| travel.length_squared()));
+                .extend(some.map(|displacement| displacement.length_squared()));
         }
     }
 

@@ -104,7 +104,7 @@ macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
             positions velocities seeds ids births overlaps
-            targets courses shooters pushes carries headings travels colors scales frames)
+            targets courses shooters pushes carries headings displacements colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
         $($members.$array.$method($argument);)*
@@ -133,13 +133,13 @@ pub struct Members {
     /// The way that each last moved, of length 1.
     pub(super) headings: Optional<Vec2>,
     /// Each one's movement in the last tick.
-    pub(super) travels: Optional<Vec2>,
+    pub(super) displacements: Optional<Vec2>,
     pub(super) colors: Optional<[f32; 4]>,
     pub(super) scales: Optional<f32>,
     pub(super) frames: Optional<u16>,
-    /// `memory_words` for each member, which belong to the motion.
-    pub(super) memory: Vec<u64>,
-    pub(super) memory_words: usize,
+    /// `state_words` for each member, which belong to the motion.
+    pub(super) state: Vec<u64>,
+    pub(super) state_words: usize,
     slots: Slots,
     /// No member is larger.
     pub(super) largest_scale: f32,
@@ -162,12 +162,12 @@ impl Default for Members {
             pushes: Optional::new(Vec2::ZERO),
             carries: Optional::new(Vec2::ZERO),
             headings: Optional::new(Vec2::X),
-            travels: Optional::new(Vec2::ZERO),
+            displacements: Optional::new(Vec2::ZERO),
             colors: Optional::new(look.color),
             scales: Optional::new(look.scale),
             frames: Optional::new(look.frame),
-            memory: Vec::new(),
-            memory_words: 0,
+            state: Vec::new(),
+            state_words: 0,
             slots: Slots::default(),
             largest_scale: look.scale,
             spawned: 0,
@@ -211,7 +211,7 @@ impl Members {
     /// Moves a member at once. It hits nothing on the way.
     pub fn set_position(&mut self, index: usize, position: Vec2) {
         self.positions[index] = position;
-        self.travels.set(index, Vec2::ZERO, &self.positions);
+        self.displacements.set(index, Vec2::ZERO, &self.positions);
         self.carries.set(index, Vec2::ZERO, &self.positions);
     }
 
@@ -256,7 +256,7 @@ impl Members {
     }
 
     pub(super) fn memory_of(&mut self, index: usize) -> &mut [u64] {
-        &mut self.memory[index * self.memory_words..][..self.memory_words]
+        &mut self.state[index * self.state_words..][..self.state_words]
     }
 
     /// All that can be read of one member.
@@ -303,9 +303,9 @@ impl Members {
         self.slots.relocate(self.ids[last], index);
         self.slots.release(self.ids[index]);
         each_array!(self.swap_remove(index));
-        let words = self.memory_words;
-        self.memory.copy_within(last * words.., index * words);
-        self.memory.truncate(last * words);
+        let words = self.state_words;
+        self.state.copy_within(last * words.., index * words);
+        self.state.truncate(last * words);
         if last == 0 {
             self.largest_scale = 1.0;
         }
@@ -314,7 +314,7 @@ impl Members {
     pub(super) fn clear(&mut self) {
         self.ids.iter().rev().for_each(|&id| self.slots.release(id));
         each_array!(self.truncate(0));
-        self.memory.clear();
+        self.state.clear();
         self.largest_scale = 1.0;
     }
 
@@ -324,8 +324,8 @@ impl Members {
         // Doubling a large swarm would leave up to half of its memory unused.
         let capacity = count.max(len + (len / 8).max(len.clamp(64, 8192)));
         each_array!(self.reserve_exact(capacity - len));
-        self.memory
-            .reserve_exact((capacity - len) * self.memory_words);
+        self.state
+            .reserve_exact((capacity - len) * self.state_words);
         self.slots.reserve(capacity);
     }
 
@@ -345,8 +345,8 @@ impl Members {
             .extend((first..count).map(|index| self.slots.claim(index)));
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
-        self.memory.resize(count * self.memory_words, 0);
-        each_array!(self.resize(count): targets courses shooters pushes carries travels colors scales frames);
+        self.state.resize(count * self.state_words, 0);
+        each_array!(self.resize(count): targets courses shooters pushes carries displacements colors scales frames);
         if let Some(headings) = &mut self.headings.values {
             headings.extend(
                 velocities
@@ -361,7 +361,7 @@ impl Members {
 
     /// Keeps or drops the arrays that only drawing needs.
     #[inline]
-    pub(super) fn track(&mut self, headings: bool, travels: bool) {
+    pub(super) fn track(&mut self, headings: bool, displacements: bool) {
         if !headings {
             self.headings.values = None;
         } else if self.headings.values.is_none() {
@@ -370,17 +370,17 @@ impl Members {
                 *heading = velocity.normalize_or(Vec2::X);
             }
         }
-        if travels {
-            self.travels.in_use(&self.positions);
+        if displacements {
+            self.displacements.in_use(&self.positions);
         } else {
-            self.travels.values = None;
+            self.displacements.values = None;
         }
     }
 
     /// Makes every member start its motion afresh, with `words` of memory.
-    pub(super) fn reset_memory(&mut self, words: usize) {
-        self.memory_words = words;
-        self.memory = Vec::with_capacity(self.positions.capacity() * words);
-        self.memory.resize(self.len() * words, 0);
+    pub(super) fn reset_state(&mut self, words: usize) {
+        self.state_words = words;
+        self.state = Vec::with_capacity(self.positions.capacity() * words);
+        self.state.resize(self.len() * words, 0);
     }
 }

@@ -48,7 +48,7 @@ pub use spawn::SpawnError;
 pub use tick::Environment;
 
 use crate::collision::Bounds;
-use crate::lanes::{LANES, Vec2x4};
+use crate::math::lanes::{LANES, Vec2x4};
 use crate::motion::{Neighbours, Target};
 
 /// No coordinate of a position or a velocity may be larger. A member that flies further is removed.
@@ -162,7 +162,7 @@ impl Swarm {
 
     /// Has every member start its motion afresh from where it is.
     pub fn restart_motion(&mut self) {
-        self.members.memory.fill(0);
+        self.members.state.fill(0);
     }
 
     /// Whether a step would have nothing to move.

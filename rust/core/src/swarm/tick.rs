@@ -71,8 +71,8 @@ impl Swarm {
         self.spent.clear();
         self.track();
         let program = environment.program;
-        if self.members.memory_words != program.memory_words() {
-            self.members.reset_memory(program.memory_words());
+        if self.members.state_words != program.state_words() {
+            self.members.reset_state(program.state_words());
         }
         if program.keeps_heading() {
             self.members.courses.in_use(&self.members.positions);
@@ -95,10 +95,10 @@ impl Swarm {
             let Members {
                 positions,
                 velocities,
-                memory,
+                state,
                 ..
             } = &mut self.members;
-            program.sense_flocks(&mut self.neighbours, positions, velocities, memory);
+            program.sense_flocks(&mut self.neighbours, positions, velocities, state);
             let slice = Slice {
                 start: self.clock,
                 seconds,
@@ -173,29 +173,29 @@ impl Swarm {
     }
 
     fn run(&mut self, members: Range<usize>, slice: Slice, environment: &Environment) {
-        let mut travels = [Vec2::ZERO; BATCH];
+        let mut displacements = [Vec2::ZERO; BATCH];
         let collides = !environment.colliders.is_empty();
         for first in members.clone().step_by(BATCH) {
             let batch = first..members.end.min(first + BATCH);
-            let travels = &mut travels[..batch.len()];
-            self.steer(batch.clone(), slice, environment, travels);
+            let displacements = &mut displacements[..batch.len()];
+            self.steer(batch.clone(), slice, environment, displacements);
             if slice.turns {
-                self.face(batch.clone(), travels);
+                self.face(batch.clone(), displacements);
             }
-            self.add_pushes(batch.clone(), slice.seconds, travels);
-            self.margin.sample(travels);
-            self.expire(batch.clone(), slice, travels);
-            self.carry_rounding(batch.clone(), travels);
+            self.add_pushes(batch.clone(), slice.seconds, displacements);
+            self.margin.sample(displacements);
+            self.expire(batch.clone(), slice, displacements);
+            self.carry_rounding(batch.clone(), displacements);
             if collides {
                 if members.len() > CACHED_MEMBERS {
                     warm(&self.members.ids[batch.clone()]);
                     warm(&self.members.overlaps[batch.clone()]);
                 }
-                for (block, travels) in travels.chunks_mut(BLOCK).enumerate() {
-                    self.collide(first + block * BLOCK, slice, environment, travels);
+                for (block, displacements) in displacements.chunks_mut(BLOCK).enumerate() {
+                    self.collide(first + block * BLOCK, slice, environment, displacements);
                 }
             }
-            self.advance(batch, slice, environment.program, travels);
+            self.advance(batch, slice, environment.program, displacements);
         }
     }
 
@@ -205,16 +205,16 @@ impl Swarm {
         members: Range<usize>,
         slice: Slice,
         environment: &Environment,
-        travels: &mut [Vec2],
+        displacements: &mut [Vec2],
     ) {
-        let words = self.members.memory_words;
+        let words = self.members.state_words;
         let batch = Batch {
             positions: &self.members.positions[members.clone()],
             velocities: &mut self.members.velocities[members.clone()],
             headings: (self.members.courses.values.as_mut()).map(|all| &mut all[members.clone()]),
             seeds: &self.members.seeds[members.clone()],
-            memory: &mut self.members.memory[members.start * words..members.end * words],
-            travels,
+            state: &mut self.members.state[members.start * words..members.end * words],
+            displacements,
         };
         let (program, targets) = (environment.program, &self.targets[..]);
         let target = |number: u32| targets.get(number as usize).copied().flatten();
@@ -236,7 +236,7 @@ impl Swarm {
     }
 
     /// Dooms those whose time is up, and cuts their travel to the time that they had left.
-    fn expire(&mut self, batch: Range<usize>, slice: Slice, travels: &mut [Vec2]) {
+    fn expire(&mut self, batch: Range<usize>, slice: Slice, displacements: &mut [Vec2]) {
         let lifetime = self.settings.lifetime;
         let born_by = slice.start + slice.seconds - lifetime + 1e-9;
         let births = &self.members.births[batch.clone()];
@@ -248,10 +248,10 @@ impl Swarm {
         {
             return;
         }
-        for ((index, &birth), travel) in batch.zip(births).zip(travels) {
+        for ((index, &birth), displacement) in batch.zip(births).zip(displacements) {
             if birth <= born_by {
                 let left = (birth + lifetime - slice.start).max(0.0);
-                *travel *= (left / slice.seconds).min(1.0) as f32;
+                *displacement *= (left / slice.seconds).min(1.0) as f32;
                 self.doomed.push(index as u32);
             }
         }

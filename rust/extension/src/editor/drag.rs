@@ -6,15 +6,15 @@ use godot::classes::{
 };
 use godot::global::{Key, MouseButton};
 
-use super::handles::Handle;
-use crate::support::prelude::*;
+use super::handles::DragHandle;
+use crate::runtime::prelude::*;
 
 /// How near the pointer must be to take hold, px.
 const REACH: f32 = 10.0;
 const INK: Color = Color::from_rgb(0.08, 0.09, 0.12);
 
-struct Drag {
-    handle: Handle,
+struct HandleDrag {
+    handle: DragHandle,
     before: Variant,
     /// From the pointer to the handle.
     grip: Vec2,
@@ -22,9 +22,9 @@ struct Drag {
 
 #[derive(Default)]
 pub struct Handles {
-    pub all: Vec<Handle>,
+    pub all: Vec<DragHandle>,
     hovered: Option<usize>,
-    drag: Option<Drag>,
+    drag: Option<HandleDrag>,
 }
 
 impl Handles {
@@ -43,7 +43,7 @@ impl Handles {
             .map(|mouse| mouse.get_position().glam());
 
         if let Some(mut drag) = self.drag.take() {
-            let Handle {
+            let DragHandle {
                 object,
                 property,
                 value_at,
@@ -81,7 +81,7 @@ impl Handles {
                 handle.object.get(handle.property),
                 handle.position - pointer,
             );
-            self.drag = Some(Drag {
+            self.drag = Some(HandleDrag {
                 handle,
                 before,
                 grip,
@@ -126,7 +126,7 @@ impl Handles {
     }
 }
 
-fn label(overlay: &mut Gd<Control>, handle: &Handle, ui_scale: f32) {
+fn label(overlay: &mut Gd<Control>, handle: &DragHandle, ui_scale: f32) {
     let Some(font) = overlay.get_theme_default_font() else {
         return;
     };
@@ -150,10 +150,10 @@ fn label(overlay: &mut Gd<Control>, handle: &Handle, ui_scale: f32) {
         .done();
 }
 
-impl Drag {
+impl HandleDrag {
     /// Makes the whole drag one step of the scene's history.
     fn commit(self) {
-        let Handle {
+        let DragHandle {
             title,
             node,
             object,

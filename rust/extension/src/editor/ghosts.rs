@@ -3,11 +3,11 @@
 use glam::{Affine2, Vec2};
 use godot::classes::{Control, RenderingServer};
 
-use super::barrage::Barrage;
-use super::likeness::{Likeness, Likenesses};
+use super::emitter_preview::EmitterSim;
+use super::ghost_sprite::{GhostSprite, GhostSprites};
 use super::paths::{FORMATION, MOTION};
-use super::stage::{Actor, Preview, Stage};
-use crate::support::prelude::*;
+use super::previews::{Preview, PreviewedNode, ScenePreviews};
+use crate::runtime::prelude::*;
 
 /// In one picture. The selected nodes' come first.
 const MOST_GHOSTS: usize = 2000;
@@ -31,12 +31,12 @@ impl GhostLayer {
     }
 
     /// Draws the ghosts as they are at `step`, on an overlay of `size`.
-    pub fn draw(&mut self, stage: &mut Stage, step: usize, size: Vec2, ui_scale: f32) {
+    pub fn draw(&mut self, previews: &mut ScenePreviews, step: usize, size: Vec2, ui_scale: f32) {
         // The editor draws a frame after any call to the server, so an empty layer makes none.
         if self.count > 0 {
             RenderingServer::singleton().canvas_item_clear(self.item);
         }
-        let mut pen = Pen {
+        let mut pen = GhostPainter {
             item: self.item,
             size,
             ui_scale,
@@ -45,10 +45,13 @@ impl GhostLayer {
             count: 0,
         };
         for (is_selected, opacity) in [(true, 0.7), (false, 0.35)] {
-            for actor in &mut stage.actors {
-                if actor.is_shown && actor.is_selected == is_selected && pen.count < MOST_GHOSTS {
-                    (pen.opacity, pen.to_screen) = (opacity, actor.to_screen());
-                    pen.actor(actor, &mut stage.likenesses, step);
+            for previewed in &mut previews.nodes {
+                if previewed.is_shown
+                    && previewed.is_selected == is_selected
+                    && pen.count < MOST_GHOSTS
+                {
+                    (pen.opacity, pen.to_screen) = (opacity, previewed.to_screen());
+                    pen.previewed(previewed, &mut previews.ghost_sprites, step);
                 }
             }
         }
@@ -62,7 +65,7 @@ impl Drop for GhostLayer {
     }
 }
 
-struct Pen {
+struct GhostPainter {
     item: Rid,
     size: Vec2,
     ui_scale: f32,
@@ -71,39 +74,45 @@ struct Pen {
     count: usize,
 }
 
-impl Pen {
-    fn actor(&mut self, actor: &mut Actor, likenesses: &mut Likenesses, step: usize) {
+impl GhostPainter {
+    fn previewed(
+        &mut self,
+        previewed: &mut PreviewedNode,
+        ghost_sprites: &mut GhostSprites,
+        step: usize,
+    ) {
         let Some(Preview {
             plan,
-            rehearsal,
-            barrage,
+            sim,
+            emitter_sim,
             ..
-        }) = &mut actor.preview
+        }) = &mut previewed.preview
         else {
             return;
         };
-        if let Some(squad) = &plan.squad {
-            let no_art = Likeness::default();
-            for (index, track) in &rehearsal.members {
-                let likeness = match (squad.children.get(*index), &squad.scene) {
-                    (Some(&(child, _)), _) => likenesses.of_node(child),
-                    (None, Some(scene)) => likenesses.of_scene(scene),
-                    (None, None) => &no_art,
-                };
-                self.ghost(likeness, track.pose(step), FORMATION);
+        if let Some(formation_plan) = &plan.formation_plan {
+            let no_art = GhostSprite::default();
+            for (index, track) in &sim.members {
+                let ghost_sprite =
+                    match (formation_plan.children.get(*index), &formation_plan.scene) {
+                        (Some(&(child, _)), _) => ghost_sprites.of_node(child),
+                        (None, Some(scene)) => ghost_sprites.of_scene(scene),
+                        (None, None) => &no_art,
+                    };
+                self.ghost(ghost_sprite, track.pose(step), FORMATION);
             }
-        } else if plan.is_driven() && rehearsal.moves && step > 0 {
-            let likeness = likenesses.of_node(actor.node.instance_id());
-            self.ghost(likeness, rehearsal.track.pose(step), MOTION);
+        } else if plan.is_driven() && sim.moves && step > 0 {
+            let ghost_sprite = ghost_sprites.of_node(previewed.node.instance_id());
+            self.ghost(ghost_sprite, sim.track.pose(step), MOTION);
         }
-        if let Some(gun) = &plan.gun {
-            let (likeness, turns) = gun.shot_likeness();
-            let barrage = barrage.get_or_insert_with(|| Barrage::new(gun));
-            let shots = barrage.at(step, gun, &rehearsal.track);
+        if let Some(emitter_plan) = &plan.emitter_plan {
+            let (ghost_sprite, turns) = emitter_plan.shot_likeness();
+            let emitter_sim = emitter_sim.get_or_insert_with(|| EmitterSim::new(emitter_plan));
+            let shots = emitter_sim.at(step, emitter_plan, &sim.track);
             for (&position, velocity) in shots.positions().iter().zip(shots.velocities()) {
                 let angle = if turns { velocity.to_angle() } else { 0.0 };
                 self.ghost(
-                    &likeness,
+                    &ghost_sprite,
                     Affine2::from_angle_translation(angle, position),
                     MOTION,
                 );
@@ -112,7 +121,7 @@ impl Pen {
     }
 
     /// Something that has no art is a dot of `color`.
-    fn ghost(&mut self, likeness: &Likeness, pose: Affine2, color: Color) {
+    fn ghost(&mut self, ghost_sprite: &GhostSprite, pose: Affine2, color: Color) {
         let on_screen = self.to_screen * pose;
         let place = on_screen.translation;
         let is_in_view =
@@ -121,11 +130,11 @@ impl Pen {
             return;
         }
         self.count += 1;
-        if likeness.is_empty() {
-            let dot = Likeness::disc(6.0 * self.ui_scale, color);
+        if ghost_sprite.is_empty() {
+            let dot = GhostSprite::disc(6.0 * self.ui_scale, color);
             dot.draw(self.item, Affine2::from_translation(place), self.opacity);
         } else {
-            likeness.draw(self.item, on_screen, self.opacity);
+            ghost_sprite.draw(self.item, on_screen, self.opacity);
         }
     }
 }

@@ -7,13 +7,13 @@ use arcade_motion_core::motion::{Wave, WaveState};
 use glam::{Affine2, Vec2};
 use godot::classes::EditorInterface;
 
-use super::plan::{Course, Plan, Squad};
-use super::rehearsal::Leg;
-use super::stage::{Actor, Preview};
-use crate::enemy::EnemyWave;
-use crate::support::limits::{ANGLE, SIGNED};
-use crate::support::prelude::*;
-use crate::support::stored::Stored;
+use super::plan::{FormationPlan, MoverPlan, Plan};
+use super::preview_sim::StepStart;
+use super::previews::{Preview, PreviewedNode};
+use crate::nodes::enemy::EnemyWave;
+use crate::runtime::limits::{ANGLE, SIGNED};
+use crate::runtime::prelude::*;
+use crate::runtime::stored::Stored;
 
 /// A velocity's handle is as far from the node as it would go in this many seconds.
 const MOVER_SECONDS: f32 = 0.5;
@@ -25,7 +25,7 @@ const DEEPEST: usize = 4;
 const MOST_HANDLES: usize = 64;
 
 /// Positions are the overlay's.
-pub struct Handle {
+pub struct DragHandle {
     pub title: &'static str,
     /// The node whose scene's history takes the change.
     pub node: Gd<Node2D>,
@@ -39,37 +39,34 @@ pub struct Handle {
 }
 
 /// Collects the handles of one node.
-struct Maker<'a> {
-    handles: &'a mut Vec<Handle>,
+struct HandleBuilder<'a> {
+    handles: &'a mut Vec<DragHandle>,
     node: &'a Gd<Node2D>,
     to_screen: Affine2,
     ui_scale: f32,
 }
 
-pub fn of_actor(actor: &Actor, ui_scale: f32, handles: &mut Vec<Handle>) {
-    let Some(Preview {
-        plan, rehearsal, ..
-    }) = &actor.preview
-    else {
+pub fn of_actor(previewed: &PreviewedNode, ui_scale: f32, handles: &mut Vec<DragHandle>) {
+    let Some(Preview { plan, sim, .. }) = &previewed.preview else {
         return;
     };
-    let mut maker = Maker {
+    let mut builder = HandleBuilder {
         handles,
-        node: &actor.node,
-        to_screen: actor.to_screen(),
+        node: &previewed.node,
+        to_screen: previewed.to_screen(),
         ui_scale,
     };
-    maker.enemy(plan);
-    for (course, legs) in plan.courses.iter().zip(&rehearsal.legs) {
-        maker.mover(course, legs, plan.rest().translation);
+    builder.enemy(plan);
+    for (mover_plan, step_starts) in plan.mover_plans.iter().zip(&sim.step_starts) {
+        builder.mover(mover_plan, step_starts, plan.rest().translation);
     }
-    if let Some(squad) = &plan.squad {
-        maker.formation(squad, rehearsal.track.pose(0), rehearsal.heading);
+    if let Some(formation_plan) = &plan.formation_plan {
+        builder.formation(formation_plan, sim.track.pose(0), sim.heading);
     }
 }
 
 /// Adds nothing unless `node` is a ShotPredictor or the body of one.
-pub fn of_predictor(node: &Gd<Node2D>, ui_scale: f32, handles: &mut Vec<Handle>) {
+pub fn of_predictor(node: &Gd<Node2D>, ui_scale: f32, handles: &mut Vec<DragHandle>) {
     let children = node.get_children();
     let mut family = std::iter::once(node.clone().upcast()).chain(children.iter_shared());
     let Some(predictor) = family.find(|node| node.is_class("ShotPredictor")) else {
@@ -83,7 +80,7 @@ pub fn of_predictor(node: &Gd<Node2D>, ui_scale: f32, handles: &mut Vec<Handle>)
         let to_screen = body.get_viewport_transform().glam();
         let origin = body.get_global_position().glam();
         let names = ["Launch Velocity", "launch_velocity"];
-        Maker {
+        HandleBuilder {
             handles,
             node,
             to_screen,
@@ -122,7 +119,7 @@ fn is_editable(object: &Gd<Object>) -> bool {
             .is_some_and(|owner| owner == root || root.is_editable_instance(&owner))
 }
 
-impl Maker<'_> {
+impl HandleBuilder<'_> {
     fn add(
         &mut self,
         [title, property]: [&'static str; 2],
@@ -132,7 +129,7 @@ impl Maker<'_> {
     ) {
         if position.is_finite() && self.handles.len() < MOST_HANDLES && is_editable(object) {
             let (node, object) = (self.node.clone(), object.clone());
-            self.handles.push(Handle {
+            self.handles.push(DragHandle {
                 title,
                 node,
                 object,
@@ -284,8 +281,8 @@ impl Maker<'_> {
         }
     }
 
-    fn mover(&mut self, course: &Course, legs: &[Leg], origin: Vec2) {
-        let Ok(mover) = Gd::<Object>::try_from_instance_id(course.mover) else {
+    fn mover(&mut self, mover_plan: &MoverPlan, step_starts: &[StepStart], origin: Vec2) {
+        let Ok(mover) = Gd::<Object>::try_from_instance_id(mover_plan.mover) else {
             return;
         };
         self.velocity(
@@ -297,21 +294,21 @@ impl Maker<'_> {
         let Ok(motion) = mover.get("motion").try_to::<Gd<Object>>() else {
             return;
         };
-        let target = course.target.as_ref().map(|target| target.position);
+        let target = mover_plan.target.as_ref().map(|target| target.position);
         let is_sequence = motion.is_class("MotionSequence");
         let steps = if is_sequence {
             parts_of(&motion)
         } else {
             vec![motion]
         };
-        for leg in legs {
-            if let Some(step) = steps.get(leg.index as usize) {
+        for step_start in step_starts {
+            if let Some(step) = steps.get(step_start.index as usize) {
                 let weight = if is_sequence {
                     read(step, "weight")
                 } else {
                     1.0
                 };
-                self.motion(step, leg, target, weight, 0);
+                self.motion(step, step_start, target, weight, 0);
             }
         }
     }
@@ -319,26 +316,26 @@ impl Maker<'_> {
     fn motion(
         &mut self,
         motion: &Gd<Object>,
-        leg: &Leg,
+        step_start: &StepStart,
         target: Option<Vec2>,
         weight: f32,
         depth: usize,
     ) {
         match motion.get_class().to_string().as_str() {
             "MotionWave" => {
-                let space = Affine2::from_translation(leg.position);
+                let space = Affine2::from_translation(step_start.position);
                 self.wave(
                     motion,
                     ["amplitude", "frequency"],
                     space,
-                    leg.velocity,
-                    leg.velocity,
+                    step_start.velocity,
+                    step_start.velocity,
                     weight,
                 );
             }
             "MotionOrbit" => {
                 let centre = target.filter(|_| read(motion, "around_target"));
-                self.orbit(motion, centre.unwrap_or(leg.position), weight);
+                self.orbit(motion, centre.unwrap_or(step_start.position), weight);
             }
             class @ ("MotionStack" | "MotionSequence") if depth < DEEPEST => {
                 // Where the later steps of an inner sequence begin is not known.
@@ -350,7 +347,7 @@ impl Maker<'_> {
                 for part in parts_of(motion).iter().take(running) {
                     self.motion(
                         part,
-                        leg,
+                        step_start,
                         target,
                         weight * read::<f32>(part, "weight"),
                         depth + 1,
@@ -395,19 +392,20 @@ impl Maker<'_> {
     }
 
     /// On the first slot of a ring, or else on the slot that is furthest out.
-    fn formation(&mut self, squad: &Squad, pose: Affine2, heading: Vec2) {
+    fn formation(&mut self, formation_plan: &FormationPlan, pose: Affine2, heading: Vec2) {
         let unit = Layout {
             spacing: 1.0,
             radius: 1.0,
-            ..squad.layout
+            ..formation_plan.layout
         };
-        let count = squad.count.max(2);
+        let count = formation_plan.count.max(2);
         let (names, slot) = match unit.shape {
             FormationShape::Ring | FormationShape::Polygon => (["Radius", "radius"], 0),
             _ => (["Spacing", "spacing"], count - 1),
         };
-        let mut axis =
-            pose.transform_vector2(Vec2::from_angle(squad.angle).rotate(unit.slot(slot, count)));
+        let mut axis = pose.transform_vector2(
+            Vec2::from_angle(formation_plan.angle).rotate(unit.slot(slot, count)),
+        );
         if unit.shape == FormationShape::Snake && heading != Vec2::ZERO {
             axis = -heading.normalize_or_zero() * axis.length();
         }

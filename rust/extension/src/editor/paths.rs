@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use glam::{Affine2, Vec2};
 use godot::classes::Control;
 
-use super::rehearsal::RATE;
-use super::stage::{Preview, Stage};
-use crate::support::prelude::*;
+use super::preview_sim::RATE;
+use super::previews::{Preview, ScenePreviews};
+use crate::runtime::prelude::*;
 
 pub const MOTION: Color = Color::from_rgb(0.36, 0.85, 1.0);
 pub const FORMATION: Color = Color::from_rgb(1.0, 0.76, 0.3);
@@ -16,8 +16,8 @@ const SHOTS: Color = Color::from_rgb(1.0, 0.48, 0.7);
 /// A point is left out if that moves the line by less than about this, px.
 const TOLERANCE: f32 = 0.25;
 
-pub fn draw(overlay: &mut Gd<Control>, stage: &Stage, ui_scale: f32) {
-    let mut pen = Pen {
+pub fn draw(overlay: &mut Gd<Control>, previews: &ScenePreviews, ui_scale: f32) {
+    let mut pen = PathPainter {
         view: Rect2::new(Vector2::ZERO, overlay.get_size()),
         overlay,
         ui_scale,
@@ -26,13 +26,13 @@ pub fn draw(overlay: &mut Gd<Control>, stage: &Stage, ui_scale: f32) {
         colors: Vec::new(),
     };
     for is_selected in [false, true] {
-        for actor in &stage.actors {
-            if let Some(preview) = actor
+        for previewed in &previews.nodes {
+            if let Some(preview) = previewed
                 .preview
                 .as_ref()
-                .filter(|_| actor.is_shown && actor.is_selected == is_selected)
+                .filter(|_| previewed.is_shown && previewed.is_selected == is_selected)
             {
-                pen.to_screen = actor.to_screen();
+                pen.to_screen = previewed.to_screen();
                 pen.preview(preview, is_selected);
             }
         }
@@ -40,7 +40,7 @@ pub fn draw(overlay: &mut Gd<Control>, stage: &Stage, ui_scale: f32) {
     }
 }
 
-struct Pen<'a> {
+struct PathPainter<'a> {
     overlay: &'a mut Gd<Control>,
     view: Rect2,
     ui_scale: f32,
@@ -50,16 +50,13 @@ struct Pen<'a> {
     colors: Vec<Color>,
 }
 
-impl Pen<'_> {
+impl PathPainter<'_> {
     fn preview(&mut self, preview: &Preview, is_selected: bool) {
         let Preview {
-            plan,
-            rehearsal,
-            trails,
-            ..
+            plan, sim, trails, ..
         } = preview;
         let faint = if is_selected { 0.8 } else { 0.55 };
-        for (_, track) in &rehearsal.members {
+        for (_, track) in &sim.members {
             if is_selected {
                 self.thin_line(track.positions(), FORMATION.with_alpha(0.55));
             }
@@ -73,9 +70,9 @@ impl Pen<'_> {
             self.thin_line(trail.iter().copied(), SHOTS.with_alpha(faint));
         }
         if plan.is_driven() && is_selected {
-            self.bold_line(&rehearsal.track.positions().collect::<Vec<_>>(), MOTION);
+            self.bold_line(&sim.track.positions().collect::<Vec<_>>(), MOTION);
         } else if plan.is_driven() {
-            self.thin_line(rehearsal.track.positions(), MOTION.with_alpha(0.85));
+            self.thin_line(sim.track.positions(), MOTION.with_alpha(0.85));
         }
     }
 

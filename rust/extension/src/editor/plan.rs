@@ -1,37 +1,37 @@
-//! All that decides where one node will go, read from the scene. Equal plans rehearse alike.
+//! All that decides where one node will go, read from the scene. Equal plans simulate alike.
 
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use arcade_motion_core::boat::Handling;
-use arcade_motion_core::enemy::Flight;
+use arcade_motion_core::enemy::EnemyFlight;
 use arcade_motion_core::formation::Layout;
 use arcade_motion_core::motion::{Leaf, Program};
 use glam::{Affine2, Vec2};
 use godot::classes::CanvasItem;
 
-use super::barrage::Gun;
-use super::rehearsal::Track;
-use crate::boat::SteeredBoat;
-use crate::body;
-use crate::enemy;
-use crate::formation::{Formation2D, is_member, members_of};
-use crate::motions::{MotionRef, Reader};
-use crate::mover::Mover2D;
-use crate::support::prelude::*;
-use crate::support::stored::Stored;
+use super::emitter_preview::EmitterPlan;
+use super::preview_sim::PoseTrack;
+use crate::nodes::boat::SteeredBoat;
+use crate::nodes::body;
+use crate::nodes::enemy;
+use crate::nodes::formation::{Formation2D, is_member, members_of};
+use crate::nodes::mover::Mover2D;
+use crate::resources::{MotionRef, Reader};
+use crate::runtime::prelude::*;
+use crate::runtime::stored::Stored;
 
 /// Equal only to itself: for what is made anew whenever it changes.
-pub struct Same<T>(pub Rc<T>);
+pub struct ByIdentity<T>(pub Rc<T>);
 
-impl<T> PartialEq for Same<T> {
+impl<T> PartialEq for ByIdentity<T> {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl<T> Deref for Same<T> {
+impl<T> Deref for ByIdentity<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -40,9 +40,9 @@ impl<T> Deref for Same<T> {
 }
 
 /// An enemy's own flight, compared by its parameters.
-pub struct OwnFlight(pub Flight);
+pub struct EnemyPlan(pub EnemyFlight);
 
-impl PartialEq for OwnFlight {
+impl PartialEq for EnemyPlan {
     fn eq(&self, other: &Self) -> bool {
         let parameters =
             |Self(flight): &Self| (flight.speed, flight.direction, flight.wave, flight.orbit);
@@ -51,20 +51,20 @@ impl PartialEq for OwnFlight {
 }
 
 #[derive(PartialEq)]
-pub struct Quarry {
+pub struct PreviewTarget {
     pub position: Vec2,
     pub node: Option<InstanceId>,
-    pub track: Option<Same<Track>>,
+    pub track: Option<ByIdentity<PoseTrack>>,
 }
 
 /// What one Mover2D does to its parent.
 #[derive(PartialEq)]
-pub struct Course {
+pub struct MoverPlan {
     pub mover: InstanceId,
-    pub program: Same<Program>,
+    pub program: ByIdentity<Program>,
     pub velocity: Vec2,
     pub seed: u32,
-    pub target: Option<Quarry>,
+    pub target: Option<PreviewTarget>,
     /// Added to the heading, it gives the turn from the rotation that the parent has now.
     pub facing: Option<f32>,
     /// For a motion that avoids obstacles, which any edit may have moved.
@@ -72,7 +72,7 @@ pub struct Course {
 }
 
 #[derive(PartialEq)]
-pub struct Squad {
+pub struct FormationPlan {
     pub layout: Layout,
     pub angle: f32,
     pub spin: f32,
@@ -90,36 +90,36 @@ pub struct Plan {
     pub space: Affine2,
     pub local: Affine2,
     /// The track of what it rides on.
-    pub carrier: Option<Same<Track>>,
-    pub flight: Option<OwnFlight>,
-    pub courses: Vec<Course>,
+    pub carrier: Option<ByIdentity<PoseTrack>>,
+    pub flight: Option<EnemyPlan>,
+    pub mover_plans: Vec<MoverPlan>,
     pub boat: Option<Handling>,
-    pub squad: Option<Squad>,
-    pub gun: Option<Gun>,
+    pub formation_plan: Option<FormationPlan>,
+    pub emitter_plan: Option<EmitterPlan>,
 }
 
 /// What plans are read with.
 #[derive(Default)]
-pub struct Context {
+pub struct PlanReader {
     pub steps: usize,
     /// Counts changes to the scene and its history.
     pub edits: u64,
     /// Of each node that moves.
-    pub tracks: HashMap<InstanceId, Rc<Track>>,
+    pub tracks: HashMap<InstanceId, Rc<PoseTrack>>,
     programs: HashMap<InstanceId, (Reader, Rc<Program>)>,
     straight: Rc<Program>,
 }
 
-impl Context {
+impl PlanReader {
     /// Drops the programs that have been edited, or that no plan uses.
     pub fn forget_stale_programs(&mut self) {
         self.programs
             .retain(|_, (reader, program)| Rc::strong_count(program) > 1 && !reader.is_stale());
     }
 
-    pub fn program(&mut self, motion: &MotionRef) -> Same<Program> {
+    pub fn program(&mut self, motion: &MotionRef) -> ByIdentity<Program> {
         let Some(resource) = motion.to_property().0 else {
-            return Same(self.straight.clone());
+            return ByIdentity(self.straight.clone());
         };
         let compile = || {
             let mut reader = Reader::default();
@@ -130,25 +130,25 @@ impl Context {
             .programs
             .entry(resource.instance_id())
             .or_insert_with(compile);
-        Same(program.clone())
+        ByIdentity(program.clone())
     }
 
     /// The track of `start`, or else of the nearest ancestor that carries it along.
-    fn track_from(&self, start: Option<Gd<CanvasItem>>) -> Option<Same<Track>> {
+    fn track_from(&self, start: Option<Gd<CanvasItem>>) -> Option<ByIdentity<PoseTrack>> {
         std::iter::successors(start, carried_by)
             .find_map(|node| self.tracks.get(&node.instance_id()))
-            .map(|track| Same(track.clone()))
+            .map(|track| ByIdentity(track.clone()))
     }
 
-    fn course(&mut self, mover: &Gd<Mover2D>, moved: &Gd<Node2D>) -> Course {
+    fn mover_plan(&mut self, mover: &Gd<Mover2D>, moved: &Gd<Node2D>) -> MoverPlan {
         let shared = Mover2D::state_of(mover);
         let program = self.program(&shared.borrow().motion);
         let needs_target = program.leaves().any(Leaf::needs_target);
         let found = needs_target.then(|| mover.bind().find_target()).flatten();
-        let target = found.map(|(offset, node)| Quarry {
+        let target = found.map(|(offset, node)| PreviewTarget {
             position: moved.get_global_position().glam() + offset,
             node: node.as_ref().map(Gd::instance_id),
-            // Two that chase each other would rehearse each other anew for ever.
+            // Two that chase each other would simulate each other anew for ever.
             track: self
                 .track_from(node.map(Gd::upcast))
                 .filter(|track| !track.has_target),
@@ -156,7 +156,7 @@ impl Context {
         let state = shared.borrow();
         let facing =
             body::rotation_facing(moved, state.forward_angle, Vec2::X) - moved.get_rotation();
-        Course {
+        MoverPlan {
             mover: mover.instance_id(),
             velocity: state.agent.member.velocity,
             seed: state.agent.member.seed,
@@ -182,14 +182,14 @@ impl Context {
             local: node.get_transform().glam(),
             // A member's own track is made by its formation.
             carrier: self.track_from(if is_member { Some(item) } else { parent }),
-            flight: enemy.map(|enemy| OwnFlight(enemy.borrow().flight)),
-            courses: movers
+            flight: enemy.map(|enemy| EnemyPlan(enemy.borrow().flight)),
+            mover_plans: movers
                 .iter()
-                .map(|mover| self.course(mover, node))
+                .map(|mover| self.mover_plan(mover, node))
                 .collect(),
             boat: boat.map(|boat| SteeredBoat::state_of(&boat).borrow().handling),
-            squad: node.clone().try_cast().ok().as_ref().map(squad),
-            gun: Gun::read(node, self),
+            formation_plan: node.clone().try_cast().ok().as_ref().map(formation_plan),
+            emitter_plan: EmitterPlan::read(node, self),
         }
     }
 }
@@ -199,7 +199,7 @@ fn carried_by(node: &Gd<CanvasItem>) -> Option<Gd<CanvasItem>> {
     parent?.try_cast().ok()
 }
 
-fn squad(node: &Gd<Formation2D>) -> Squad {
+fn formation_plan(node: &Gd<Formation2D>) -> FormationPlan {
     let shared = Formation2D::state_of(node);
     let state = shared.borrow();
     let children: Vec<_> = members_of(node.upcast_ref())
@@ -207,7 +207,7 @@ fn squad(node: &Gd<Formation2D>) -> Squad {
         .map(|member| (member.instance_id(), member.get_transform().glam()))
         .collect();
     let spawns = state.roster.scene.is_some() || children.is_empty();
-    Squad {
+    FormationPlan {
         layout: state.formation.layout,
         angle: state.formation.angle,
         spin: state.formation.spin,
@@ -225,6 +225,6 @@ impl Plan {
 
     /// Whether the node moves by itself, and does not just ride along.
     pub fn is_driven(&self) -> bool {
-        self.flight.is_some() || !self.courses.is_empty()
+        self.flight.is_some() || !self.mover_plans.is_empty()
     }
 }

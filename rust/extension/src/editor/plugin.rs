@@ -6,11 +6,11 @@ use godot::classes::{Control, EditorInterface, EditorPlugin, IEditorPlugin, Inpu
 
 use super::drag::Handles;
 use super::ghosts::GhostLayer;
-use super::rehearsal::RATE;
-use super::settings::Settings;
-use super::stage::Stage;
+use super::preview_sim::RATE;
+use super::previews::ScenePreviews;
+use super::settings::PreviewSettings;
 use super::{handles, paths};
-use crate::support::prelude::*;
+use crate::runtime::prelude::*;
 
 /// Seconds between looks at the scene, and between pictures of the ghosts.
 const INTERVAL: f64 = 1.0 / 30.0;
@@ -19,9 +19,9 @@ const INTERVAL: f64 = 1.0 / 30.0;
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct ArcadeMotionEditor {
-    stage: Stage,
+    previews: ScenePreviews,
     handles: Handles,
-    settings: Settings,
+    settings: PreviewSettings,
     /// From the first time that the 2D editor is drawn.
     overlay: Option<(Gd<Control>, GhostLayer)>,
     tree_changed: bool,
@@ -48,7 +48,7 @@ fn selected_nodes() -> Vec<Gd<Node>> {
 #[godot_api]
 impl IEditorPlugin for ArcadeMotionEditor {
     fn enter_tree(&mut self) {
-        Settings::register();
+        PreviewSettings::register();
         self.base_mut().set_force_draw_over_forwarding_enabled();
         self.tree_changed = true;
         // Methods and not closures, which would dangle once the library is reloaded.
@@ -66,7 +66,7 @@ impl IEditorPlugin for ArcadeMotionEditor {
 
     // Nothing of this library may stay behind in the engine, as it may be about to be reloaded.
     fn exit_tree(&mut self) {
-        (self.overlay, self.stage, self.handles) = Default::default();
+        (self.overlay, self.previews, self.handles) = Default::default();
     }
 
     fn process(&mut self, delta: f64) {
@@ -80,7 +80,7 @@ impl IEditorPlugin for ArcadeMotionEditor {
         }
         self.next_look = self.clock + INTERVAL * 0.9;
         self.look();
-        if self.stage.revision == self.drawn_revision {
+        if self.previews.revision == self.drawn_revision {
             self.draw_ghosts(false);
         } else {
             self.base().update_overlays();
@@ -96,11 +96,11 @@ impl IEditorPlugin for ArcadeMotionEditor {
         let Some(mut overlay) = overlay else { return };
         self.overlay
             .get_or_insert_with(|| (overlay.clone(), GhostLayer::under(&overlay)));
-        if self.tree_changed || self.stage.revision == self.drawn_revision {
+        if self.tree_changed || self.previews.revision == self.drawn_revision {
             self.look();
         }
-        self.drawn_revision = self.stage.revision;
-        paths::draw(&mut overlay, &self.stage, ui_scale());
+        self.drawn_revision = self.previews.revision;
+        paths::draw(&mut overlay, &self.previews, ui_scale());
         self.place_handles();
         self.handles.draw(&mut overlay, ui_scale());
         self.draw_ghosts(true);
@@ -148,7 +148,7 @@ impl ArcadeMotionEditor {
     /// For tests: the global positions that are drawn for `node`, sixty a second.
     #[func]
     fn _get_path_of(&self, node: Gd<Node>) -> PackedVector2Array {
-        self.stage
+        self.previews
             .path_of(node.instance_id())
             .into_iter()
             .map(ToEngine::engine)
@@ -158,13 +158,13 @@ impl ArcadeMotionEditor {
     /// For tests: the paths that are drawn for the first volley of `emitter`.
     #[func]
     fn _get_trails_of(&self, emitter: Gd<Node2D>) -> Array<PackedVector2Array> {
-        let actor = self
-            .stage
-            .actors
+        let previewed = self
+            .previews
+            .nodes
             .iter()
-            .find(|actor| actor.node.instance_id_unchecked() == emitter.instance_id());
-        let trails = actor
-            .and_then(|actor| actor.preview.as_ref())
+            .find(|previewed| previewed.node.instance_id_unchecked() == emitter.instance_id());
+        let trails = previewed
+            .and_then(|previewed| previewed.preview.as_ref())
             .into_iter()
             .flat_map(|preview| &preview.trails);
         trails
@@ -189,7 +189,7 @@ impl ArcadeMotionEditor {
             view.set("overlay", overlay);
             view.set("ghosts", ghosts.count as i64);
         }
-        view.set("revision", self.stage.revision as i64);
+        view.set("revision", self.previews.revision as i64);
         view
     }
 }
@@ -197,8 +197,8 @@ impl ArcadeMotionEditor {
 impl ArcadeMotionEditor {
     /// Brings the previews up to date with the scene.
     fn look(&mut self) {
-        let settings = Settings::read().unwrap_or_default();
-        self.stage.revision +=
+        let settings = PreviewSettings::read().unwrap_or_default();
+        self.previews.revision +=
             u64::from(std::mem::replace(&mut self.settings, settings) != settings);
         if std::mem::take(&mut self.tree_changed) {
             let root = EditorInterface::singleton().get_edited_scene_root();
@@ -207,25 +207,25 @@ impl ArcadeMotionEditor {
             if std::mem::replace(&mut self.scene, scene) != scene {
                 (self.clock, self.next_look) = (0.0, 0.0);
             }
-            self.stage.survey(root);
+            self.previews.survey(root);
         }
         if std::mem::take(&mut self.was_edited) {
-            self.stage.note_edit();
+            self.previews.note_edit();
         }
         let selection: HashSet<_> = selected_nodes().iter().map(Gd::instance_id).collect();
-        self.stage.refresh(settings, &selection);
+        self.previews.refresh(settings, &selection);
     }
 
     fn place_handles(&mut self) {
         let all = &mut self.handles.all;
         all.clear();
-        for actor in self
-            .stage
-            .actors
+        for previewed in self
+            .previews
+            .nodes
             .iter()
-            .filter(|actor| actor.is_selected && actor.is_shown)
+            .filter(|previewed| previewed.is_selected && previewed.is_shown)
         {
-            handles::of_actor(actor, ui_scale(), all);
+            handles::of_actor(previewed, ui_scale(), all);
         }
         for node in selected_nodes()
             .into_iter()
@@ -239,17 +239,22 @@ impl ArcadeMotionEditor {
 
     /// Ghosts that stand still are drawn only with a changed view, so that the editor can idle.
     fn draw_ghosts(&mut self, view_changed: bool) {
-        let Settings {
+        let PreviewSettings {
             has_ghosts, steps, ..
         } = self.settings;
-        let is_due = view_changed || has_ghosts && self.stage.is_lively();
+        let is_due = view_changed || has_ghosts && self.previews.is_lively();
         if let Some((overlay, ghosts)) = self.overlay.as_mut().filter(|_| is_due) {
             let step = if has_ghosts {
                 (self.clock * RATE) as usize % (steps + 1)
             } else {
                 0
             };
-            ghosts.draw(&mut self.stage, step, overlay.get_size().glam(), ui_scale());
+            ghosts.draw(
+                &mut self.previews,
+                step,
+                overlay.get_size().glam(),
+                ui_scale(),
+            );
         }
     }
 }

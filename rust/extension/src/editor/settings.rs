@@ -3,19 +3,19 @@
 use godot::classes::{EditorInterface, EditorSettings};
 use godot::register::info::PropertyHint;
 
-use super::rehearsal::RATE;
-use crate::support::prelude::*;
+use super::preview_sim::RATE;
+use crate::runtime::prelude::*;
 
 const PREVIEWS: &str = "editors/arcade_motion/previews";
 const SECONDS: &str = "editors/arcade_motion/preview_seconds";
 const GHOSTS: &str = "editors/arcade_motion/moving_ghosts";
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Settings {
+pub struct PreviewSettings {
     pub shows_selected: bool,
     pub shows_others: bool,
     pub has_ghosts: bool,
-    /// How many steps a rehearsal takes.
+    /// How many steps a simulation takes.
     pub steps: usize,
 }
 
@@ -23,7 +23,7 @@ fn store() -> Option<Gd<EditorSettings>> {
     EditorInterface::singleton().get_editor_settings()
 }
 
-impl Settings {
+impl PreviewSettings {
     pub fn register() {
         let Some(mut store) = store() else { return };
         let entries = [

@@ -14,10 +14,10 @@ use super::key;
 use super::owner::owner_of;
 use super::shapes::{PhysicsObject, one_way_direction, read_shape};
 use super::subscription::Subscription;
-use crate::enemy::{self, Enemy};
-use crate::support::convert::ToGlam;
-use crate::support::direct;
-use crate::support::shared::Shared;
+use crate::nodes::enemy::{self, Enemy};
+use crate::runtime::convert::ToGlam;
+use crate::runtime::direct;
+use crate::runtime::shared::Shared;
 
 /// What one update of a world goes by.
 pub(super) struct Update<'a> {

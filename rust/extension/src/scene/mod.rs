@@ -13,7 +13,7 @@ pub mod world;
 
 use godot::prelude::*;
 
-use crate::support::convert::id_of;
+use crate::runtime::convert::id_of;
 
 /// Core's id for an object, which need not be alive.
 fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {

@@ -6,8 +6,8 @@ use godot::classes::{Area2D, CharacterBody2D, CollisionObject2D, RigidBody2D};
 use godot::prelude::*;
 
 use super::key;
-use crate::enemy::{EnemyOrbital, EnemyWave};
-use crate::formation::Formation2D;
+use crate::nodes::enemy::{EnemyOrbital, EnemyWave};
+use crate::nodes::formation::Formation2D;
 
 /// From the parent up.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {

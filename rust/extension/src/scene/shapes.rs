@@ -8,8 +8,8 @@ use godot::classes::physics_server_2d::{BodyState, ShapeType};
 use godot::classes::{Area2D, ClassDb, CollisionObject2D};
 use godot::prelude::*;
 
-use crate::support::convert::ToGlam;
-use crate::support::direct::{self, physics};
+use crate::runtime::convert::ToGlam;
+use crate::runtime::direct::{self, physics};
 
 /// The geometry behind a shape's RID. Separation rays, custom shapes and empty polygons have none.
 pub fn read_shape(shape: Rid) -> Option<Shape> {

@@ -19,11 +19,11 @@ use super::index::{self, ColliderChanges};
 use super::shapes::PhysicsObject;
 use super::subscription::Subscription;
 use super::tiles::{Objects, TileMaps};
-use crate::enemy::Enemy;
-use crate::support::convert::{ToGlam, any_thread_callable};
-use crate::support::shared::Shared;
-use crate::ticker::Frame;
-use crate::ticker::LastPass;
+use crate::nodes::enemy::Enemy;
+use crate::runtime::convert::{ToGlam, any_thread_callable};
+use crate::runtime::shared::Shared;
+use crate::runtime::ticker::Frame;
+use crate::runtime::ticker::LastPass;
 
 /// A world whose last user is gone is dropped after this many physics ticks without another.
 const TICKS_UNUSED: u32 = 300;

@@ -10,10 +10,10 @@ use godot::prelude::*;
 
 use super::area::{Area, Searched};
 use super::one_way::is_one_way;
+use crate::runtime::convert::ToGlam;
+use crate::runtime::direct;
 use crate::scene::key;
 use crate::scene::shapes::PhysicsObject;
-use crate::support::convert::ToGlam;
-use crate::support::direct;
 
 /// Cells along the side of a block, before that is rounded up to whole physics quadrants.
 pub(super) const BLOCK_CELLS: i32 = 16;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::{Geometry2D, TileMapLayer};
 use godot::prelude::*;
 
-use crate::support::convert::ToEngine;
+use crate::runtime::convert::ToEngine;
 
 /// Asks the tile at a point, in the layer's coordinates, that is inside a body on these `layers`.
 pub(super) fn is_one_way(map: &Gd<TileMapLayer>, layers: u32, inside: Vec2) -> bool {

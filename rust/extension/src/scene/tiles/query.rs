@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::support::convert::ToEngine;
+use crate::runtime::convert::ToEngine;
 
 /// A query looks at no more shapes than this, of any kind and on any layer, and does not say so.
 pub(super) const MOST_SHAPES: usize = 2048;

@@ -1,0 +1,237 @@
+//! Pairs of shapes that are near enough to be worth testing.
+
+use std::borrow::Cow;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::form::Gap;
+use super::manifold::{Frame, Manifold, Yield};
+use super::state::State;
+use super::{Aabb, Body, BoundingVolume, Ccd, Form, Part, Role, World};
+use crate::predict::material::contact_bias;
+
+/// What the second shape of a pair belongs to. The first always belongs to a rigid body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Partner {
+    Fixed,
+    Rigid,
+    Area,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pair {
+    pub parts: [usize; 2],
+    pub bodies: [usize; 2],
+    pub partner: Partner,
+    /// The second part's forms that are in range, which for a long outline are very few.
+    pub forms: SmallVec<u32, 4>,
+    pub manifold: Manifold,
+    pub overlaps: bool,
+    /// Whether they met from the open side of a one-way shape, and so ignore each other.
+    pub passing: bool,
+    /// The last tick in which they pressed on each other.
+    pub last_press: Option<usize>,
+}
+
+impl Pair {
+    /// The pair of two parts, unless their bodies ignore each other.
+    pub fn new(world: &World, parts: [usize; 2]) -> Option<Self> {
+        let [first, second] = parts.map(|part| &world.parts[part]);
+        let (a, b) = (&world.bodies[first.body], &world.bodies[second.body]);
+        let give = |body: &Body, other| match body.dynamics() {
+            Some(dynamics) if body.is_stopped_by(other) => Yield {
+                inverse_mass: dynamics.mass.recip(),
+                inverse_inertia: dynamics.inverse_inertia,
+            },
+            _ => Yield::default(),
+        };
+        let mut manifold = Manifold::default();
+        manifold.yields = [give(a, b), give(b, a)];
+        manifold.material = a.material.against(b.material);
+        manifold.bias = contact_bias([first.bias, second.bias], world.solver.bias);
+        let (partner, interacts) = match b.role {
+            Role::Area(_) => (Partner::Area, b.mask & a.layer != 0),
+            // Even an exception keeps two rigid bodies awake together.
+            Role::Rigid(_) => (
+                Partner::Rigid,
+                a.mask & b.layer != 0 || b.mask & a.layer != 0,
+            ),
+            Role::Fixed | Role::Ball => (Partner::Fixed, a.is_stopped_by(b)),
+        };
+        interacts.then(|| Self {
+            parts,
+            bodies: [first.body, second.body],
+            partner,
+            forms: SmallVec::new(),
+            manifold,
+            overlaps: false,
+            passing: false,
+            last_press: None,
+        })
+    }
+
+    /// Notes which of the second part's forms touch `range`.
+    pub fn cull(&mut self, world: &World, range: &Aabb, reversed: bool) {
+        let forms = &world.parts[self.parts[1]].forms;
+        let keeps_all = self.partner == Partner::Rigid || forms.len() == 1;
+        let near = |&index: &u32| keeps_all || forms[index as usize].bounds().intersects(range);
+        self.forms.clear();
+        self.forms.extend((0..forms.len() as u32).filter(near));
+        if reversed {
+            self.forms.reverse();
+        }
+    }
+
+    /// Whether either body is stopped by the other.
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.manifold
+            .yields
+            .iter()
+            .any(|side| side.inverse_mass > 0.0)
+    }
+
+    /// Whether the two could overlap at all, by their boxes.
+    #[inline]
+    pub fn is_close(&self, world: &World, states: &[State]) -> bool {
+        let other = match self.partner {
+            Partner::Rigid => states[self.bodies[1]].bounds(),
+            _ => world.parts[self.parts[1]].bounds,
+        };
+        states[self.bodies[0]].bounds().intersects(&other)
+    }
+
+    /// Where the two bodies stand.
+    pub fn frame(&self, states: &mut [State]) -> Frame {
+        let [a, b] = self.bodies;
+        Frame {
+            facings: [states[a].facing(), states[b].facing()],
+            offset: states[b].position - states[a].position,
+        }
+    }
+
+    /// Gives `visit` each two forms with their gap. The forms are in the world's coordinates.
+    #[inline]
+    pub fn each_gap(
+        &self,
+        world: &World,
+        states: &mut [State],
+        mut visit: impl FnMut(&Form, &Form, Gap),
+    ) {
+        let mut place = |form: &Form, body: usize| match *form {
+            Form::Disc {
+                centre: Vec2::ZERO,
+                radius,
+            } => Form::Disc {
+                centre: states[body].position,
+                radius,
+            },
+            _ => form.placed(states[body].facing(), states[body].position),
+        };
+        for form in &world.parts[self.parts[0]].forms {
+            let form = place(form, self.bodies[0]);
+            for &index in &self.forms {
+                let other = &world.parts[self.parts[1]].forms[index as usize];
+                let other = match self.partner {
+                    Partner::Rigid => Cow::Owned(place(other, self.bodies[1])),
+                    _ => Cow::Borrowed(other),
+                };
+                visit(&form, &other, form.gap(&other));
+            }
+        }
+    }
+
+    /// Whether the two shapes overlap.
+    pub fn test_overlap(&self, world: &World, states: &mut [State]) -> bool {
+        let mut overlaps = false;
+        if self.is_close(world, states) {
+            self.each_gap(world, states, |_, _, gap| overlaps |= gap.width <= 0.0);
+        }
+        overlaps
+    }
+
+    /// Finds this tick's contacts. Returns where the bodies stand if there are any to resolve.
+    /// `blur` shifts each contact sideways by that share of the second shape's size.
+    pub fn collide(&mut self, world: &World, states: &mut [State], blur: f32) -> Option<Frame> {
+        let mut found: SmallVec<(Vec2, Vec2), 2> = SmallVec::new();
+        if self.is_close(world, states) {
+            // Measured from the first body, as small numbers keep the normal precise.
+            let origin = states[self.bodies[0]].position;
+            self.each_gap(world, states, |a, b, gap| {
+                if gap.width <= 0.0 {
+                    let (a, b) = (a.placed(Vec2::X, -origin), b.placed(Vec2::X, -origin));
+                    a.touch_points(&b, gap.axis, |on_a, on_b| found.push((on_a, on_b)));
+                }
+            });
+        }
+        let overlapped = std::mem::replace(&mut self.overlaps, !found.is_empty());
+        if !self.overlaps {
+            self.passing = false;
+            self.manifold.clear();
+            return None;
+        }
+        let frame = self.frame(states);
+        self.manifold.age(&frame, &world.solver);
+        let size = world.parts[self.parts[1]]
+            .bounds
+            .extents()
+            .max_element()
+            .min(2000.0);
+        for (on_a, on_b) in found {
+            let slip = (on_a - on_b).perp().normalize_or_zero() * (blur * size);
+            self.manifold.add(on_a, on_b + slip, &frame, &world.solver);
+        }
+        if !overlapped {
+            let [mine, theirs] = self.parts.map(|part| world.parts[part].one_way);
+            let their_facing = if self.partner == Partner::Rigid {
+                frame.facings[1]
+            } else {
+                Vec2::X
+            };
+            let stops = [
+                mine.map(|way| -frame.facings[0].rotate(way)),
+                theirs.map(|way| their_facing.rotate(way)),
+            ];
+            self.passing = stops
+                .into_iter()
+                .flatten()
+                .any(|way| !self.manifold.presses_along(way));
+        }
+        (!self.passing).then_some(frame)
+    }
+
+    /// How far apart the padded boxes of two rigid bodies are. Where those overlap, the engine
+    /// wakes the bodies together, and so a sleeping ball may wake before it is hit.
+    pub fn padded_gap(&self, world: &World, states: &mut [State]) -> f32 {
+        let [a, b] = [0, 1].map(|side| {
+            padded_box(
+                &world.parts[self.parts[side]],
+                &mut states[self.bodies[side]],
+                world.step,
+            )
+        });
+        ((a.center() - b.center()).abs() - a.half_extents() - b.half_extents()).max_element()
+    }
+}
+
+/// The engine boxes a shape's own turned box, even for a circle, and pads that by a twentieth of
+/// the mean side of the padded box from the tick before. With CCD it sweeps the box instead.
+fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
+    let half = part.bounds.half_extents();
+    let turned = |facing: Vec2| facing.abs() * half.x + facing.perp().abs() * half.y;
+    let facing = state.facing();
+    let centre = state.position + facing.rotate(part.bounds.center());
+    if state.ccd != Ccd::Off {
+        let here = Aabb::from_half_extents(centre, turned(facing));
+        return here.merged(&here.translated(state.velocity.linear * step));
+    }
+    let last_turn = state.previous.angular * step;
+    let last_facing = if last_turn.abs() < 0.01 {
+        facing
+    } else {
+        Vec2::from_angle(state.angle - last_turn)
+    };
+    let padding = turned(last_facing).element_sum() / 18.0;
+    Aabb::from_half_extents(centre, turned(facing) + padding)
+}

@@ -1,0 +1,344 @@
+//! The copy of the scene that a prediction works on.
+
+use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
+
+use super::{Aabb, BoundingVolume, Form, Way};
+use crate::collision::Shape;
+use crate::predict::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule, SpaceField};
+
+/// Where a [`World`] gets the rest of the scene from.
+pub trait Scenery {
+    /// Adds to `world` all that it lacks of what `region` touches.
+    fn survey(&mut self, region: Aabb, world: &mut World);
+
+    /// Whether the world has all of it already.
+    fn is_complete(&self) -> bool;
+
+    /// As [`Self::survey`], for what the disc touches on its `way`.
+    fn survey_way(&mut self, way: &Way, world: &mut World) {
+        self.survey(way.bounds(), world);
+    }
+
+    /// May add what is likely to come first on `way`, so that less of it needs a survey.
+    fn foresee(&mut self, _way: &Way, _world: &mut World) {}
+}
+
+/// The scenery of a world that already holds everything.
+pub struct Complete;
+
+impl Scenery for Complete {
+    fn survey(&mut self, _: Aabb, _: &mut World) {}
+
+    fn is_complete(&self) -> bool {
+        true
+    }
+}
+
+/// The settings of the engine's contact solver.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solver {
+    /// Passes over the contacts in each tick.
+    pub iterations: u32,
+    /// The share of an overlap that is pushed out in one tick.
+    pub bias: f32,
+    /// The overlap that is left alone, in pixels.
+    pub slop: f32,
+    /// A new contact this near an old one takes over its impulses, in pixels.
+    pub recycle_radius: f32,
+    /// A contact whose two points drift this far apart is dropped, in pixels.
+    pub max_separation: f32,
+}
+
+/// What a rigid body went through before now, as far as its next tick depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum History {
+    /// It has never been stepped, so no area knows of it yet.
+    #[default]
+    Fresh,
+    /// It has been held still. Areas may know of it, but it has no contacts.
+    Frozen,
+    /// It was stepped under this gravity, with its own scale applied.
+    Stepped(Vec2),
+}
+
+/// Continuous collision detection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ccd {
+    /// There is none.
+    #[default]
+    Off,
+    /// The engine slows the body ahead of a fast hit, which is not modelled.
+    Ray,
+    /// In 2D this changes only which sleepers the body wakes.
+    Shape,
+}
+
+/// What moves a rigid body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dynamics {
+    /// In kilograms, above zero.
+    pub mass: f32,
+    /// Zero if it can't turn.
+    pub inverse_inertia: f32,
+    /// In its own coordinates.
+    pub centre_of_mass: Vec2,
+    /// Multiplies gravity.
+    pub gravity_scale: f32,
+    /// Its own linear damp.
+    pub linear_damp: BodyDamp,
+    /// Its own angular damp.
+    pub angular_damp: BodyDamp,
+    /// Its constant force.
+    pub force: Vec2,
+    /// Its constant torque.
+    pub torque: f32,
+    /// Whether it may fall asleep.
+    pub can_sleep: bool,
+    /// Whether it is asleep now.
+    pub asleep: bool,
+    /// Its continuous collision detection.
+    pub ccd: Ccd,
+    /// What came before.
+    pub history: History,
+}
+
+impl Default for Dynamics {
+    fn default() -> Self {
+        Self {
+            mass: 1.0,
+            inverse_inertia: 0.0,
+            centre_of_mass: Vec2::ZERO,
+            gravity_scale: 1.0,
+            linear_damp: BodyDamp::default(),
+            angular_damp: BodyDamp::default(),
+            force: Vec2::ZERO,
+            torque: 0.0,
+            can_sleep: true,
+            asleep: false,
+            ccd: Ccd::Off,
+            history: History::Fresh,
+        }
+    }
+}
+
+impl Dynamics {
+    /// `field` with the body's own gravity scale and damp applied.
+    pub fn felt(&self, field: Field<Vec2>) -> Field<Vec2> {
+        field.felt(self.gravity_scale, self.linear_damp, self.angular_damp)
+    }
+
+    /// Its free flight under the field that it has `felt`.
+    pub fn flight(&self, felt: Field<Vec2>, step: f32) -> Flight<Vec2> {
+        // In the engine's order, so that rounding agrees too.
+        let acceleration = (felt.gravity * self.mass + self.force) * self.mass.recip();
+        Flight {
+            acceleration,
+            damp: felt.linear_damp,
+            step,
+        }
+    }
+}
+
+/// What kind of thing a [`Body`] is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    /// It stays where it is. Its velocity and spin are those of its surface, as on a conveyor.
+    #[default]
+    Fixed,
+    /// It stays where it is, but is loose: a ball for [`guide`](super::guide).
+    Ball,
+    /// The engine moves it.
+    Rigid(Dynamics),
+    /// It changes gravity and damp for the bodies in it.
+    Area(AreaEffect<Vec2>),
+}
+
+/// A body or an area.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Body {
+    /// The caller's id for it.
+    pub id: u64,
+    /// What kind of thing it is.
+    pub role: Role,
+    /// Its origin.
+    pub position: Vec2,
+    /// Its rotation.
+    pub angle: f32,
+    /// In px/s.
+    pub velocity: Vec2,
+    /// In rad/s.
+    pub spin: f32,
+    /// Its surface.
+    pub material: Material,
+    /// The layers that it is on.
+    pub layer: u32,
+    /// The layers that it is stopped by or, for an area, acts on.
+    pub mask: u32,
+    /// The ids of bodies that it passes through.
+    pub exceptions: Vec<u64>,
+    /// Whether something that is not modelled moves it or decides how it collides. Then nothing
+    /// is certain within the distance that it could have covered.
+    pub erratic: bool,
+}
+
+impl Body {
+    /// Its dynamics, if it is rigid.
+    #[inline]
+    pub fn dynamics(&self) -> Option<&Dynamics> {
+        match &self.role {
+            Role::Rigid(dynamics) => Some(dynamics),
+            _ => None,
+        }
+    }
+
+    /// The most speed that any of its points within `bounds` has.
+    pub(super) fn speed_within(&self, bounds: &Aabb) -> f32 {
+        let arm = (bounds.center() - self.position).length() + bounds.half_extents().length();
+        self.velocity.length() + self.spin.abs() * arm
+    }
+
+    /// Whether `other` is in its way, or is an area that acts on it.
+    pub(super) fn is_affected_by(&self, other: &Self) -> bool {
+        match other.role {
+            Role::Area(_) => other.mask & self.layer != 0,
+            _ => self.is_stopped_by(other),
+        }
+    }
+
+    /// Whether `other` is in its way.
+    pub(super) fn is_stopped_by(&self, other: &Self) -> bool {
+        self.mask & other.layer != 0
+            && !matches!(other.role, Role::Area(_))
+            && !self.exceptions.contains(&other.id)
+            && !other.exceptions.contains(&self.id)
+    }
+}
+
+/// One shape of a [`Body`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// The index of its body in [`World::bodies`].
+    pub body: usize,
+    /// In the body's own coordinates if that is rigid, else in the world's.
+    pub forms: SmallVec<Form, 1>,
+    /// The box round `forms`.
+    pub bounds: Aabb,
+    /// If it is one-way, the direction of the bodies that it stops.
+    pub one_way: Option<Vec2>,
+    /// Its own [`Solver::bias`], or zero.
+    pub bias: f32,
+    /// Whether it is a round shape stretched out of round, which is not modelled.
+    pub distorted: bool,
+}
+
+impl Part {
+    /// `shape` under `transform`, as a two-way part of the body at index `body`.
+    pub fn new(body: usize, shape: &Shape, transform: Affine2) -> Self {
+        let forms = Form::pieces(shape, transform);
+        let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        let tolerance = 1e-4 * x.length_squared();
+        let is_skewed = x.dot(y).abs() > tolerance;
+        let is_stretched = (x.length_squared() - y.length_squared()).abs() > tolerance;
+        Self {
+            body,
+            bounds: forms
+                .iter()
+                .fold(Aabb::new_invalid(), |all, form| all.merged(&form.bounds())),
+            forms,
+            one_way: None,
+            bias: 0.0,
+            distorted: match shape {
+                Shape::Circle { .. } | Shape::Capsule { .. } => is_skewed || is_stretched,
+                Shape::Rectangle { .. } => is_skewed,
+                _ => false,
+            },
+        }
+    }
+}
+
+/// The centre of mass and the inertia per kilogram that the engine gives a body of these shapes,
+/// unless the user has set the centre to `custom_centre`. The engine itself works them out only
+/// at the body's next step.
+pub fn mass_distribution(shapes: &[(Shape, Affine2)], custom_centre: Option<Vec2>) -> (Vec2, f32) {
+    let measure = |(shape, transform): &(Shape, Affine2)| {
+        let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        let size = Part::new(0, shape, Affine2::IDENTITY).bounds.extents();
+        let turned = x.abs() * size.x + y.abs() * size.y;
+        let spread = (size * Vec2::new(x.length(), y.length())).length_squared();
+        let share = if matches!(shape, Shape::Circle { .. }) {
+            16.0
+        } else {
+            12.0
+        };
+        (turned.x * turned.y, transform.translation, spread / share)
+    };
+    let measures: SmallVec<_, 2> = shapes.iter().map(measure).collect();
+    let total: f32 = measures.iter().map(|&(area, ..)| area).sum();
+    let weighted = || {
+        measures
+            .iter()
+            .filter(|m| m.0 > 0.0)
+            .map(|&(area, at, own)| (area / total, at, own))
+    };
+    let centre =
+        custom_centre.unwrap_or_else(|| weighted().map(|(weight, at, _)| at * weight).sum());
+    let inertia = weighted().map(|(weight, at, own)| weight * (own + at.distance_squared(centre)));
+    (centre, inertia.sum())
+}
+
+/// The bodies near a shot, and the rules that they move by.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    /// Length of a tick in seconds.
+    pub step: f32,
+    /// Gravity and damp outside every area.
+    pub field: SpaceField<Vec2>,
+    /// When bodies sleep.
+    pub sleep: SleepRule,
+    /// How contacts are resolved.
+    pub solver: Solver,
+    /// The first is the one that is shot.
+    pub bodies: Vec<Body>,
+    /// Their shapes. A rigid body's are all added together with it.
+    pub parts: Vec<Part>,
+}
+
+impl Default for World {
+    /// An empty world with the settings of a new Godot project.
+    fn default() -> Self {
+        Self {
+            step: 1.0 / 60.0,
+            field: SpaceField::uniform(Vec2::new(0.0, 980.0), 0.1, 1.0),
+            sleep: SleepRule {
+                linear: 2.0,
+                angular: 8f32.to_radians(),
+                time: 0.5,
+            },
+            solver: Solver {
+                iterations: 16,
+                bias: 0.8,
+                slop: 0.3,
+                recycle_radius: 1.0,
+                max_separation: 1.5,
+            },
+            bodies: Vec::new(),
+            parts: Vec::new(),
+        }
+    }
+}
+
+impl World {
+    /// The parts of the body at index `body`.
+    pub(super) fn parts_of(&self, body: usize) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(move |part| part.body == body)
+    }
+
+    /// The distance from the origin of a rigid body to its furthest point.
+    pub fn reach(&self, body: usize) -> f32 {
+        self.parts_of(body)
+            .flat_map(|part| &part.forms)
+            .map(Form::reach)
+            .fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,120 @@
+//! `EnemyWave` and `EnemyOrbital`, and the health that they share.
+
+mod flash;
+mod orbital;
+mod state;
+mod wave;
+
+pub use flash::shut_down;
+pub use orbital::EnemyOrbital;
+pub use state::{Enemy, take_damage};
+pub use wave::EnemyWave;
+
+use crate::runtime::prelude::*;
+
+const HIT_POINTS: std::ops::RangeInclusive<i64> = 0..=1_000_000_000;
+
+/// The state of `node`, if it is one of our enemies.
+pub fn state_of(node: &Gd<Node>) -> Option<Shared<Enemy>> {
+    match node.clone().try_cast::<EnemyWave>() {
+        Ok(wave) => Some(EnemyWave::state_of(&wave)),
+        Err(node) => node.try_cast().ok().as_ref().map(EnemyOrbital::state_of),
+    }
+}
+
+/// A `node_class!` with the health properties, methods and signals. Rust classes can't inherit.
+macro_rules! enemy_class {
+    (
+        $(#[$($attribute:tt)*])*
+        pub struct $class:ident { flight: $flight:expr }
+        properties { $($properties:tt)* }
+        $(computed { $($computed:tt)* } api { $($api:tt)* })?
+    ) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            pub struct $class(Area2D) { state: Enemy }
+            properties {
+                $($properties)*
+                /// Where the enemy is (x and y) and for how many seconds it has moved (z). A copy that is made
+                /// with [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
+                #[export(storage)]
+                progress: Vector3 => progress, within limits::SIGNED;
+                /// Hit points. Each projectile costs one, and at zero the enemy dies.
+                #[export_group(name = "Health")]
+                #[export(range = (1.0, 100.0, 1.0, or_greater))]
+                hp: i64 => health.hp, within super::HIT_POINTS;
+                /// An [Area2D] in this group that touches the enemy hurts it and is freed. If this
+                /// is empty, any area on the collision mask does, except other enemies.
+                #[export]
+                projectile_group: StringName => projectile_group;
+                /// How long the enemy flashes white after the last hit. A sprite whose shader has
+                /// a `flash_active` uniform flashes through that instead. Under steady fire it
+                /// blinks.
+                #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+                flash_time: f32 => health.flash_time, within limits::TIME;
+                /// How hard the enemy falls once it is dying.
+                #[export(range = (0.0, 3000.0, 0.1, or_greater, or_less, suffix = "px/s²"))]
+                fall_gravity: f32 => flight.fall_gravity, within limits::SIGNED;
+                /// How long after dying the enemy is freed.
+                #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+                death_time: f32 => health.death_time, within limits::TIME;
+            }
+            computed {
+                $($($computed)*)?
+                /// How fast the enemy is moving, in global pixels a second. Read-only.
+                #[var(get, no_set)]
+                velocity: Vector2;
+                /// Whether the enemy has died and is falling. Read-only.
+                #[var(get, no_set)]
+                is_dying: bool;
+            }
+            api {
+                /// Sent when a hit has cost `amount` hit points. A handler that gives some back
+                /// saves the enemy from a fatal hit.
+                #[signal]
+                fn damaged(amount: i64);
+
+                /// Sent once, when the enemy starts to fall.
+                #[signal]
+                fn died();
+
+                /// Takes `amount` hit points, flashes, and dies if none are left. Does nothing to
+                /// an enemy that is already dying.
+                #[func(gd_self)]
+                fn take_damage(this: Gd<Self>, amount: i64) {
+                    let subject = concat!(stringify!($class), ".take_damage: amount");
+                    if accepts(subject, &amount, super::HIT_POINTS) {
+                        super::take_damage(&Self::state_of(&this), &mut this.upcast(), amount as u32);
+                    }
+                }
+
+                /// Kills the enemy: it stops colliding, falls, and is freed after
+                /// [member death_time].
+                #[func(gd_self)]
+                fn die(this: Gd<Self>) {
+                    super::state::die(&Self::state_of(&this), &mut this.upcast());
+                }
+
+                #[func]
+                fn get_velocity(&self) -> Vector2 {
+                    self.state.borrow().velocity(&self.base()).engine()
+                }
+
+                #[func]
+                fn get_is_dying(&self) -> bool {
+                    self.state.borrow().health.is_dying()
+                }
+
+                $($($api)*)?
+            }
+        }
+
+        #[godot_api]
+        impl godot::classes::IArea2D for $class {
+            fn init(base: Base<Area2D>) -> Self {
+                Self::with_state(base, Enemy::new($flight))
+            }
+        }
+    };
+}
+use enemy_class;

@@ -1,0 +1,54 @@
+//! What a mover's `MotionAvoid` steers round.
+
+use arcade_motion_core::collision::{Bounds, Filter, WorldObstacles};
+use arcade_motion_core::motion::{Agent, Member, NoObstacles, Program, Step};
+
+use crate::runtime::convert::id_of;
+use crate::runtime::prelude::*;
+use crate::scene::world::{Purpose, SceneWorld, with_world};
+
+/// Pixels a second that steering or an offset may take a mover beyond its own velocity.
+const SLACK: f32 = 4000.0;
+
+/// One step of a mover's motion, in which neither the moved node nor its target is in the way.
+pub struct MoverStep<'a> {
+    pub program: &'a Program,
+    pub agent: &'a mut Agent,
+    pub dt: f64,
+    pub moved: &'a Gd<Node2D>,
+    pub target: Option<InstanceId>,
+}
+
+impl MoverStep<'_> {
+    /// Among the obstacles of the node's world. With no `frame` there are none.
+    #[inline]
+    pub fn take(mut self, frame: Option<&Frame>) -> Step {
+        let (moved, mask) = (self.moved, self.program.obstacle_mask());
+        let step = frame.filter(|_| mask != 0).and_then(|frame| {
+            with_world(moved, frame, Purpose::Avoiding, mask, |world| {
+                self.take_in(world)
+            })
+        });
+        step.unwrap_or_else(|| self.agent.step(self.program, self.dt, &NoObstacles))
+    }
+
+    #[inline(never)]
+    pub fn take_in(&mut self, world: &mut SceneWorld) -> Step {
+        let (mask, lookout) = (self.program.obstacle_mask(), self.program.lookout());
+        if world.has_tiles(mask) {
+            let Member {
+                position, velocity, ..
+            } = self.agent.member;
+            let way = (velocity.length() + SLACK) * self.dt as f32;
+            world.load_tiles(Bounds::between(position, position).grown(lookout + way));
+        }
+        let ignored =
+            [Some(self.moved.instance_id_unchecked()), self.target].map(|id| id.map(id_of));
+        let hint = WorldObstacles::sweep_hint(lookout, 1);
+        let obstacles = WorldObstacles {
+            view: world.collision.prepare_view(Filter::obstacles(mask), hint),
+            is_ignored: &|owner| ignored.contains(&Some(owner)),
+        };
+        self.agent.step(self.program, self.dt, &obstacles)
+    }
+}

@@ -1,0 +1,272 @@
+//! One mover's tick: read the scene, step the motion, move the parent, send the signals.
+
+use arcade_motion_core::motion::{Agent, NoObstacles, Step};
+use glam::Vec2;
+
+use super::driver::{Driver, Move, NEEDS_PARENT, Start};
+use super::flocking::Flocking;
+use super::obstacles::MoverStep;
+use super::target::Targeting;
+use crate::nodes::formation;
+use crate::resources::{Change, MotionRef};
+use crate::runtime::prelude::*;
+use crate::runtime::progress::Progress;
+use crate::runtime::ticker::{self, LastPass};
+
+pub const HELD_BY_FORMATION: &str = "The parent is in a Formation2D, which decides where it goes. \
+    Make this mover a child of the formation, or have it move a child of the member.";
+/// Marks a mover that has given its body a velocity, so that a copy does not take that for its own.
+const HAS_DRIVEN_BODY: &str = "_has_driven_body";
+
+#[derive(Default)]
+pub struct Mover {
+    pub motion: MotionRef,
+    pub agent: Agent,
+    pub real_velocity: Vec2,
+    pub face_velocity: bool,
+    pub forward_angle: f32,
+    pub targeting: Targeting,
+    pub progress: Progress,
+    world: Option<InstanceId>,
+    has_settled: bool,
+    last_pass: LastPass,
+    /// The parent is in a formation, and the user has not been told yet.
+    is_held: bool,
+    last: Step,
+    driver: Option<Driver>,
+    flocking: Flocking,
+}
+
+impl Mover {
+    pub fn angle(&self) -> f32 {
+        if self.agent.member.velocity == Vec2::ZERO {
+            self.agent.member.heading.to_angle()
+        } else {
+            self.agent.member.velocity.to_angle()
+        }
+    }
+
+    pub fn set_course(&mut self, angle: f32, speed: f32) {
+        self.agent.member.heading = Vec2::from_angle(angle);
+        self.agent.member.velocity = self.agent.member.heading * speed;
+    }
+
+    pub fn restart(&mut self) {
+        self.agent.state.fill(0);
+        self.progress = Progress::default();
+        self.last = Step::default();
+    }
+
+    /// Steps the motion. Also returns whether the target has just been lost, and whether the motion
+    /// has gravity. With no `frame` it only places the parent.
+    #[inline]
+    fn step(
+        &mut self,
+        driver: &mut Driver,
+        start: &Start,
+        frame: Option<&Frame>,
+    ) -> (Step, bool, bool) {
+        let (pass, dt) = frame.map_or((None, 0.0), |frame| (Some(frame.number), frame.delta));
+        let (program, change) = self.motion.refresh(pass);
+        let inherited = self.progress.take_inherited(start.local);
+        if change == Change::Restart {
+            if inherited.is_none() {
+                self.progress = Progress::default();
+            }
+            self.agent.start(program);
+            self.last = Step::default();
+        }
+        if frame.is_some_and(|frame| !self.last_pass.is_followed_by(frame)) {
+            self.targeting.forget_track();
+        }
+        let moment = pass.or_else(ticker::moment);
+        let (target, lost) =
+            self.targeting
+                .follow(&driver.parent, start.position, moment, dt as f32);
+        if let Some(frame) = frame {
+            self.flocking
+                .sense(program, &mut self.agent.state, self.world, frame);
+        }
+        let member = &mut self.agent.member;
+        (member.position, member.up, member.target) = (start.position, start.up, target);
+        if let Some(seconds) = inherited.filter(|_| !program.resumes_in_place()) {
+            let mut member = *member;
+            self.last = program.step(&mut member, &mut self.agent.state, seconds, &NoObstacles);
+            driver.inherit_offset(self.last.offset);
+        }
+        let step = MoverStep {
+            program,
+            agent: &mut self.agent,
+            dt: dt * f64::from(start.time_scale),
+            moved: &driver.parent,
+            target: self.targeting.followed,
+        }
+        .take(frame);
+        if frame.is_some() {
+            self.flocking.record(
+                start.position + step.displacement,
+                self.agent.member.velocity,
+            );
+        }
+        self.real_velocity = step.velocity;
+        (
+            step,
+            lost,
+            start.up != Vec2::ZERO && program.falls(start.up),
+        )
+    }
+
+    /// Steps and moves the parent. Returns the step before, this one, and whether the target was lost.
+    #[inline]
+    fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
+        let mut guard = this.borrow_mut();
+        let mover = &mut *guard;
+        let start = mover
+            .driver
+            .as_mut()?
+            .start(frame, &mut mover.agent.member.velocity)?;
+        // Taken out, because moving the parent can run a script that uses the mover.
+        let mut driver = mover.driver.take()?;
+        let (step, lost, falls) = mover.step(&mut driver, &start, frame);
+        let last = mover.last;
+        if frame.is_some() {
+            mover.last = step;
+        }
+        let next = Move {
+            step: &step,
+            frame,
+            forward_angle: mover.face_velocity.then_some(mover.forward_angle),
+            falls,
+        };
+        let stepped = mover.agent.member.velocity;
+        drop(guard);
+
+        let mut velocity = stepped;
+        driver.apply(&start, next, &mut velocity);
+        let mut mover = this.borrow_mut();
+        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
+        mover.progress.advance(driver.position(), dt);
+        if velocity != stepped {
+            mover.agent.member.velocity = velocity;
+        }
+        if this.schedule().is_in_tree() {
+            mover.driver.get_or_insert(driver);
+        }
+        Some((last, step, lost))
+    }
+
+    fn hold(this: &Shared<Self>, frame: &Frame) {
+        let mut mover = this.borrow_mut();
+        let (driver, mut velocity) = (mover.driver.take(), mover.agent.member.velocity);
+        drop(mover);
+        if let Some(mut driver) = driver {
+            driver.hold(frame, &mut velocity);
+            let mut mover = this.borrow_mut();
+            mover.agent.member.velocity = velocity;
+            if this.schedule().is_in_tree() {
+                mover.driver.get_or_insert(driver);
+            }
+        }
+    }
+
+    #[cold]
+    fn warn_of_formation(this: &Shared<Self>, node: &Gd<Node2D>) {
+        this.borrow_mut().is_held = false;
+        let formation = node.get_parent().and_then(|member| member.get_parent());
+        if formation.is_some_and(|formation| formation::first_held_mover(&formation)) {
+            log_warning!("{}: {HELD_BY_FORMATION}", node.get_path());
+        }
+    }
+}
+
+impl Ticked for Mover {
+    type Node = Node2D;
+    const PHASE: Phase = Phase::Movers;
+
+    fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        let last = this.borrow_mut().driver.take();
+        let Some(parent) = node
+            .get_parent()
+            .and_then(|parent| parent.try_cast::<Node2D>().ok())
+        else {
+            return log_warning!("{}: {NEEDS_PARENT}", node.get_path());
+        };
+        let driver = Driver::attach(parent, last);
+        this.schedule().set_moves_physics_body(driver.moves_body());
+        this.borrow_mut().driver = Some(driver);
+    }
+
+    fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        let mut guard = this.borrow_mut();
+        let mover = &mut *guard;
+        let Some(driver) = &mut mover.driver else {
+            return;
+        };
+        let parent = driver.parent.clone();
+        mover.world = node.get_world_2d().map(|world| world.instance_id());
+        mover.is_held = formation::is_member(&parent);
+        driver.tell_heading(mover.agent.member.velocity);
+        let is_first = !std::mem::replace(&mut mover.has_settled, true);
+        if driver.has_velocity() && !node.has_meta(HAS_DRIVEN_BODY) {
+            driver.adopt_first_velocity(&mut mover.agent.member.velocity);
+            node.set_meta(HAS_DRIVEN_BODY, &true.to_variant());
+        } else if is_first {
+            driver.observe();
+        }
+        drop(guard);
+        if this.schedule().is_active() && Self::drive(this, None).is_some() {
+            direct::reset_physics_interpolation(&parent);
+        }
+    }
+
+    fn exiting(this: &Shared<Self>) {
+        let mut mover = this.borrow_mut();
+        if let Some(driver) = &mut mover.driver {
+            driver.detach();
+        }
+        mover.targeting.leave_world();
+    }
+
+    fn ticks_while_inactive(this: &Shared<Self>) -> bool {
+        this.borrow()
+            .driver
+            .as_ref()
+            .is_some_and(Driver::moves_body)
+    }
+
+    fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
+        if frame.delta == 0.0 {
+            return;
+        }
+        if !this.schedule().is_active() {
+            return Self::hold(this, frame);
+        }
+        let Some((last, step, lost)) = Self::drive(this, Some(frame)) else {
+            return;
+        };
+        if this.borrow().is_held && step.displacement != Vec2::ZERO && this.schedule().is_in_tree()
+        {
+            Self::warn_of_formation(this, node);
+        }
+        let mut emit = |signal: &str, arguments: &[Variant]| {
+            if this.schedule().is_in_tree() {
+                node.emit_signal(signal, arguments);
+            }
+        };
+        if lost {
+            emit("target_lost", &[]);
+        }
+        if step.arrived && !last.arrived {
+            emit("arrived", &[]);
+        }
+        if let Some(index) = step
+            .sequence_step
+            .filter(|_| step.sequence_step != last.sequence_step)
+        {
+            emit("step_started", vslice![index]);
+        }
+        if step.finished && !last.finished {
+            emit("finished", &[]);
+        }
+    }
+}

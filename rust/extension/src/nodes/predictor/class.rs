@@ -1,0 +1,309 @@
+//! Declares `ShotPredictor` and `ShotPredictor3D`.
+
+/// The names that a predictor's file needs.
+pub mod prelude {
+    pub use std::rc::Rc;
+
+    pub use godot::init::is_editor_hint;
+
+    pub(in crate::nodes::predictor) use super::predictor_class;
+    pub use crate::nodes::predictor::ball::{Ball, Kind};
+    pub use crate::nodes::predictor::bodies::object_of;
+    pub use crate::nodes::predictor::dimension::Dimension;
+    pub use crate::nodes::predictor::path::ContactKeys;
+    pub(in crate::nodes::predictor) use crate::nodes::predictor::path::path_class;
+    pub use crate::nodes::predictor::shared::{DURATION, Unusable};
+    pub use crate::nodes::predictor::state::PredictorState;
+    pub use crate::runtime::convert::{id_of, pack_vectors};
+    pub use crate::runtime::prelude::*;
+}
+
+/// A `node_class!` with all that the two predictors share. Each block adds the properties whose
+/// type or unit depends on the dimension to one group of the inspector.
+macro_rules! predictor_class {
+    (
+        $(#[$($attribute:tt)*])*
+        pub struct $class:ident($base:ident) {
+            $dimension:ident, $vector:ident, $packed:ident, $path:ident
+        }
+        shot { $($shot:tt)* }
+        drag { $($drag:tt)* }
+        character { $($character:tt)* }
+        guide { $($guide:tt)* }
+        drawing { $($drawing:tt)* }
+        $(api { $($api:tt)* })?
+    ) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            pub struct $class($base) {
+                state: PredictorState<$dimension>,
+                on_change: Self::invalidate
+            }
+            properties {
+                $($shot)*
+                /// How the path is worked out.
+                #[export(enum = (Physics = 0, Geometric = 1, Line = 2))]
+                mode: i64 => settings.mode, then relist_properties;
+                /// How far ahead the path goes, in seconds. At most 30.
+                #[export(range = (0.0, 30.0, 0.01, suffix = "s"))]
+                duration: f32 => settings.duration, within DURATION;
+
+                /// Lets the player pull back with the mouse or a finger, and let go to shoot. A right
+                /// click or [code]ui_cancel[/code] calls the shot off, and so does turning this off.
+                #[export_group(name = "Drag")]
+                #[export]
+                drag_to_aim: bool => aim.is_enabled, then relist_properties;
+                /// The launch speed for each unit of drag, measured in the world.
+                #[export(range = (0.0, 20.0, 0.1, or_greater))]
+                drag_power: f32 => aim.power, within limits::FACTOR;
+                /// Whether letting go launches the body. If not, it only emits [signal aim_released].
+                #[export]
+                launch_on_release: bool => aim.launches;
+                $($drag)*
+
+                /// The share of its speed into a surface that a character body gets back. A rigid body
+                /// uses its physics material instead.
+                #[export_group(name = "Character Body")]
+                #[export(range = (0.0, 1.0, 0.01))]
+                bounce: f32 => settings.ball.bounce, within 0.0..=1.0;
+                /// How much surfaces slow a character body that hits them or rolls on them.
+                #[export(range = (0.0, 1.0, 0.01, or_greater))]
+                friction: f32 => settings.ball.friction, within limits::FACTOR;
+                /// Multiplies the project's gravity for a character body. One whose
+                /// [code]motion_mode[/code] is Floating has none.
+                #[export(range = (-4.0, 4.0, 0.01, or_greater, or_less))]
+                gravity_scale: f32 => settings.ball.gravity_scale, within -1000.0..=1000.0;
+                /// The share of its speed that a character body loses to the air each second.
+                #[export(range = (0.0, 5.0, 0.01, or_greater))]
+                linear_damp: f32 => settings.ball.linear_damp, within limits::FACTOR;
+                $($character)*
+
+                /// How many times the geometric guide is mirrored before it ends at a cushion.
+                #[export_group(name = "Guide")]
+                #[export(range = (0.0, 16.0, 1.0, or_greater))]
+                max_bounces: i64 => settings.guide.max_bounces, within 0..=1000;
+                $($guide)*
+
+                /// When the path is drawn in the game. In the editor it always is.
+                #[export_group(name = "Drawing")]
+                #[export(enum = (Auto = 0, Always = 1, Never = 2))]
+                show_path: i64 => show;
+                /// Dots or a line.
+                #[export(enum = (Dots = 0, Line = 1))]
+                style: i64 => look.style, then relist_properties;
+                /// The colour of the body's path.
+                #[export]
+                color: Color => look.color;
+                /// The colour of the paths of the bodies that it hits.
+                #[export]
+                other_color: Color => look.other_color;
+                $($drawing)*
+            }
+            computed {
+                /// Whether the player is dragging.
+                #[var(get, no_set)]
+                is_aiming: bool;
+                /// Whether the body has been launched and has not yet come to rest.
+                #[var(get, no_set)]
+                is_flying: bool;
+            }
+            api {
+                /// What the engine will really do, with gravity, damp, spin, friction and other balls.
+                #[constant]
+                const MODE_PHYSICS: i64 = 0;
+                /// The textbook pool guide: straight lines mirrored at cushions, a ghost ball, and both
+                /// balls' departure lines.
+                #[constant]
+                const MODE_GEOMETRIC: i64 = 1;
+                /// A straight line that shows direction and power, through everything.
+                #[constant]
+                const MODE_LINE: i64 = 2;
+                /// During a drag if [member drag_to_aim] is on; otherwise whenever the body is not in flight.
+                #[constant]
+                const SHOW_AUTO: i64 = 0;
+                /// All the time, in flight too.
+                #[constant]
+                const SHOW_ALWAYS: i64 = 1;
+                /// Never, for a path that you draw yourself or don't draw.
+                #[constant]
+                const SHOW_NEVER: i64 = 2;
+                /// Evenly spaced dots, or in 3D short cylinders.
+                #[constant]
+                const STYLE_DOTS: i64 = 0;
+                /// An unbroken line.
+                #[constant]
+                const STYLE_LINE: i64 = 1;
+
+                /// The body has been launched with `velocity`.
+                #[signal]
+                fn launched(velocity: $vector);
+                /// A launched body has stopped. Others that it hit may still be moving.
+                #[signal]
+                fn came_to_rest();
+                /// The player has begun a drag.
+                #[signal]
+                fn aim_started();
+                /// The drag has moved, and [member launch_velocity] is now `velocity`.
+                #[signal]
+                fn aim_changed(velocity: $vector);
+                /// The player has let go, aiming at `velocity`. The launch, if any, follows.
+                #[signal]
+                fn aim_released(velocity: $vector);
+                /// The drag has ended without a shot.
+                #[signal]
+                fn aim_canceled();
+
+                #[func]
+                fn get_is_aiming(&self) -> bool {
+                    self.state.borrow().aim.is_held && self.state.can_aim()
+                }
+
+                #[func]
+                fn get_is_flying(&self) -> bool {
+                    self.ball().is_ok_and(|ball| self.state.borrow().is_flying(&ball))
+                }
+
+                $($($api)*)?
+            }
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            /// Where the body would go if it were launched now with `velocity`. This changes nothing, in
+            /// the world or on screen. Without a usable body it warns and gives an empty path.
+            #[func(gd_self)]
+            fn predict(this: Gd<Self>, velocity: $vector) -> Gd<$path> {
+                let state = Self::state_of(&this);
+                let predict = || {
+                    let ball = state.borrow().ball(&this)?;
+                    let forecast = state.predict(&ball, velocity.glam())?;
+                    Ok((forecast.path, id_of(ball.id())))
+                };
+                let (path, body) =
+                    match accepts(concat!(stringify!($class), ".predict: velocity"), &velocity, limits::SIGNED) {
+                        true => Self::or_warn("predict", predict()),
+                        false => (Default::default(), 0),
+                    };
+                let state = state.borrow();
+                let keys = state.contact_keys.get_or_init(Rc::default).clone();
+                $path::of(path, body, state.look.spacing, keys)
+            }
+
+            /// Sets the body off at [member launch_velocity], in just the state that was predicted. A
+            /// rigid body keeps its spin, and is unfrozen. A character body is flown by this node until it
+            /// rests, even if [member body] is changed meanwhile. A body that another body carries, or
+            /// whose parent moves during the flight, has [code]top_level[/code] turned on so that it flies
+            /// free.
+            #[func(gd_self)]
+            fn launch(this: Gd<Self>) {
+                if !is_editor_hint() {
+                    Self::or_warn("launch", Self::state_of(&this).launch(&mut this.upcast()));
+                }
+            }
+
+            /// Stops the body dead and ends its flight, without [signal came_to_rest]. If [method launch]
+            /// turned on its [code]top_level[/code], it follows its parent again.
+            #[func(gd_self)]
+            fn stop(this: Gd<Self>) {
+                if !is_editor_hint() {
+                    Self::state_of(&this).stop(&this.upcast());
+                }
+            }
+
+            /// The launch velocities of length `speed` that take the body through the global `point`,
+            /// under its real gravity, damp and areas: the low shot, then the lob. It is empty if the
+            /// point is out of reach. Obstacles are ignored; check a shot with [method predict].
+            #[func]
+            fn solve(&self, point: $vector, speed: f32) -> $packed {
+                let is_valid = accepts(concat!(stringify!($class), ".solve: point"), &point, limits::SIGNED)
+                    && accepts(concat!(stringify!($class), ".solve: speed"), &speed, limits::SIZE);
+                if is_valid {
+                    self.aim_at("solve", point, $vector::ZERO, speed)
+                } else {
+                    $packed::new()
+                }
+            }
+
+            /// As [method solve], for a target that is at `point` now and moves at a steady `velocity`.
+            #[func]
+            fn solve_moving(&self, point: $vector, velocity: $vector, speed: f32) -> $packed {
+                let is_valid = accepts(concat!(stringify!($class), ".solve_moving: point"), &point, limits::SIGNED)
+                    && accepts(
+                        concat!(stringify!($class), ".solve_moving: velocity"),
+                        &velocity,
+                        limits::SIGNED,
+                    )
+                    && accepts(concat!(stringify!($class), ".solve_moving: speed"), &speed, limits::SIZE);
+                if is_valid {
+                    self.aim_at("solve_moving", point, velocity, speed)
+                } else {
+                    $packed::new()
+                }
+            }
+        }
+
+        impl $class {
+            fn ball(&self) -> Result<Rc<Ball<$dimension>>, Unusable> {
+                self.state.borrow().ball(&*self.base())
+            }
+
+            fn problem(&self) -> Option<Unusable> {
+                self.ball()
+                    .and_then(|ball| ball.check())
+                    .err()
+                    .filter(|&problem| problem != Unusable::OutsideWorld)
+            }
+
+            fn aim_at(&self, method: &str, point: $vector, velocity: $vector, speed: f32) -> $packed {
+                let solve = |ball: Rc<Ball<$dimension>>| {
+                    self.state.with_forecaster(|forecaster, settings| {
+                        let target = [point.glam(), velocity.glam()];
+                        $dimension::solve(forecaster, &ball, target, speed, settings)
+                    })
+                };
+                pack_vectors(&Self::or_warn(method, self.ball().and_then(solve)))
+            }
+
+            fn note_body(&mut self) {
+                let has_body = self.state.borrow().body.get().is_some();
+                self.state.borrow_mut().has_body = has_body;
+                relist_properties(self);
+            }
+
+            fn invalidate(&mut self) {
+                let state = self.state.clone();
+                state.invalidate(&mut self.base_mut());
+            }
+
+            fn follow_scene(&mut self) {
+                let state = self.state.clone();
+                let problem = is_editor_hint().then(|| self.problem()).flatten();
+                if is_editor_hint() {
+                    crate::nodes::predictor::version::warn_if_unchecked();
+                }
+                let mut node = self.base_mut();
+                if std::mem::replace(&mut state.borrow_mut().picture.problem, problem) != problem {
+                    node.update_configuration_warnings();
+                }
+                // A stale picture is about to be redrawn anyway.
+                if !state.borrow().picture.is_stale && state.refresh(&node) {
+                    $dimension::queue_redraw(&state, &mut node);
+                }
+            }
+
+            fn or_warn<T: Default>(method: &str, result: Result<T, Unusable>) -> T {
+                result.unwrap_or_else(|problem| {
+                    let message = problem.message($dimension::NAME);
+                    log_warning!("{}.{method}: {message}", stringify!($class));
+                    T::default()
+                })
+            }
+
+            fn warnings(&self) -> PackedStringArray {
+                let message = |problem: &Unusable| GString::from(&problem.message($dimension::NAME));
+                self.problem().iter().map(message).collect()
+            }
+        }
+    };
+}
+pub(super) use predictor_class;

@@ -1,0 +1,225 @@
+//! The numbers that the engine's tick depends on, read from the physics server.
+
+use std::sync::LazyLock;
+
+use arcade_motion_core::collision::Shape;
+use arcade_motion_core::predict::dim2::{
+    Body, Ccd, Dynamics, History, Role, Solver, World, mass_distribution,
+};
+use arcade_motion_core::predict::{
+    AreaEffect, BodyDamp, Field, Gravity, Material, Override, SleepRule, SpaceField,
+};
+use glam::{Affine2, Vec2};
+use godot::classes::physics_server_2d::{
+    AreaParameter, BodyDampMode, BodyMode, BodyParameter, BodyState, CcdMode, SpaceParameter,
+};
+use godot::classes::rigid_body_2d::{CenterOfMassMode, FreezeMode};
+use godot::classes::{
+    Joint2D, PhysicsBody2D, PhysicsDirectBodyState2D, PhysicsServer2D, ProjectSettings, RigidBody2D,
+};
+use godot::prelude::*;
+
+use crate::nodes::predictor::bodies::{Names, gravity_of, is_jointed};
+use crate::runtime::convert::ToGlam;
+use crate::runtime::direct::{self, physics};
+use crate::scene::shapes::{PhysicsObject, body_state};
+
+/// Whether the project uses the engine whose tick is modelled. Changing that takes a restart.
+static IS_GODOT_PHYSICS: LazyLock<bool> = LazyLock::new(|| {
+    let engine =
+        ProjectSettings::singleton().get_setting_with_override("physics/2d/physics_engine");
+    matches!(engine.to_string().as_str(), "DEFAULT" | "GodotPhysics2D")
+});
+
+/// Gravity and damp outside every area.
+pub fn read_field(space: Rid) -> SpaceField<Vec2> {
+    let server = PhysicsServer2D::singleton();
+    let number = |parameter| server.area_get_param(space, parameter).to::<f32>();
+    SpaceField {
+        gravity: read_gravity(&server, space, |point| point),
+        linear_damp: number(AreaParameter::LINEAR_DAMP),
+        angular_damp: number(AreaParameter::ANGULAR_DAMP),
+    }
+}
+
+/// Of an area or a space. `place` makes a point of it global.
+fn read_gravity(
+    server: &PhysicsServer2D,
+    rid: Rid,
+    place: impl FnOnce(Vec2) -> Vec2,
+) -> Gravity<Vec2> {
+    let get = |parameter| server.area_get_param(rid, parameter);
+    let vector = get(AreaParameter::GRAVITY_VECTOR).to::<Vector2>().glam();
+    let is_point = get(AreaParameter::GRAVITY_IS_POINT).booleanize();
+    let unit_distance = is_point.then(|| get(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE).to());
+    gravity_of(
+        (vector, get(AreaParameter::GRAVITY).to()),
+        unit_distance,
+        place,
+    )
+}
+
+/// What a body felt in its last step.
+pub fn felt_in(state: &PhysicsDirectBodyState2D) -> Field<Vec2> {
+    Field {
+        gravity: state.get_total_gravity().glam(),
+        linear_damp: state.get_total_linear_damp(),
+        angular_damp: state.get_total_angular_damp(),
+    }
+}
+
+/// Where a body would be launched from. `rigid` is the same body, if it is one.
+pub fn launch_pose(body: &Gd<PhysicsBody2D>, rid: Rid, rigid: Option<&Gd<RigidBody2D>>) -> Affine2 {
+    // The server hears of a node's move only at the end of the frame.
+    direct::force_update_transform(body);
+    // Reading this also has the node tell the server of its next move, which it otherwise doesn't.
+    let of_node = direct::global_transform(body).unwrap_or_default();
+    let Some(rigid) = rigid else { return of_node };
+    // A rigid body's node lags the server between ticks; a kinematic one leads it.
+    let pose = match rigid.is_freeze_enabled() {
+        false => return PhysicsObject::Body(rid).transform(),
+        true if rigid.get_freeze_mode() == FreezeMode::KINEMATIC => of_node,
+        true => PhysicsObject::Body(rid).transform(),
+    };
+    // Only while it is frozen may it be scaled or flipped.
+    Affine2::from_angle_translation(pose.x_axis.to_angle(), pose.translation)
+}
+
+pub fn read_sleep_rule(space: Rid) -> SleepRule {
+    let server = PhysicsServer2D::singleton();
+    let number = |parameter| server.space_get_param(space, parameter);
+    SleepRule {
+        linear: number(SpaceParameter::BODY_LINEAR_VELOCITY_SLEEP_THRESHOLD),
+        angular: number(SpaceParameter::BODY_ANGULAR_VELOCITY_SLEEP_THRESHOLD),
+        time: number(SpaceParameter::BODY_TIME_TO_SLEEP),
+    }
+}
+
+/// The rules of contact and sleep.
+pub fn read_solver(space: Rid, world: &mut World) {
+    let server = PhysicsServer2D::singleton();
+    let number = |parameter| server.space_get_param(space, parameter);
+    world.sleep = read_sleep_rule(space);
+    world.solver = Solver {
+        iterations: number(SpaceParameter::SOLVER_ITERATIONS) as u32,
+        bias: number(SpaceParameter::CONTACT_DEFAULT_BIAS),
+        slop: number(SpaceParameter::CONTACT_MAX_ALLOWED_PENETRATION),
+        recycle_radius: number(SpaceParameter::CONTACT_RECYCLE_RADIUS),
+        max_separation: number(SpaceParameter::CONTACT_MAX_SEPARATION),
+    };
+}
+
+/// What an area does to bodies, if anything.
+pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
+    let server = PhysicsServer2D::singleton();
+    let get = |parameter| server.area_get_param(rid, parameter);
+    let modes = [
+        AreaParameter::GRAVITY_OVERRIDE_MODE,
+        AreaParameter::LINEAR_DAMP_OVERRIDE_MODE,
+        AreaParameter::ANGULAR_DAMP_OVERRIDE_MODE,
+    ]
+    .map(|parameter| Override::from_index(get(parameter).to()));
+    if modes == [Override::Disabled; 3] {
+        return None;
+    }
+    let place = |point| PhysicsObject::Area(rid).transform().transform_point2(point);
+    let gravity = read_gravity(&server, rid, place);
+    Some(AreaEffect {
+        priority: get(AreaParameter::PRIORITY).to(),
+        gravity: (modes[0], gravity),
+        linear_damp: (modes[1], get(AreaParameter::LINEAR_DAMP).to()),
+        angular_damp: (modes[2], get(AreaParameter::ANGULAR_DAMP).to()),
+        has_found_shot: true,
+    })
+}
+
+pub fn read_material(rid: Rid) -> Material {
+    let read = |parameter: BodyParameter| physics::body_get_param(rid, parameter.ord().into()).to();
+    Material {
+        friction: read(BodyParameter::FRICTION),
+        bounce: read(BodyParameter::BOUNCE),
+    }
+}
+
+/// Fills in what moves a rigid body. A frozen one is read as it will be once it is let go. All
+/// that the server tells is read there, since a script may set it there too.
+///
+/// Returns whether its inertia and centre of mass are known.
+pub fn read_rigid(
+    node: &RigidBody2D,
+    rid: Rid,
+    shapes: &[(Shape, Affine2)],
+    body: &mut Body,
+) -> bool {
+    let mut server = PhysicsServer2D::singleton();
+    let Some(state) = server.body_get_direct_state(rid) else {
+        return false;
+    };
+    let get = |parameter: BodyParameter| physics::body_get_param(rid, parameter.ord().into());
+    let damp = |value, mode| BodyDamp {
+        value: get(value).to(),
+        replaces: get(mode).to::<i32>() == BodyDampMode::REPLACE.ord(),
+    };
+    let is_custom = node.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM;
+    let servers_centre = state.get_center_of_mass_local().glam();
+    let (centre_of_mass, spread) = mass_distribution(shapes, is_custom.then_some(servers_centre));
+    let mass: f32 = get(BodyParameter::MASS).to();
+    let inertia = match node.get_inertia() {
+        0.0 => mass * spread,
+        _ => get(BodyParameter::INERTIA).to(),
+    };
+    let mode = server.body_get_mode(rid);
+    let is_frozen = mode == BodyMode::STATIC || mode == BodyMode::KINEMATIC;
+    let is_locked =
+        mode == BodyMode::RIGID_LINEAR || (is_frozen && node.is_lock_rotation_enabled());
+    let inverse_inertia = if inertia > 0.0 && !is_locked {
+        inertia.recip()
+    } else {
+        0.0
+    };
+    let (felt, servers_inverse) = (felt_in(&state), state.get_inverse_inertia());
+    let history = if is_frozen {
+        History::Frozen
+    } else if felt == Field::default() && servers_inverse == 0.0 {
+        History::Fresh
+    } else {
+        History::Stepped(felt.gravity)
+    };
+    body.role = Role::Rigid(Dynamics {
+        mass,
+        inverse_inertia,
+        centre_of_mass,
+        gravity_scale: get(BodyParameter::GRAVITY_SCALE).to(),
+        linear_damp: damp(BodyParameter::LINEAR_DAMP, BodyParameter::LINEAR_DAMP_MODE),
+        angular_damp: damp(
+            BodyParameter::ANGULAR_DAMP,
+            BodyParameter::ANGULAR_DAMP_MODE,
+        ),
+        force: state.get_constant_force().glam(),
+        torque: state.get_constant_torque(),
+        can_sleep: body_state(rid, BodyState::CAN_SLEEP),
+        asleep: state.is_sleeping(),
+        ccd: match server.body_get_continuous_collision_detection_mode(rid) {
+            CcdMode::CAST_RAY => Ccd::Ray,
+            CcdMode::CAST_SHAPE => Ccd::Shape,
+            _ => Ccd::Off,
+        },
+        history,
+    });
+    body.velocity = state.get_linear_velocity().glam();
+    body.spin = state.get_angular_velocity();
+    body.layer = physics::body_get_collision_layer(rid) as u32;
+    // The server doesn't tell whether its figures were set there or are waiting to be worked out
+    // again. They are waiting after a change of mass, which shows.
+    let agrees = (servers_inverse - inverse_inertia).abs() <= 1e-3 * inverse_inertia
+        && servers_centre.abs_diff_eq(centre_of_mass, 0.01);
+    agrees || servers_inverse == 0.0 || (state.get_inverse_mass() * mass - 1.0).abs() > 1e-5
+}
+
+/// Whether anything but the modelled tick moves a rigid body.
+pub fn is_erratic(node: &RigidBody2D, rid: Rid, names: &Names) -> bool {
+    !*IS_GODOT_PHYSICS
+        || PhysicsServer2D::singleton().body_is_omitting_force_integration(rid)
+        || node.has_method(&names.integrate_forces)
+        || is_jointed::<Joint2D>(node, names)
+}

@@ -1,0 +1,143 @@
+//! Which physics engine steps a space, and with what settings.
+
+use arcade_motion_core::predict::dim3::{Engine, GodotPhysics, Jolt};
+use arcade_motion_core::predict::{Gravity, SleepRule, SpaceField};
+use glam::Vec3;
+use godot::classes::physics_server_3d::{AreaParameter, SpaceParameter};
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, ProjectSettings};
+use godot::prelude::*;
+
+use crate::nodes::predictor::bodies::gravity_of;
+use crate::nodes::predictor::version::VERSION;
+use crate::runtime::convert::ToGlam;
+
+/// What stays the same for the life of a physics space.
+#[derive(Clone, Copy)]
+pub struct SpaceKind {
+    pub space: Rid,
+    jolt: Option<Jolt>,
+    /// The most that Jolt rounds a shape's edges, as a share of its least half-size.
+    pub rounding_share: f32,
+    /// False for a third-party engine, which is stepped as Godot Physics for a best guess.
+    pub is_known: bool,
+}
+
+impl SpaceKind {
+    pub fn of(space: Rid, state: &Gd<PhysicsDirectSpaceState3D>) -> Self {
+        let class = state.get_class();
+        let is_jolt = class == "JoltPhysicsDirectSpaceState3D";
+        Self {
+            space,
+            jolt: is_jolt.then(read_jolt),
+            rounding_share: if is_jolt {
+                jolt_setting("collisions/collision_margin_fraction")
+            } else {
+                0.0
+            },
+            is_known: is_jolt || class == "GodotPhysicsDirectSpaceState3D",
+        }
+    }
+
+    pub fn is_jolt(&self) -> bool {
+        self.jolt.is_some()
+    }
+
+    pub fn engine(&self, server: &Gd<PhysicsServer3D>) -> Engine {
+        if let Some(jolt) = self.jolt {
+            return Engine::Jolt(jolt);
+        }
+        if !self.is_known {
+            return Engine::Godot(GodotPhysics::default());
+        }
+        let get = |parameter| server.space_get_param(self.space, parameter);
+        Engine::Godot(GodotPhysics {
+            iterations: get(SpaceParameter::SOLVER_ITERATIONS) as u32,
+            recycle_radius: get(SpaceParameter::CONTACT_RECYCLE_RADIUS),
+            max_separation: get(SpaceParameter::CONTACT_MAX_SEPARATION),
+            slop: get(SpaceParameter::CONTACT_MAX_ALLOWED_PENETRATION),
+            sleep: sleep_rule(server, self.space),
+        })
+    }
+}
+
+/// When a body in `space` counts as having stopped.
+pub fn sleep_rule(server: &Gd<PhysicsServer3D>, space: Rid) -> SleepRule {
+    let get = |parameter| server.space_get_param(space, parameter);
+    SleepRule {
+        linear: get(SpaceParameter::BODY_LINEAR_VELOCITY_SLEEP_THRESHOLD),
+        angular: get(SpaceParameter::BODY_ANGULAR_VELOCITY_SLEEP_THRESHOLD),
+        time: get(SpaceParameter::BODY_TIME_TO_SLEEP),
+    }
+}
+
+/// Gravity and damp outside every area.
+pub fn world_field(server: &Gd<PhysicsServer3D>, space: Rid) -> SpaceField<Vec3> {
+    SpaceField {
+        gravity: read_gravity(server, space, |point| point),
+        linear_damp: area_number(server, space, AreaParameter::LINEAR_DAMP),
+        angular_damp: area_number(server, space, AreaParameter::ANGULAR_DAMP),
+    }
+}
+
+/// A parameter of an area or a space.
+pub fn area_number(server: &Gd<PhysicsServer3D>, rid: Rid, parameter: AreaParameter) -> f32 {
+    let value = server.area_get_param(rid, parameter);
+    value.try_to_relaxed().unwrap_or_default()
+}
+
+/// Of an area or a space. `place` makes a point of it global.
+pub fn read_gravity(
+    server: &Gd<PhysicsServer3D>,
+    rid: Rid,
+    place: impl FnOnce(Vec3) -> Vec3,
+) -> Gravity<Vec3> {
+    let number = |parameter| area_number(server, rid, parameter);
+    let vector = server.area_get_param(rid, AreaParameter::GRAVITY_VECTOR);
+    let vector = vector.try_to::<Vector3>().unwrap_or_default().glam();
+    let is_point = number(AreaParameter::GRAVITY_IS_POINT) != 0.0;
+    let unit_distance = is_point.then(|| number(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE));
+    gravity_of(
+        (vector, number(AreaParameter::GRAVITY)),
+        unit_distance,
+        place,
+    )
+}
+
+fn jolt_setting(name: &str) -> f32 {
+    ProjectSettings::singleton()
+        .get_setting_with_override(&format!("physics/jolt_physics_3d/{name}"))
+        .try_to_relaxed()
+        .unwrap_or_default()
+}
+
+fn read_jolt() -> Jolt {
+    let simulation = |name| jolt_setting(&format!("simulation/{name}"));
+    let if_on = |switch, name, otherwise| {
+        if simulation(switch) != 0.0 {
+            simulation(name)
+        } else {
+            otherwise
+        }
+    };
+    Jolt {
+        velocity_steps: simulation("velocity_steps") as u32,
+        position_steps: simulation("position_steps") as u32,
+        slop: simulation("penetration_slop"),
+        speculative_distance: simulation("speculative_contact_distance"),
+        correction: simulation("baumgarte_stabilization_factor"),
+        bounce_threshold: simulation("bounce_velocity_threshold"),
+        sleep_speed: simulation("sleep_velocity_threshold"),
+        sleep_time: if_on("allow_sleep", "sleep_time_threshold", f32::MAX),
+        reuse_distance: if_on(
+            "body_pair_contact_cache_enabled",
+            "body_pair_contact_cache_distance_threshold",
+            -1.0,
+        ),
+        reuse_angle: simulation("body_pair_contact_cache_angle_threshold"),
+        removes_internal_edges: simulation("use_enhanced_internal_edge_removal") != 0.0,
+        max_speed: jolt_setting("limits/max_linear_velocity"),
+        max_spin: jolt_setting("limits/max_angular_velocity"),
+        boundary_size: jolt_setting("limits/world_boundary_shape_size"),
+        has_modelled_friction: VERSION.has_modelled_jolt_friction(),
+    }
+}

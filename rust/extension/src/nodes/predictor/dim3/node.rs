@@ -1,0 +1,126 @@
+use std::f32::consts::FRAC_PI_2;
+
+use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Material, PhysicsBody3D};
+
+use super::character::floats;
+use super::pointer::DragPlane;
+use super::space::Space3D;
+use crate::nodes::predictor::class::prelude::*;
+
+path_class! {
+    /// Where a shot will go, as worked out by [method ShotPredictor3D.predict].
+    pub struct ShotPath3D { Vec3, PackedVector3Array, Node3D }
+}
+
+predictor_class! {
+    /// Draws where a 3D shot will go, and launches it.
+    ///
+    /// Set [member body] to a [RigidBody3D] or [CharacterBody3D], or make this node its child. The
+    /// line is worked out by the rule of Godot Physics or of Jolt, whichever the project uses,
+    /// from the scene as it stands. A sphere follows it through areas, over slopes, off walls and
+    /// into other spheres. Where that can't be known in advance, the line fades out.
+    ///
+    /// Turn on [member drag_to_aim] for a slingshot, or set [member launch_velocity] and call
+    /// [method launch].
+    pub struct ShotPredictor3D(Node3D) { Space3D, Vector3, PackedVector3Array, ShotPath3D }
+    shot {
+        /// The [RigidBody3D] or [CharacterBody3D] to shoot. If empty, the parent is used.
+        #[export]
+        body: Option<Gd<PhysicsBody3D>> => body, then Self::note_body;
+        /// The velocity that is drawn and that [method launch] gives, in global metres a second.
+        /// Nothing is drawn while it is zero.
+        #[export]
+        launch_velocity: Vector3 => launch_velocity, within limits::SIGNED;
+    }
+    drag {
+        /// The fastest shot that a drag gives.
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/s"))]
+        max_speed: f32 => aim.max_speed, within limits::SIZE;
+        /// A drag must start this near the body. At 0 it may start anywhere.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        drag_radius: f32 => aim.radius, within limits::SIZE;
+        /// Whether a drag aims along the ground, as in golf, or across the view, as in a game seen
+        /// from the side.
+        #[export(enum = (Ground = 0, View = 1))]
+        drag_plane: i64 => aim.own.plane, then relist_properties;
+        /// How far above the ground a dragged shot points.
+        #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
+        loft: f32 => aim.own.loft, within -FRAC_PI_2 - 1e-6..=FRAC_PI_2 + 1e-6;
+        /// Which way is up from the ground, for a drag. It is global.
+        #[export]
+        up_direction: Vector3 => aim.own.up, within limits::SIGNED;
+    }
+    character {
+        /// The speed that a Floating character body loses each second.
+        #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s²"))]
+        deceleration: f32 => settings.ball.deceleration, within limits::SIZE;
+        /// A character body that stays slower than this stops.
+        #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "m/s"))]
+        rest_speed: f32 => settings.ball.rest_speed, within limits::SIZE;
+    }
+    guide {
+        /// The length of a departure line, for a ball that takes all of the speed.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        departure_length: f32 => settings.guide.departure_length, within limits::SIZE;
+    }
+    drawing {
+        /// The distance from one cylinder to the next, and between the
+        /// [member ShotPath3D.points] of a prediction.
+        #[export(range = (0.01, 2.0, 0.01, or_greater, suffix = "m"))]
+        point_spacing: f32 => look.spacing, within 0.001..=1e7;
+        /// The thickness of the cylinders.
+        #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "m"))]
+        width: f32 => look.width, within limits::SIZE;
+        /// The distance over which the path fades out once it is no longer certain.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        fade_length: f32 => look.fade_length, within limits::SIZE;
+        /// Draws the cylinders, in place of the plain unshaded one. Their colour and their fading
+        /// are in the vertex colour.
+        #[export]
+        material: Option<Gd<Material>> => picture.canvas.material;
+    }
+    api {
+        /// A drag aims along the ground, raised by [member loft].
+        #[constant]
+        const DRAG_GROUND: i64 = 0;
+        /// A drag aims in the plane that faces the camera.
+        #[constant]
+        const DRAG_VIEW: i64 = 1;
+    }
+}
+
+#[godot_api]
+impl INode3D for ShotPredictor3D {
+    fn init(base: Base<Node3D>) -> Self {
+        Self::with_state(base, PredictorState::default())
+    }
+
+    // Unlike the virtual functions, notifications reach a class that a script extends.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE | Node3DNotification::VISIBILITY_CHANGED => {
+                self.invalidate()
+            }
+            Node3DNotification::INTERNAL_PROCESS => self.follow_scene(),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let floats = match self.ball().as_ref().map(|ball| &ball.kind) {
+            Ok(Kind::Character(body)) => Some(floats(body)),
+            _ => None,
+        };
+        let state = self.state.borrow();
+        state.hide_unused(floats, property);
+        let is_on_ground = state.aim.is_enabled && state.aim.own.plane == DragPlane::Ground;
+        show_only_if(state.aim.is_enabled, &["drag_plane"], property);
+        show_only_if(is_on_ground, &["loft", "up_direction"], property);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
+}

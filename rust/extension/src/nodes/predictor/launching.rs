@@ -1,0 +1,137 @@
+//! Launching and stopping bodies, and keeping up their flights.
+
+use std::rc::Rc;
+
+use arcade_motion_core::predict::{Path, Vector};
+use godot::classes::Engine;
+
+use super::ball::{Ball, Kind};
+use super::dimension::Dimension;
+use super::flight::{Events, Flight, Progress};
+use super::parenting::set_top_level;
+use super::settings::BallSettings;
+use super::shared::{Mode, Unusable, check_access};
+use super::state::PredictorState;
+use crate::runtime::prelude::*;
+
+impl<D: Dimension> Shared<PredictorState<D>> {
+    pub fn launch(&self, node: &mut Gd<D::Node>) -> Result<(), Unusable> {
+        let (ball, velocity) = (self.borrow().ball(node)?, self.borrow().launch_velocity);
+        ball.check()?;
+        let path = self.path_of_launch(&ball, velocity);
+        let log = self.with_forecaster(|forecaster, _| std::mem::take(D::sweep_log(forecaster)));
+        let mut events = Events::default();
+        let flight = Flight::launch(ball, velocity, (path, log), &mut events);
+        self.end_flight(flight.body);
+        self.borrow_mut().flights.push(flight);
+        self.act_on(events, node);
+        self.undo_scripts_later(node);
+        self.invalidate(node);
+        node.upcast_mut::<Node>()
+            .emit_signal("launched", vslice![velocity.engine()]);
+        Ok(())
+    }
+
+    /// What the body is expected to do, if the mode tells.
+    fn path_of_launch(&self, ball: &Ball<D>, velocity: D::Vector) -> Option<Rc<Path<D::Vector>>> {
+        if self.borrow().settings.mode != Mode::Physics {
+            return None;
+        }
+        // A character keeps to the sweeps of the line that was shown. With physics on its own
+        // thread, that line is all there is to go by between ticks.
+        if matches!(ball.kind, Kind::Character(_)) || check_access(D::NAME).is_err() {
+            let start = D::stand(D::pose_of(ball)).origin;
+            if let Some((body, aimed, path)) = &self.borrow().last_shot
+                && (*body, *aimed) == (ball.id(), velocity)
+                && (path.positions[0] - start).length() < D::MARGIN
+            {
+                return Some(path.clone());
+            }
+        }
+        Some(self.predict(ball, velocity).ok()?.path)
+    }
+
+    pub fn stop(&self, node: &Gd<D::Node>) {
+        let Ok(ball) = self.borrow().ball(node) else {
+            return;
+        };
+        self.end_flight(ball.id());
+        D::halt(&ball);
+        let place = (self.borrow().freed_from_parent.iter()).position(|&id| id == ball.id());
+        if let Some(place) = place {
+            self.borrow_mut().freed_from_parent.swap_remove(place);
+            if ball.body.upcast_ref::<Node>().is_inside_tree() {
+                set_top_level(&ball, false, D::pose_of(&ball));
+            } else {
+                D::set_top_level(&mut ball.node(), false);
+            }
+        }
+    }
+
+    fn end_flight(&self, body: InstanceId) {
+        self.borrow_mut()
+            .flights
+            .retain(|flight| flight.body != body);
+    }
+
+    /// Advances every flight by one physics step, and returns how many came to rest.
+    pub(super) fn step_flights(&self, node: &Gd<D::Node>) -> usize {
+        let mut sweeper = self.borrow_mut().sweeper.take().unwrap_or_default();
+        let mut rested = 0;
+        self.retain_flights(node, |flight, settings, events| {
+            let progress = flight.step(settings, &mut sweeper, events);
+            rested += usize::from(progress == Progress::AtRest);
+            progress == Progress::Flying
+        });
+        self.borrow_mut().sweeper = Some(sweeper);
+        rested
+    }
+
+    /// Looks at the flights again once this tick's scripts have run, before the engine steps.
+    pub(super) fn undo_scripts_later(&self, node: &Gd<D::Node>) {
+        if self.borrow().flights.is_empty() || !Engine::singleton().is_in_physics_frame() {
+            return;
+        }
+        let (this, node) = (self.clone(), NodeRef::new(Some(node.clone())));
+        let undo = Callable::from_fn("shot predictor flights", move |_| {
+            if let Some(node) = node.in_tree() {
+                this.retain_flights(node, |flight, settings, events| {
+                    flight.undo_scripts(settings, events);
+                    true
+                });
+            }
+        });
+        undo.call_deferred(&[]);
+    }
+
+    /// Runs `keep` with nothing borrowed on each flight that is not being held.
+    fn retain_flights(
+        &self,
+        node: &Gd<D::Node>,
+        mut keep: impl FnMut(&mut Flight<D>, &BallSettings, &mut Events) -> bool,
+    ) {
+        let mut flights = std::mem::take(&mut self.borrow_mut().flights);
+        let (settings, is_active) = (self.borrow().settings.ball, self.schedule().is_active());
+        let mut events = Events::default();
+        flights.retain_mut(|flight| {
+            !(is_active || flight.is_rigid()) || keep(flight, &settings, &mut events)
+        });
+        flights.append(&mut self.borrow_mut().flights);
+        self.borrow_mut().flights = flights;
+        self.act_on(events, node);
+    }
+
+    fn act_on(&self, mut events: Events, node: &Gd<D::Node>) {
+        if !events.freed_from_parent.is_empty() {
+            let freed = &mut self.borrow_mut().freed_from_parent;
+            freed.retain(|id| id.lookup_validity() && !events.freed_from_parent.contains(id));
+            freed.append(&mut events.freed_from_parent);
+        }
+        if let Some(departure) = events.departure
+            && node.is_instance_valid()
+            && !std::mem::replace(&mut self.borrow_mut().has_warned_of_departure, true)
+        {
+            log_warning!("{}: {departure}", node.upcast_ref::<Node>().get_class());
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A predictor's properties, in groups.
+
+use arcade_motion_core::predict::{CharacterRules, Flight, Guide, Vector};
+use godot::builtin::Color;
+
+use super::shared::Mode;
+use crate::runtime::stored::stored_enum;
+
+/// The default values that depend on the unit of length.
+pub struct Defaults<V> {
+    pub launch_velocity: V,
+    pub deceleration: f32,
+    pub rest_speed: f32,
+    pub departure_length: f32,
+    pub max_speed: f32,
+    pub spacing: f32,
+    pub width: f32,
+    pub fade_length: f32,
+}
+
+/// Those that shape a path.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub mode: Mode,
+    pub duration: f32,
+    pub ball: BallSettings,
+    pub guide: Guide,
+}
+
+/// Those for character bodies.
+#[derive(Clone, Copy)]
+pub struct BallSettings {
+    pub bounce: f32,
+    pub friction: f32,
+    pub gravity_scale: f32,
+    pub linear_damp: f32,
+    pub deceleration: f32,
+    pub rest_speed: f32,
+}
+
+impl BallSettings {
+    /// A floating body has no `gravity`, and slows by `deceleration` instead.
+    pub fn rules<V: Vector>(&self, gravity: Option<V>, step: f32) -> CharacterRules<V> {
+        CharacterRules {
+            flight: Flight {
+                acceleration: gravity.unwrap_or_default() * self.gravity_scale,
+                damp: self.linear_damp,
+                step,
+            },
+            bounce: self.bounce,
+            friction: self.friction,
+            deceleration: gravity.map_or(self.deceleration, |_| 0.0),
+            rest_speed: self.rest_speed,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Dots,
+    Line,
+}
+stored_enum!(Style { Dots = 0, Line = 1 });
+
+/// Those for drawing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Look {
+    pub style: Style,
+    pub spacing: f32,
+    pub color: Color,
+    pub other_color: Color,
+    pub width: f32,
+    pub fade_length: f32,
+}

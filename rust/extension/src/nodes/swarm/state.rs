@@ -1,0 +1,237 @@
+//! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
+
+use arcade_motion_core::collision::{Filter, WorldObstacles, WorldView};
+use arcade_motion_core::swarm::{Environment, Hit, MemberId, Swarm};
+use godot::classes::{Area2D, Engine, RenderingServer};
+
+use super::renderer::{Renderer, Style};
+use super::targets::Targets;
+use crate::nodes::enemy::{self, Enemy};
+use crate::resources::{Change, MotionRef};
+use crate::runtime::prelude::*;
+use crate::runtime::ticker::LastPass;
+use crate::scene::subscription::Subscription;
+use crate::scene::world::{Purpose, SceneWorld, is_physics_threaded, with_world};
+
+pub struct SwarmState {
+    pub swarm: Swarm,
+    pub style: Style,
+    pub lifetime: f32,
+    pub bounds: Rect2,
+    pub collision_mask: u32,
+    pub damage: u32,
+    pub teleport_distance: f32,
+    pub motion: MotionRef,
+    pub targets: Targets,
+    /// While it is in the tree.
+    renderer: Option<(Renderer, Subscription)>,
+    last_pass: LastPass,
+    /// The physics frame in which it last moved, if that was interpolated.
+    interpolated_frame: Option<u64>,
+}
+
+/// A hit, and the enemy that it hurts if it is on one.
+type Delivery = (Hit, Option<(Shared<Enemy>, Gd<Area2D>)>);
+
+impl Default for SwarmState {
+    fn default() -> Self {
+        Self {
+            swarm: Swarm::default(),
+            style: Style::default(),
+            lifetime: 0.0,
+            bounds: Rect2::default(),
+            collision_mask: 1,
+            damage: 1,
+            teleport_distance: 512.0,
+            motion: MotionRef::default(),
+            targets: Targets::default(),
+            renderer: None,
+            last_pass: LastPass::default(),
+            interpolated_frame: None,
+        }
+    }
+}
+
+impl Ticked for SwarmState {
+    type Node = Node2D;
+    const PHASE: Phase = Phase::Swarms;
+
+    fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        this.schedule()
+            .set_moves_physics_body(is_physics_threaded());
+        // Scripts run after the tick, and what they spawn or remove must show in the same frame.
+        let (state, drawn) = (this.clone(), node.clone());
+        let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
+        let before_drawing =
+            Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw");
+        this.borrow_mut().renderer =
+            Some((Renderer::new(node), Subscription::new(before_drawing, draw)));
+    }
+
+    fn exiting(this: &Shared<Self>) {
+        let mut state = this.borrow_mut();
+        state.renderer = None;
+        state.targets.look_away();
+    }
+
+    fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
+        let mut hits = Vec::new();
+        let target_lost = this.borrow_mut().step(node, frame, &mut hits);
+        if !hits.is_empty() {
+            send_hits(this, node, hits);
+        }
+        if target_lost && this.schedule().is_in_tree() {
+            node.emit_signal("target_lost", &[]);
+        }
+    }
+}
+
+impl SwarmState {
+    pub fn set_targets(&mut self, ids: &[i64], node: Option<Gd<Node2D>>) {
+        let (number, members) = (self.targets.number_of(node), &mut self.swarm.members);
+        for &id in ids {
+            if let Some(index) = members.index(MemberId(id)) {
+                members.set_target(index, number);
+            }
+        }
+    }
+
+    /// Returns whether a target was lost.
+    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, hits: &mut Vec<Delivery>) -> bool {
+        if self.swarm.is_idle() || frame.delta == 0.0 {
+            self.interpolated_frame = None;
+            self.targets.look_away();
+            self.swarm.skip_step();
+            return false;
+        }
+        if !self.last_pass.is_followed_by(frame) {
+            self.targets.forget_movement();
+        }
+        let interpolated =
+            frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
+        self.swarm.settings.interpolated = interpolated;
+        self.interpolated_frame = interpolated.then(|| Engine::singleton().get_physics_frames());
+        if let Some((renderer, _)) = &mut self.renderer {
+            renderer.request_redraw();
+        }
+        let (program, change) = self.motion.refresh(Some(frame.number));
+        if change == Change::Restart {
+            self.swarm.restart_motion();
+        }
+        let lost = self
+            .targets
+            .observe(&self.swarm.members, frame.delta as f32);
+
+        let environment = Environment {
+            targets: &self.targets.current,
+            ..Environment::new(program)
+        };
+        let mask = self.collision_mask | program.obstacle_mask();
+        if mask == 0 {
+            self.swarm.step(frame.delta, &environment);
+            return lost;
+        }
+        let filter = Filter {
+            mask: self.collision_mask,
+            areas: true,
+            teleport_distance: self.teleport_distance,
+        };
+        let is_target = |owner| self.targets.includes(owner);
+        with_world(node, frame, Purpose::Hitting, mask, |world| {
+            let found = step_in_world(
+                &mut self.swarm,
+                frame.delta,
+                environment,
+                world,
+                filter,
+                &is_target,
+            );
+            hits.extend(found.iter().map(|hit| (*hit, world.enemy(hit.owner))));
+        });
+        lost
+    }
+
+    fn draw(&mut self, node: &Gd<Node2D>) {
+        let lag = self.interpolated_frame.map_or(0.0, |frame| {
+            let engine = Engine::singleton();
+            // One that is paused has nothing more to show.
+            let is_moving = frame == engine.get_physics_frames();
+            f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
+        });
+        if let Some((renderer, _)) = &mut self.renderer
+            && direct::is_visible_in_tree(node) == Some(true)
+        {
+            renderer.draw(node, &self.swarm, &self.style, lag);
+        }
+    }
+}
+
+/// Steps a swarm that hits what passes `filter`, and steers round all that is solid but its targets.
+fn step_in_world<'a>(
+    swarm: &'a mut Swarm,
+    delta: f64,
+    environment: Environment,
+    world: &mut SceneWorld,
+    filter: Filter,
+    is_target: &dyn Fn(u64) -> bool,
+) -> &'a [Hit] {
+    let (avoided, lookout) = (
+        environment.program.obstacle_mask(),
+        environment.program.lookout(),
+    );
+    if world.has_tiles(filter.mask | avoided) {
+        swarm.reach(delta, |area| world.load_tiles(area.grown(lookout)));
+    }
+    let collision = &mut world.collision;
+    let wanted = [
+        (filter, swarm.sweep_hint()),
+        (
+            Filter::obstacles(avoided),
+            WorldObstacles::sweep_hint(lookout, swarm.members.len()),
+        ),
+    ];
+    let [colliders, view] = wanted
+        .map(|(filter, hint)| (filter.mask != 0).then(|| collision.prepare(filter, hint)))
+        .map(|id| id.map_or_else(WorldView::default, |id| collision.view(id)));
+    let obstacles = &WorldObstacles {
+        view,
+        is_ignored: is_target,
+    };
+    swarm.step(
+        delta,
+        &Environment {
+            obstacles,
+            colliders,
+            ..environment
+        },
+    )
+}
+
+fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<Delivery>) {
+    let signal = StringName::from("hit");
+    for (hit, enemy) in hits {
+        // Any handler may have removed the member, the collider or the swarm.
+        if !this.schedule().is_in_tree() {
+            return;
+        }
+        let collider = direct::object_variant(hit.owner);
+        let state = this.borrow();
+        if collider.is_nil() || !state.swarm.knows(hit.id) {
+            continue;
+        }
+        let damage = state.damage;
+        drop(state);
+        if let Some((enemy, mut area)) = enemy {
+            enemy::take_damage(&enemy, &mut area, damage);
+            if !(area.is_instance_valid() && this.schedule().is_in_tree()) {
+                continue;
+            }
+        }
+        let [position, normal] =
+            [hit.position, hit.normal].map(|vector| vector.engine().to_variant());
+        node.emit_signal(
+            &signal,
+            &[hit.id.0.to_variant(), collider, position, normal],
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! The nodes that a swarm's members are after.
+
+use std::collections::BTreeMap;
+
+use arcade_motion_core::motion::{Target, TargetTracker};
+use arcade_motion_core::swarm::Members;
+
+use crate::runtime::convert::id_of;
+use crate::runtime::prelude::*;
+
+/// How often, in ticks, targets that no member has any more are let go.
+const TICKS_BETWEEN_SWEEPS: u32 = 128;
+
+/// Follows one node, to know how it moves.
+#[derive(Default)]
+pub struct TargetObserver {
+    /// The node that was there at the last look.
+    seen: Option<InstanceId>,
+    tracker: TargetTracker,
+}
+
+impl TargetObserver {
+    /// After a pause, in which the node may have gone anywhere by any way.
+    pub fn forget_movement(&mut self) {
+        self.tracker = TargetTracker::default();
+    }
+
+    pub fn observe(&mut self, node: &NodeRef<Node2D>, delta: f32) -> Option<Target> {
+        let (position, id) = node.sight().unzip();
+        if std::mem::replace(&mut self.seen, id) != id {
+            self.tracker = TargetTracker::default();
+        }
+        let position = position?;
+        position
+            .is_finite()
+            .then(|| self.tracker.observe(position, delta))
+    }
+}
+
+#[derive(Default)]
+struct Entry {
+    node: NodeRef<Node2D>,
+    observer: TargetObserver,
+}
+
+/// Members know their targets by number. 0 is the swarm's own, which they also fall back on.
+#[derive(Default)]
+pub struct Targets {
+    pub shared: NodeRef<Node2D>,
+    shared_observer: TargetObserver,
+    /// From number 1.
+    entries: Vec<Entry>,
+    numbers: BTreeMap<u64, u32>,
+    vacant: Vec<u32>,
+    /// By number, as of the last look.
+    pub current: Vec<Option<Target>>,
+    in_use: Vec<bool>,
+    ticks: u32,
+}
+
+impl Targets {
+    pub fn number_of(&mut self, node: Option<Gd<Node2D>>) -> u32 {
+        let Some(node) = node else { return 0 };
+        let id = id_of(node.instance_id_unchecked());
+        *self.numbers.entry(id).or_insert_with(|| {
+            let number = self.vacant.pop().unwrap_or_else(|| {
+                self.entries.push(Entry::default());
+                self.entries.len() as u32
+            });
+            self.entries[number as usize - 1].node = NodeRef::new(Some(node));
+            number
+        })
+    }
+
+    /// Whether the node with this instance id is one of them.
+    pub fn includes(&self, id: u64) -> bool {
+        let shared = self.shared_observer.seen;
+        shared.is_some_and(|shared| id_of(shared) == id) || self.numbers.contains_key(&id)
+    }
+
+    /// For a tick in which nobody looks, after which no movement can be told from a jump.
+    pub fn look_away(&mut self) {
+        self.shared_observer = TargetObserver::default();
+        self.entries
+            .iter_mut()
+            .for_each(|entry| entry.observer = TargetObserver::default());
+    }
+
+    /// After a pause. A target that was freed in it is still reported as lost.
+    pub fn forget_movement(&mut self) {
+        self.shared_observer.forget_movement();
+        self.entries
+            .iter_mut()
+            .for_each(|entry| entry.observer.forget_movement());
+    }
+
+    /// Returns whether one that a member was after has been freed or has left the tree.
+    pub fn observe(&mut self, members: &Members, delta: f32) -> bool {
+        self.ticks = (self.ticks + 1) % TICKS_BETWEEN_SWEEPS;
+        if self.ticks == 0 && !self.numbers.is_empty() {
+            self.release_unused(members);
+        }
+        let before = self.shared_observer.seen;
+        let shared = self.shared_observer.observe(&self.shared, delta);
+        let mut lost = before.is_some() && shared.is_none();
+        self.current.clear();
+        self.current.push(shared);
+        for (number, entry) in (1..).zip(&mut self.entries) {
+            let before = entry.observer.seen;
+            let target = entry.observer.observe(&entry.node, delta);
+            lost =
+                lost || before.is_some() && target.is_none() && members.targets().contains(&number);
+            self.current.push(target.or(shared));
+        }
+        lost
+    }
+
+    /// Clearing `target` on purpose loses nothing.
+    pub fn forget_shared(&mut self) {
+        if self.shared.get().is_none() {
+            self.shared_observer = TargetObserver::default();
+        }
+    }
+
+    fn release_unused(&mut self, members: &Members) {
+        self.in_use.clear();
+        self.in_use.resize(self.entries.len() + 1, false);
+        for &number in members.targets() {
+            self.in_use[number as usize] = true;
+        }
+        self.numbers.retain(|_, &mut number| {
+            let keep = self.in_use[number as usize];
+            if !keep {
+                self.entries[number as usize - 1] = Entry::default();
+                self.vacant.push(number);
+            }
+            keep
+        });
+    }
+}

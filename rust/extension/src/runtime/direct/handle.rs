@@ -1,0 +1,70 @@
+//! Ways to an object that may have been freed.
+
+use std::marker::PhantomData;
+
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi, interface_fn};
+
+use crate::runtime::convert::id_of;
+
+/// An object that has just been found alive. Only direct calls can use one.
+pub struct Live<T>(pub(super) sys::GDExtensionObjectPtr, PhantomData<T>);
+
+/// A way to an object that may have been freed.
+pub trait Handle<T>: Copy {
+    fn live(self) -> Option<Live<T>>;
+}
+
+impl<T: GodotClass> Handle<T> for &Gd<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        Id::of(self).live()
+    }
+}
+
+/// An object's id. Copying a `Gd` would cost one of those checks.
+pub struct Id<T>(InstanceId, PhantomData<T>);
+
+impl<T: GodotClass> Id<T> {
+    #[inline]
+    pub fn of(object: &Gd<T>) -> Self {
+        Self(object.instance_id_unchecked(), PhantomData)
+    }
+}
+
+impl<T> Handle<T> for &Id<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        find(id_of(self.0)).map(|pointer| Live(pointer, PhantomData))
+    }
+}
+
+#[inline]
+fn find(id: u64) -> Option<sys::GDExtensionObjectPtr> {
+    // SAFETY: the engine takes any id.
+    let pointer = unsafe { interface_fn!(object_get_instance_from_id)(id) };
+    (!pointer.is_null()).then_some(pointer)
+}
+
+/// The object with this instance id, or null if it has been freed.
+#[inline]
+pub fn object_variant(id: u64) -> Variant {
+    let Some(mut pointer) = find(id) else {
+        return Variant::nil();
+    };
+    // SAFETY: the object is alive, and the conversion takes a pointer to its pointer.
+    unsafe {
+        let convert = sys::builtin_fn!(object_to_variant);
+        Variant::new_with_uninit(|variant| convert(variant.cast(), (&raw mut pointer).cast()))
+    }
+}
+
+/// One check for several calls in a row, none of which can run a script.
+pub(super) struct Checked<T>(pub Live<T>);
+
+impl<T> Handle<T> for &Checked<T> {
+    #[inline]
+    fn live(self) -> Option<Live<T>> {
+        Some(Live(self.0.0, PhantomData))
+    }
+}
