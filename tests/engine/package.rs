@@ -79,6 +79,7 @@ fn use_in_a_new_project(zip: &Path) -> Result<()> {
     let project = scratch.path().join("my game");
     let mut archive = ZipArchive::new(File::open(zip)?)?;
     for name in archive.file_names() {
+        let name = name?;
         let inside = name.starts_with(&format!("{}/", files::ADDON));
         ensure!(inside, "{name} is outside the addon's folder");
     }

@@ -73,9 +73,11 @@ func _each_value(type: String, info: Dictionary, abuse: Callable):
 			await frames(2)
 			var seen := Arena.observe(arena)
 			seen.result = outcome[1]
-			seen.merge(_predict(object))
+			# An enemy with a short death_time is gone by now, if the call killed it.
+			if is_instance_valid(object):
+				seen.merge(_predict(object))
+				_untangle(object)
 			_judge(label, type, outcome[0] + _errors(), seen)
-			_untangle(object)
 			arena.free()
 			index += 1
 

@@ -57,7 +57,7 @@ impl Swarm2D {
                 .map(|vector| vector.glam())
                 .collect()
         });
-        let swarm = &self.state.borrow_mut().swarm;
+        let swarm = &mut self.state.borrow_mut().swarm;
         let spawned = swarm.spawn(&positions, &velocities, Look::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
         for (index, color) in new.clone().zip(colors) {
