@@ -55,6 +55,8 @@ pub struct Formation<Handle> {
     /// The layout of the last step; `None` while there are no members.
     shown: Option<Layout>,
     spun: Turning,
+    /// The first members glide to their slots too.
+    resumes: bool,
     trail: Trail,
 }
 
@@ -70,6 +72,7 @@ impl<Handle> Default for Formation<Handle> {
             slots: 0,
             shown: None,
             spun: Turning::default(),
+            resumes: false,
             trail: Trail::default(),
         }
     }
@@ -90,6 +93,15 @@ impl<Handle> Formation<Handle> {
             slot: None,
             glide: Blend::default(),
         });
+    }
+
+    /// Carries on from a formation that has run for `seconds`, whose members these are copies of.
+    pub fn resume(&mut self, seconds: f64) {
+        self.spun.advance(self.spin, seconds);
+        self.resumes = self
+            .members
+            .iter()
+            .any(|member| member.position != Vec2::ZERO);
     }
 
     /// Removes the members for which `leaves` is true, and returns them.
@@ -137,10 +149,11 @@ impl<Handle> Formation<Handle> {
             }
             _ => turn.rotate(this.layout.slot(slot, slots)),
         };
+        let resumes = std::mem::take(&mut self.resumes);
         match self.shown.replace(self.layout) {
-            None => (0..count).for_each(|index| self.members[index].slot = Some(index)),
-            Some(shown) => {
-                let reshaped = shown.reshapes_into(&self.layout);
+            None if !resumes => (0..count).for_each(|index| self.members[index].slot = Some(index)),
+            shown => {
+                let reshaped = shown.is_some_and(|shown| shown.reshapes_into(&self.layout));
                 if reshaped || resized || self.members[count - 1].slot.is_none() {
                     let turn = self.turn();
                     let places: Vec<_> = (0..slots).map(|slot| place(self, slot, turn)).collect();

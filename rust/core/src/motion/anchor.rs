@@ -45,6 +45,12 @@ impl Anchor {
         self.offset = offset;
     }
 
+    /// Moves the base by a global `displacement`.
+    #[inline]
+    pub fn shift(&mut self, displacement: Vec2) {
+        self.pending += displacement.as_dvec2();
+    }
+
     /// The position that the thing was last given.
     pub fn placed(&self) -> Option<Vec2> {
         self.placed

@@ -143,7 +143,8 @@ fn steer<B: Behaviour>(
     let alone = steering.count_ones() <= 1;
     let mut wanted = if alone { last.velocity } else { sum / total };
     let mut exact = last.exact.filter(|_| alone);
-    for (_, instruction) in selected(instructions, active) {
+    // A step of no time sees no obstacles, and must not end a detour.
+    for (_, instruction) in selected(instructions, if dt > 0.0 { active } else { 0 }) {
         let state = &mut state[instruction.state..];
         if let Some(deflected) = instruction
             .behaviour

@@ -41,7 +41,8 @@ macro_rules! class {
         }
         properties {$(
             $(#[$($attribute:tt)*])*
-            $name:ident: $type:ty => $($field:ident).+ $(, within $limit:expr)? $(, then $then:expr)?;
+            $name:ident: $type:ty => $($field:ident).+
+                $(, usage $usage:ident)? $(, within $limit:expr)? $(, then $then:expr)?;
         )*}
         $(computed {$(
             $(#[$($computed_attribute:tt)*])*
@@ -55,7 +56,7 @@ macro_rules! class {
         pub struct $class {
             $(
                 $(#[$($attribute)*])*
-                #[var(get, set)]
+                #[var(get, set $(, usage_flags = [$usage])?)]
                 $name: PhantomVar<$type>,
             )*
             $($(

@@ -37,8 +37,7 @@ macro_rules! enemy_class {
                 $($properties)*
                 /// Where the enemy is (x and y) and for how many seconds it has moved (z). A copy that is made
                 /// with [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
-                #[export(storage)]
-                progress: Vector3 => progress, within limits::SIGNED;
+                progress: Vector3 => progress, usage STORAGE, within limits::SIGNED;
                 /// Hit points. Each projectile costs one, and at zero the enemy dies.
                 #[export_group(name = "Health")]
                 #[export(range = (1.0, 100.0, 1.0, or_greater))]

@@ -25,6 +25,7 @@ pub struct Enemy {
     falling_at: Option<Vec2>,
     in_formation: bool,
     was_driven: bool,
+    has_flown: bool,
     watches_areas: bool,
     flash: Option<Flash>,
 }
@@ -41,6 +42,7 @@ impl Enemy {
             falling_at: None,
             in_formation: false,
             was_driven: false,
+            has_flown: false,
             watches_areas: false,
             flash: None,
         }
@@ -78,7 +80,8 @@ impl Enemy {
             self.flight.resume();
         }
         let position = direct::position(node)?;
-        if let Some(seconds) = self.progress.take_inherited(position) {
+        let is_first = !std::mem::replace(&mut self.has_flown, true);
+        if let Some(seconds) = self.progress.take_inherited(position).filter(|_| is_first) {
             self.flight.step(position, seconds);
         }
         let position = self.flight.step(position, dt);

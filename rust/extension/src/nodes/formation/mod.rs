@@ -48,10 +48,9 @@ node_class! {
         /// Close up when a member is lost, instead of leaving its slot empty.
         #[export]
         close_gaps: bool => formation.close_gaps;
-        /// For how many seconds the shape has spun (z). A copy that is made with
+        /// For how many seconds the formation has run (z). A copy that is made with
         /// [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
-        #[export(storage)]
-        progress: Vector3 => progress, within limits::SIGNED;
+        progress: Vector3 => progress, usage STORAGE, within limits::SIGNED;
         /// A scene to spawn members from, besides any children. Its root must be a [Node2D].
         #[export_group(name = "Spawning")]
         #[export]

@@ -159,16 +159,15 @@ impl FormationState {
                 .iter()
                 .map(|member| before.transform_point2(member.position)),
         );
-        let inherited = self
+        if let Some(seconds) = self
             .progress
             .take_inherited(Vec2::ZERO)
-            .filter(|_| is_first);
-        self.formation
-            .step(transform, self.heading, dt + inherited.unwrap_or(0.0));
-        self.progress.advance(
-            Vec2::ZERO,
-            if self.formation.spin == 0.0 { 0.0 } else { dt },
-        );
+            .filter(|_| is_first)
+        {
+            self.formation.resume(seconds);
+        }
+        self.formation.step(transform, self.heading, dt);
+        self.progress.advance(Vec2::ZERO, dt);
         for (member, &was_at) in self.formation.members().iter().zip(&self.places) {
             if let Some(enemy) = member
                 .handle

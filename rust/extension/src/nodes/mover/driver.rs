@@ -198,6 +198,7 @@ impl Driver {
             return None;
         }
         let placed = self.anchor.placed().unwrap_or(local);
+        let mut lost = Vec2::ZERO;
         let (mut seen, mut up, mut lead) = (local, Vec2::ZERO, None);
         match &mut self.kind {
             ParentKind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
@@ -221,7 +222,9 @@ impl Driver {
             }
             ParentKind::Rigid(rigid) => {
                 let slack = frame.map_or(0.0, |frame| rigid.adopt_velocity(velocity, frame));
-                if self.anchor.placed().is_some() {
+                if frame.is_none() {
+                    lost = rigid.lost_move(global);
+                } else if self.anchor.placed().is_some() {
                     let moved = rigid.deflection(global, space);
                     let moved = moved.unwrap_or_else(|| space.matrix2 * (local - placed));
                     let rounding = 4.0 * f32::EPSILON * global.abs().max_element();
@@ -230,7 +233,8 @@ impl Driver {
                 }
             }
         }
-        let position = self.anchor.locate(seen, space, dt);
+        let position = self.anchor.locate(seen, space, dt) + lost;
+        self.anchor.shift(lost);
         let (position, time_scale) = lead.unwrap_or((position, 1.0));
         Some(Start {
             position,

@@ -48,8 +48,7 @@ node_class! {
         seed: i64 => agent.member.seed, within limits::BITS;
         /// Where the parent is (x and y) and for how many seconds it has moved (z). A copy that is made
         /// with [method Node.duplicate] or a [PackedScene] carries on from there. You need not set it.
-        #[export(storage)]
-        progress: Vector3 => progress, within limits::SIGNED;
+        progress: Vector3 => progress, usage STORAGE, within limits::SIGNED;
         /// What kind of target the motion is after. Setting [member target],
         /// [member target_position] or [member target_group] chooses the mode for you.
         #[export_group(name = "Target")]

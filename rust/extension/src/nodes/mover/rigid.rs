@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::BodyState;
-use godot::classes::{PhysicsDirectBodyState2D, PhysicsServer2D, RigidBody2D};
+use godot::classes::{Engine, PhysicsDirectBodyState2D, PhysicsServer2D, RigidBody2D};
 
 use crate::nodes::body;
 use crate::runtime::prelude::*;
@@ -61,6 +61,21 @@ impl RigidDriver {
         } else {
             left_behind
         })
+    }
+
+    /// The move that a body, back in the tree at `global`, lost as it left. Its node had not shown
+    /// that move yet. In a physics tick the engine is still about to make it.
+    pub fn lost_move(&mut self, global: Vec2) -> Vec2 {
+        let is_lost = |sent: &PendingMove| {
+            sent.space
+                .transform_point2(sent.from)
+                .abs_diff_eq(global, 0.01)
+                && !Engine::singleton().is_in_physics_frame()
+        };
+        self.sent
+            .take()
+            .filter(is_lost)
+            .map_or(Vec2::ZERO, |sent| sent.displacement)
     }
 
     pub fn is_frozen(&self) -> bool {

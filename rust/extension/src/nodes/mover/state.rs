@@ -68,7 +68,10 @@ impl Mover {
     ) -> (Step, bool, bool) {
         let (pass, dt) = frame.map_or((None, 0.0), |frame| (Some(frame.number), frame.delta));
         let (program, change) = self.motion.refresh(pass);
-        let inherited = self.progress.take_inherited(start.local);
+        let inherited = self
+            .progress
+            .take_inherited(start.local)
+            .filter(|_| change == Change::Restart);
         if change == Change::Restart {
             if inherited.is_none() {
                 self.progress = Progress::default();
