@@ -1,6 +1,7 @@
 //! Where things are in the checkout, and copying them.
 
 use anyhow::{Context, Result};
+use std::env::{self, consts::OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -18,6 +19,32 @@ pub fn root() -> &'static Path {
 /// The sample game's Godot project.
 pub fn project() -> PathBuf {
     root().join("godot_project")
+}
+
+/// The user's folder for what these commands download and generate.
+pub fn cache() -> Result<PathBuf> {
+    Ok(user_folder(Folder::Cache)?.join("arcade-motion"))
+}
+
+pub enum Folder {
+    Cache,
+    Data,
+}
+
+/// One of the standard folders of this user.
+pub fn user_folder(folder: Folder) -> Result<PathBuf> {
+    let (variable, in_home) = match (OS, folder) {
+        ("windows", Folder::Cache) => ("LOCALAPPDATA", "AppData/Local"),
+        ("windows", Folder::Data) => ("APPDATA", "AppData/Roaming"),
+        ("macos", Folder::Cache) => ("XDG_CACHE_HOME", "Library/Caches"),
+        ("macos", Folder::Data) => ("XDG_DATA_HOME", "Library/Application Support"),
+        (_, Folder::Cache) => ("XDG_CACHE_HOME", ".cache"),
+        (_, Folder::Data) => ("XDG_DATA_HOME", ".local/share"),
+    };
+    match env::var_os(variable).filter(|value| !value.is_empty()) {
+        Some(path) => Ok(path.into()),
+        None => Ok(env::home_dir().context("no home folder")?.join(in_home)),
+    }
 }
 
 /// A folder outside the checkout, deleted when dropped. Its name has a space and an accent, so
@@ -58,6 +85,13 @@ pub fn create_folder(path: &Path) -> Result<()> {
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes a file so that no other process sees a part of it.
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let staged = path.with_added_extension(format!("{}.new", std::process::id()));
+    write(&staged, contents)?;
+    fs::rename(&staged, path).with_context(|| format!("cannot replace {}", path.display()))
 }
 
 /// Copies a file, creating its folder.

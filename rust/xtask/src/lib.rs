@@ -2,6 +2,7 @@
 
 pub mod annotations;
 pub mod bench;
+pub mod bindings;
 pub mod export;
 pub mod files;
 pub mod godot;

@@ -35,6 +35,11 @@ impl Library {
         let mut cargo = process::cargo();
         cargo.args(["build", "--package", "arcade-motion"]);
         cargo.arg("--message-format=json-render-diagnostics");
+        cargo.args(["--no-default-features", "--features", "trimmed-api,threads"]);
+        cargo.env(
+            "GDRUST_GODOT_API_JSON",
+            crate::bindings::write(self == Self::Editor)?,
+        );
         match self {
             Self::Editor => cargo.args(["--features", "editor"]),
             Self::Release => cargo.arg("--release"),

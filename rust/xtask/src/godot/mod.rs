@@ -3,6 +3,7 @@
 mod official;
 mod version;
 
+use crate::files::{Folder, user_folder};
 use crate::{files, process};
 use anyhow::{Context, Result};
 use std::env::{self, consts::ARCH, consts::OS};
@@ -117,24 +118,4 @@ fn install_from_debian() -> Result<PathBuf> {
     let printed = process::output(Command::new("bash").arg(script).arg(folder))
         .context("cannot install Godot; set GODOT4_BIN to one of your own")?;
     Ok(printed.trim_end().into())
-}
-
-enum Folder {
-    Cache,
-    Data,
-}
-
-fn user_folder(folder: Folder) -> Result<PathBuf> {
-    let (variable, in_home) = match (OS, folder) {
-        ("windows", Folder::Cache) => ("LOCALAPPDATA", "AppData/Local"),
-        ("windows", Folder::Data) => ("APPDATA", "AppData/Roaming"),
-        ("macos", Folder::Cache) => ("XDG_CACHE_HOME", "Library/Caches"),
-        ("macos", Folder::Data) => ("XDG_DATA_HOME", "Library/Application Support"),
-        (_, Folder::Cache) => ("XDG_CACHE_HOME", ".cache"),
-        (_, Folder::Data) => ("XDG_DATA_HOME", ".local/share"),
-    };
-    match env::var_os(variable).filter(|value| !value.is_empty()) {
-        Some(path) => Ok(path.into()),
-        None => Ok(env::home_dir().context("no home folder")?.join(in_home)),
-    }
 }

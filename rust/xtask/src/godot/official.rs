@@ -1,6 +1,6 @@
 //! Downloads Godot's official release into the user's cache.
 
-use super::{Folder, architecture, user_folder};
+use super::architecture;
 use crate::{files, process};
 use anyhow::{Context, Result, ensure};
 use digest_io::IoWrapper;
@@ -22,7 +22,7 @@ pub fn mirror() -> Option<String> {
 }
 
 fn cache(tag: &str) -> Result<PathBuf> {
-    Ok(user_folder(Folder::Cache)?.join(format!("arcade-motion/godot-{tag}")))
+    Ok(files::cache()?.join(format!("godot-{tag}")))
 }
 
 /// The editor's archive for this machine, and the program inside it.
