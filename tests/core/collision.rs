@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_motion_core::collision::{
-    ColliderId, ColliderShape, CollisionWorld, Filter, Shape, Sweep, SweepHint, Tick, Touch,
-    WHOLE_TICK, WorldView,
+    ColliderFilter, ColliderId, ColliderShape, CollisionWorld, Intersection, Shape, Sweep,
+    SweepHint, Tick, WHOLE_TICK, WorldView,
 };
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
@@ -60,7 +60,7 @@ fn alone(shape: Shape, at: Affine2) -> CollisionWorld {
 }
 
 fn view(world: &mut CollisionWorld) -> WorldView<'_> {
-    world.prepare_view(Filter::ALL, SweepHint::default())
+    world.prepare_view(ColliderFilter::ALL, SweepHint::default())
 }
 
 /// Ends an update of the world, and begins the next.
@@ -69,10 +69,10 @@ pub fn tick(world: &mut CollisionWorld) {
     world.begin_update();
 }
 
-fn touches(view: &WorldView, sweep: &Sweep) -> Vec<Touch> {
-    let mut touches = Vec::new();
-    view.touches(sweep, &mut touches);
-    touches
+fn intersections(view: &WorldView, sweep: &Sweep) -> Vec<Intersection> {
+    let mut intersections = Vec::new();
+    view.intersections(sweep, &mut intersections);
+    intersections
 }
 
 fn for_parry(shape: &Shape) -> SharedShape {
@@ -118,7 +118,7 @@ fn sweeps_agree_with_parry() {
         let mut world = alone(shape.clone(), at);
         let colliders = view(&mut world);
         // parry iterates to a tolerance, so a graze may go either way.
-        let Some(touch) = touches(&colliders, &sweep).pop() else {
+        let Some(intersection) = intersections(&colliders, &sweep).pop() else {
             assert!(
                 cast(sweep.radius - 0.1).is_none(),
                 "missed {shape:?} with {sweep:?}"
@@ -127,24 +127,24 @@ fn sweeps_agree_with_parry() {
         };
         hits += 1;
         let first = cast(sweep.radius + 0.1).expect("a hit that parry misses");
-        assert!(first.time_of_impact <= touch.enter + 1e-3);
+        assert!(first.time_of_impact <= intersection.enter + 1e-3);
         if let Some(deeper) = cast(sweep.radius - 0.1) {
             assert!(
-                touch.enter <= deeper.time_of_impact + 1e-3,
+                intersection.enter <= deeper.time_of_impact + 1e-3,
                 "late on {shape:?}"
             );
         }
-        let contact = colliders.contact(&sweep, &touch);
+        let contact = colliders.contact(&sweep, &intersection);
         let nearest = theirs.project_point(&pose, contact.centre, false).point;
         let surface = contact.centre - contact.normal * contact.distance;
         assert!(
             surface.distance(nearest) < 0.05,
             "{shape:?}: {surface} for {nearest}"
         );
-        if touch.exit < 1.0 {
+        if intersection.exit < 1.0 {
             let gap = theirs.distance_to_point(
                 &pose,
-                sweep.start + sweep.displacement * touch.exit,
+                sweep.start + sweep.displacement * intersection.exit,
                 true,
             );
             assert!(
@@ -162,7 +162,7 @@ fn scaled_and_mirrored_shapes_are_hit_where_they_are_drawn() {
         let mut world = alone(shape, Affine2::from_scale(scale));
         let colliders = view(&mut world);
         let sweep = Sweep::new(from, -from, 1.0);
-        from.length() * (1.0 - touches(&colliders, &sweep)[0].enter) - 1.0
+        from.length() * (1.0 - intersections(&colliders, &sweep)[0].enter) - 1.0
     };
     let circle = || Shape::Circle { radius: 10.0 };
     let wedge = || Shape::ConvexPolygon(vec![vec2(-5.0, 9.0), vec2(-5.0, -9.0), vec2(20.0, 0.0)]);
@@ -190,13 +190,13 @@ fn a_fast_or_swinging_collider_does_not_tunnel_but_a_jump_does() {
         world.set_transform(id, to);
         tick(&mut world);
         let colliders = world.prepare_view(
-            Filter {
+            ColliderFilter {
                 teleport_distance,
-                ..Filter::ALL
+                ..ColliderFilter::ALL
             },
             SweepHint::default(),
         );
-        !touches(&colliders, &Sweep::new(vec2(200.0, 30.0), Vec2::ZERO, 2.0)).is_empty()
+        !intersections(&colliders, &Sweep::new(vec2(200.0, 30.0), Vec2::ZERO, 2.0)).is_empty()
     };
     let ball = || Shape::Circle { radius: 5.0 };
     let across = Affine2::from_translation(vec2(400.0, 60.0));
@@ -295,10 +295,10 @@ fn the_broad_phase_finds_what_brute_force_finds() {
             tick(&mut all);
 
             let mask = if number % 5 == 4 { 2 } else { 1 };
-            let filter = Filter {
+            let filter = ColliderFilter {
                 mask,
                 teleport_distance: 100.0,
-                ..Filter::ALL
+                ..ColliderFilter::ALL
             };
             let view = all.prepare_view(
                 filter,
@@ -338,14 +338,22 @@ fn the_broad_phase_finds_what_brute_force_finds() {
                     time,
                     ..Sweep::new(spot + dice.point(40.0), dice.point(length), 3.0)
                 };
-                let summary =
-                    |touch: Touch| (touch.owner, touch.enter.to_bits(), touch.exit.to_bits());
+                let summary = |intersection: Intersection| {
+                    (
+                        intersection.owner,
+                        intersection.enter.to_bits(),
+                        intersection.exit.to_bits(),
+                    )
+                };
                 let expected: BTreeSet<_> = singles
                     .iter()
-                    .flat_map(|single| touches(single, &sweep))
+                    .flat_map(|single| intersections(single, &sweep))
                     .map(summary)
                     .collect();
-                let actual: BTreeSet<_> = touches(&view, &sweep).into_iter().map(summary).collect();
+                let actual: BTreeSet<_> = intersections(&view, &sweep)
+                    .into_iter()
+                    .map(summary)
+                    .collect();
                 assert_eq!(actual, expected, "seed {seed}, tick {number}, {sweep:?}");
                 check_screening(&view, &sweep);
                 found += expected.len();
@@ -373,10 +381,16 @@ fn check_screening(colliders: &WorldView, sweep: &Sweep) -> bool {
     {
         return false;
     }
-    let real = touches(colliders, sweep);
-    assert!(real.iter().all(|touch| touch.enter == 0.0), "{sweep:?}");
-    let lasts = real.iter().any(|touch| touch.exit == 1.0);
-    let owners: BTreeSet<_> = real.iter().map(|touch| (touch.owner, lasts)).collect();
+    let real = intersections(colliders, sweep);
+    assert!(
+        real.iter().all(|intersection| intersection.enter == 0.0),
+        "{sweep:?}"
+    );
+    let lasts = real.iter().any(|intersection| intersection.exit == 1.0);
+    let owners: BTreeSet<_> = real
+        .iter()
+        .map(|intersection| (intersection.owner, lasts))
+        .collect();
     assert_eq!(sure, Vec::from_iter(owners), "{sweep:?}");
     true
 }
@@ -401,13 +415,13 @@ fn screening_agrees_with_real_tests_round_moving_and_swinging_shapes() {
             margin: 20.0,
             sweeps: 1000,
         };
-        let colliders = world.prepare_view(Filter::ALL, hint);
+        let colliders = world.prepare_view(ColliderFilter::ALL, hint);
         for _ in 0..400 {
             let length = dice.between(0.0, 4.0).powi(2);
             let sweep = Sweep::new(dice.point(60.0), dice.point(length), dice.between(0.1, 6.0));
             if check_screening(&colliders, &sweep) {
                 spared += 1;
-                spared_inside += usize::from(!touches(&colliders, &sweep).is_empty());
+                spared_inside += usize::from(!intersections(&colliders, &sweep).is_empty());
             }
         }
     }

@@ -4,19 +4,20 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use allocation_counter::measure;
-use arcade_motion_core::collision::{ColliderId, CollisionWorld, Filter, Shape};
+use arcade_motion_core::collision::{ColliderFilter, ColliderId, CollisionWorld, Shape};
 use arcade_motion_core::motion::{
     Flock, Homing, Member, Motion, Neighbours, NoObstacles, Program, Target, Wave,
 };
 use arcade_motion_core::swarm::{
-    Cadence, Environment, Hit, Look, OnHit, Pattern, Placement, Sheet, Shooter, Swarm, Volley,
+    Appearance, Environment, InstancePlacement, MemberHit, OnHit, Shooter, SpriteSheet, Swarm,
+    Volley, VolleyPattern, VolleyTimer,
 };
 use glam::{Affine2, Vec2, vec2};
 
 use crate::collision::{self, Dice};
 
 const TICK: f64 = 1.0 / 60.0;
-const PLAIN: Sheet = Sheet {
+const PLAIN: SpriteSheet = SpriteSheet {
     frames: 1,
     frame_rate: 0.0,
 };
@@ -24,7 +25,11 @@ const PLAIN: Sheet = Sheet {
 fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
     for _ in 0..count {
         swarm
-            .spawn(&[dice.point(500.0)], &[dice.point(speed)], Look::default())
+            .spawn(
+                &[dice.point(500.0)],
+                &[dice.point(speed)],
+                Appearance::default(),
+            )
             .unwrap();
     }
 }
@@ -39,9 +44,9 @@ fn step<'a>(
     delta: f64,
     world: &mut CollisionWorld,
     environment: Environment,
-) -> &'a [Hit] {
+) -> &'a [MemberHit] {
     collision::tick(world);
-    let colliders = world.prepare_view(Filter::ALL, swarm.sweep_hint());
+    let colliders = world.prepare_view(ColliderFilter::ALL, swarm.sweep_hint());
     swarm.step(
         delta,
         &Environment {
@@ -59,7 +64,7 @@ fn ids_follow_their_members_and_stay_dead() {
         if alive.is_empty() || dice.between(0.0, 1.0) < 0.52 {
             let position = dice.point(100.0);
             let index = swarm
-                .spawn(&[position], &[Vec2::ZERO], Look::default())
+                .spawn(&[position], &[Vec2::ZERO], Appearance::default())
                 .unwrap()
                 .start;
             assert!(alive.insert(swarm.members.ids()[index], position).is_none());
@@ -262,9 +267,9 @@ fn a_warm_tick_allocates_nothing() {
                 Affine2::from_translation(Vec2::from_angle(angle) * 50.0),
             );
             // The first ticks are the busiest, so that no list has to grow later.
-            let pattern = Pattern {
+            let pattern = VolleyPattern {
                 count: if tick < 300 { 30 } else { 12 },
-                ..Pattern::default()
+                ..VolleyPattern::default()
             };
             let volley = Volley {
                 pattern,
@@ -279,7 +284,7 @@ fn a_warm_tick_allocates_nothing() {
                 ..Environment::new(&program)
             };
             hits += step(&mut swarm, TICK, &mut colliders, environment).len();
-            swarm.write_instances(PLAIN, Placement::default(), &mut buffer);
+            swarm.write_instances(PLAIN, InstancePlacement::default(), &mut buffer);
         }
     };
     run(0..600);
@@ -312,10 +317,10 @@ fn a_member_takes_under_150_bytes() {
 #[test]
 fn fans_are_centred_and_rings_are_even() {
     let angles = |count, spread| -> Vec<f32> {
-        let pattern = Pattern {
+        let pattern = VolleyPattern {
             count,
             spread,
-            ..Pattern::default()
+            ..VolleyPattern::default()
         };
         Volley {
             pattern,
@@ -333,16 +338,16 @@ fn fans_are_centred_and_rings_are_even() {
 
 #[test]
 fn volleys_fall_at_the_same_times_at_any_tick_rate() {
-    let pattern = Pattern {
+    let pattern = VolleyPattern {
         interval: 0.07,
-        ..Pattern::default()
+        ..VolleyPattern::default()
     };
     for rate in [1, 7, 60, 1000] {
-        let (mut cadence, delta) = (Cadence::default(), 1.0 / f64::from(rate));
+        let (mut timer, delta) = (VolleyTimer::default(), 1.0 / f64::from(rate));
         let mut times = Vec::new();
         for tick in 0..2 * rate {
             times.extend(
-                cadence
+                timer
                     .advance(&pattern, true, delta)
                     .map(|volley| f64::from(tick) * delta + volley.delay),
             );

@@ -1,8 +1,12 @@
 //! A swarm's tick, and one sweep against parry's.
 
-use arcade_motion_core::collision::{CollisionWorld, Filter, Shape, Sweep, SweepHint, Tick};
+use arcade_motion_core::collision::{
+    ColliderFilter, CollisionWorld, Shape, Sweep, SweepHint, Tick,
+};
 use arcade_motion_core::motion::{self, Motion, Program, Target};
-use arcade_motion_core::swarm::{Environment, Look, OnHit, Placement, Sheet, Swarm};
+use arcade_motion_core::swarm::{
+    Appearance, Environment, InstancePlacement, OnHit, SpriteSheet, Swarm,
+};
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
@@ -85,16 +89,16 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
         colliders.begin_tick(&Tick::new(1.0 / 60.0));
         let environment = Environment {
             targets: &targets,
-            colliders: colliders.prepare_view(Filter::ALL, swarm.sweep_hint()),
+            colliders: colliders.prepare_view(ColliderFilter::ALL, swarm.sweep_hint()),
             ..Environment::new(&program)
         };
         swarm.step(1.0 / 60.0, &environment);
         swarm.write_instances(
-            Sheet {
+            SpriteSheet {
                 frames: 1,
                 frame_rate: 0.0,
             },
-            Placement::default(),
+            InstancePlacement::default(),
             buffer,
         );
     };
@@ -109,7 +113,7 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
             let position = vec2(scatter(3 * n), scatter(3 * n + 1)) * field;
             let velocity = Vec2::from_angle(scatter(3 * n + 2) * std::f32::consts::TAU) * 120.0;
             swarm
-                .spawn(&[position], &[velocity], Look::default())
+                .spawn(&[position], &[velocity], Appearance::default())
                 .unwrap();
             swarm.members.set_target(n as usize, n / 100);
         }
@@ -133,16 +137,19 @@ fn sweep_against_a_box(bencher: Bencher) {
     };
     colliders.insert(1, vec![shape.into()], Affine2::IDENTITY);
     let colliders = colliders.prepare_view(
-        Filter::ALL,
+        ColliderFilter::ALL,
         SweepHint {
             margin: 8.0,
             sweeps: 1,
         },
     );
-    let mut touches = Vec::new();
+    let mut intersections = Vec::new();
     bencher.bench_local(|| {
-        colliders.touches(&black_box(Sweep::new(SHOT.0, SHOT.1, 4.0)), &mut touches);
-        touches[0].enter
+        colliders.intersections(
+            &black_box(Sweep::new(SHOT.0, SHOT.1, 4.0)),
+            &mut intersections,
+        );
+        intersections[0].enter
     });
 }
 

@@ -5,14 +5,14 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::collider::Collider;
-use super::grid::{Grid, Item};
+use super::grid::{Grid, GridItem};
 use super::pose::Pose;
 use super::proxy::{Outline, Proxy};
 use super::world::ColliderSet;
 use super::{Bounds, ColliderId, WHOLE_TICK};
 
 /// A collider with this many pieces, such as a tile map, gets a grid that moves along with it.
-const TERRAIN_PIECES: usize = 256;
+const LOCAL_GRID_PIECES: usize = 256;
 /// How often, in updates, colliders that have stopped join the static grid.
 const SETTLE_UPDATES: u64 = 16;
 /// Links that a seldom rebuilt grid may have, however few its items.
@@ -22,7 +22,7 @@ const FEW_SWEEPS: usize = 64;
 
 /// Which colliders a sweep meets, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Filter {
+pub struct ColliderFilter {
     /// The physics layers.
     pub mask: u32,
     /// Areas count, as well as what is solid.
@@ -31,7 +31,7 @@ pub struct Filter {
     pub teleport_distance: f32,
 }
 
-impl Filter {
+impl ColliderFilter {
     /// Every collider, along all of its way.
     pub const ALL: Self = Self {
         mask: u32::MAX,
@@ -56,7 +56,7 @@ impl Filter {
 /// What the coming sweeps are like. It affects speed only, never a result.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SweepHint {
-    /// Radius plus half the travel, in pixels, that most sweeps stay within.
+    /// Radius plus half the displacement, in pixels, that most sweeps stay within.
     pub margin: f32,
     /// About how many there will be.
     pub sweeps: usize,
@@ -64,7 +64,7 @@ pub struct SweepHint {
 
 /// A large collider's own grid, in its own frame, with an item for each piece.
 #[derive(Debug)]
-pub(super) struct Terrain {
+pub(super) struct LocalGrid {
     pub collider: ColliderId,
     pub grid: Grid,
     /// How many of the collider's removed pieces have been withdrawn.
@@ -75,16 +75,16 @@ pub(super) struct Terrain {
 
 /// Which grid a collider is in.
 #[derive(Clone, Debug, PartialEq)]
-enum Place {
+enum GridChoice {
     Absent,
     Static(Range<usize>),
     Dynamic,
-    Terrain,
+    LocalGrid,
 }
 
 #[derive(Debug)]
 pub(super) struct BroadPhase {
-    pub filter: Filter,
+    pub filter: ColliderFilter,
     margin: f32,
     /// Still colliders. The items of those that have since moved or gone are withdrawn.
     pub static_grid: Grid,
@@ -92,10 +92,10 @@ pub(super) struct BroadPhase {
     pub dynamic_grid: Grid,
     /// Some item of the dynamic grid moves, so that its proxy holds only for a whole tick.
     pub has_moving: bool,
-    pub terrains: Vec<Terrain>,
+    pub local_grids: Vec<LocalGrid>,
     pub half_planes: Vec<(ColliderId, u32)>,
     /// By collider.
-    places: Vec<Place>,
+    places: Vec<GridChoice>,
     /// Of the world, when this last caught up.
     revision: u64,
     next_settling: u64,
@@ -105,14 +105,14 @@ pub(super) struct BroadPhase {
 }
 
 impl BroadPhase {
-    pub fn new(filter: Filter, margin: f32) -> Self {
+    pub fn new(filter: ColliderFilter, margin: f32) -> Self {
         Self {
             filter,
             margin,
             static_grid: Grid::default(),
             dynamic_grid: Grid::default(),
             has_moving: false,
-            terrains: Vec::new(),
+            local_grids: Vec::new(),
             half_planes: Vec::new(),
             places: Vec::new(),
             revision: 0,
@@ -122,7 +122,7 @@ impl BroadPhase {
         }
     }
 
-    pub fn suits(&self, filter: Filter, hint: SweepHint) -> bool {
+    pub fn suits(&self, filter: ColliderFilter, hint: SweepHint) -> bool {
         let [least, most] = if hint.sweeps < FEW_SWEEPS {
             [0.25, 4.0]
         } else {
@@ -140,7 +140,8 @@ impl BroadPhase {
 
         let mut is_stale = false;
         if self.revision != colliders.revision {
-            self.places.resize(colliders.slots.len(), Place::Absent);
+            self.places
+                .resize(colliders.slots.len(), GridChoice::Absent);
             for (id, slot) in (0..).map(ColliderId).zip(&colliders.slots) {
                 if slot
                     .as_ref()
@@ -164,22 +165,23 @@ impl BroadPhase {
     fn place(&mut self, id: ColliderId, collider: Option<&Collider>) -> bool {
         let collider = collider.filter(|collider| self.filter.admits(collider));
         let place = match collider {
-            None => Place::Absent,
-            Some(collider) if collider.pieces.len() < TERRAIN_PIECES => Place::Dynamic,
-            Some(_) => Place::Terrain,
+            None => GridChoice::Absent,
+            Some(collider) if collider.pieces.len() < LOCAL_GRID_PIECES => GridChoice::Dynamic,
+            Some(_) => GridChoice::LocalGrid,
         };
         let before = std::mem::replace(&mut self.places[id.index()], place.clone());
-        if before != Place::Absent {
+        if before != GridChoice::Absent {
             self.half_planes.retain(|&(other, _)| other != id);
         }
         match &before {
-            Place::Static(items) => {
+            GridChoice::Static(items) => {
                 self.static_grid.items[items.clone()]
                     .iter_mut()
-                    .for_each(Item::withdraw);
+                    .for_each(GridItem::withdraw);
             }
-            Place::Terrain if place != Place::Terrain => {
-                self.terrains.retain(|terrain| terrain.collider != id);
+            GridChoice::LocalGrid if place != GridChoice::LocalGrid => {
+                self.local_grids
+                    .retain(|local_grid| local_grid.collider != id);
             }
             _ => {}
         }
@@ -189,33 +191,33 @@ impl BroadPhase {
             let half_planes = collider.half_planes.iter().filter(counts);
             self.half_planes
                 .extend(half_planes.map(|&piece| (id, piece)));
-            if place == Place::Terrain {
-                self.update_terrain(id, collider);
+            if place == GridChoice::LocalGrid {
+                self.update_local_grid(id, collider);
             }
         }
-        before == Place::Dynamic || place == Place::Dynamic
+        before == GridChoice::Dynamic || place == GridChoice::Dynamic
     }
 
-    fn update_terrain(&mut self, id: ColliderId, collider: &Collider) {
+    fn update_local_grid(&mut self, id: ColliderId, collider: &Collider) {
         let known = self
-            .terrains
+            .local_grids
             .iter()
-            .position(|terrain| terrain.collider == id);
+            .position(|local_grid| local_grid.collider == id);
         let index = known.unwrap_or_else(|| {
-            self.terrains.push(Terrain {
+            self.local_grids.push(LocalGrid {
                 collider: id,
                 grid: Grid::default(),
                 withdrawn: 0,
                 built_for: 0,
             });
-            self.terrains.len() - 1
+            self.local_grids.len() - 1
         });
-        let Terrain {
+        let LocalGrid {
             grid,
             withdrawn,
             built_for,
             ..
-        } = &mut self.terrains[index];
+        } = &mut self.local_grids[index];
         if collider.cut_revision > self.revision {
             grid.items.clear();
             (*withdrawn, *built_for) = (0, 0);
@@ -256,12 +258,12 @@ impl BroadPhase {
             .zip(&mut self.places)
             .zip(&colliders.slots)
         {
-            if let (Some(collider), Place::Static(_) | Place::Dynamic) = (slot, &place)
+            if let (Some(collider), GridChoice::Static(_) | GridChoice::Dynamic) = (slot, &place)
                 && is_still(collider)
             {
                 let first = items.len();
                 items.extend(world_items(id, collider, self.filter));
-                *place = Place::Static(first..items.len());
+                *place = GridChoice::Static(first..items.len());
             }
         }
         let teleport_distance = self.filter.teleport_distance;
@@ -293,18 +295,24 @@ impl BroadPhase {
 }
 
 fn in_dynamic_grid<'a>(
-    places: &'a [Place],
+    places: &'a [GridChoice],
     colliders: &'a ColliderSet,
 ) -> impl Iterator<Item = (ColliderId, &'a Collider)> {
     let all = (0..).map(ColliderId).zip(places).zip(&colliders.slots);
-    all.filter(|((_, place), _)| **place == Place::Dynamic)
+    all.filter(|((_, place), _)| **place == GridChoice::Dynamic)
         .filter_map(|((id, _), slot)| Some((id, slot.as_ref()?)))
 }
 
 /// With its box in the collider's own frame, and its proxy at `poses`. It is withdrawn if the piece
 /// is off the mask or has no end.
 #[inline]
-fn item(id: ColliderId, collider: &Collider, piece: usize, mask: u32, poses: [Pose; 2]) -> Item {
+fn item(
+    id: ColliderId,
+    collider: &Collider,
+    piece: usize,
+    mask: u32,
+    poses: [Pose; 2],
+) -> GridItem {
     let is_on_mask = collider.surfaces[piece].layers & mask != 0;
     let extent = collider.pieces[piece].extent().filter(|_| is_on_mask);
     let nothing = (
@@ -312,7 +320,7 @@ fn item(id: ColliderId, collider: &Collider, piece: usize, mask: u32, poses: [Po
         Outline::round(Vec2::ZERO, [f32::NEG_INFINITY; 2]),
     );
     let (bounds, outline) = extent.unwrap_or(nothing);
-    Item {
+    GridItem {
         collider: id,
         piece: piece as u32,
         owner: collider.owner.id,
@@ -321,17 +329,21 @@ fn item(id: ColliderId, collider: &Collider, piece: usize, mask: u32, poses: [Po
     }
 }
 
-fn world_items(id: ColliderId, collider: &Collider, filter: Filter) -> impl Iterator<Item = Item> {
+fn world_items(
+    id: ColliderId,
+    collider: &Collider,
+    filter: ColliderFilter,
+) -> impl Iterator<Item = GridItem> {
     let poses = collider.poses(WHOLE_TICK, filter.teleport_distance);
     (0..collider.pieces.len())
         .map(move |piece| item(id, collider, piece, filter.mask, poses))
         .filter(|item| !item.is_withdrawn())
-        .map(move |item| Item {
+        .map(move |item| GridItem {
             bounds: poses[0].swept_bounds(poses[1], item.bounds),
             ..item
         })
         // Past this a box's area would overflow, and no member can be there.
-        .filter(|Item { bounds, .. }| {
+        .filter(|GridItem { bounds, .. }| {
             let furthest = bounds.min.abs().max(bounds.max.abs());
             furthest.cmplt(Vec2::splat(1e12)).all()
         })

@@ -66,14 +66,14 @@ pub(super) struct Surface {
 
 /// Shapes that are replaced together, and the pieces that were cut from them.
 #[derive(Debug)]
-struct Group {
+struct ShapeGroup {
     shapes: Vec<ColliderShape>,
     pieces: Range<usize>,
 }
 
 /// How a collider stood at the last tick of one clock.
 #[derive(Clone, Copy, Debug)]
-struct Track {
+struct LastTick {
     pose: Pose,
     is_mirrored: bool,
     wraps: WrapDetector,
@@ -104,15 +104,15 @@ pub(super) struct Collider {
     end: Pose,
     /// Pixels from one to the other, at an ordinary frame rate. Infinite if it stood or jumped.
     sweep_length: f32,
-    tracks: [Track; 2],
-    groups: BTreeMap<u64, Group>,
+    last_ticks: [LastTick; 2],
+    groups: BTreeMap<u64, ShapeGroup>,
     stretch: Mat2,
 }
 
 impl Collider {
     pub fn new(owner: Owner, transform: Affine2) -> Self {
         let (pose, stretch) = Pose::split(transform);
-        let track = Track {
+        let last = LastTick {
             pose,
             is_mirrored: stretch.determinant() < 0.0,
             wraps: WrapDetector::default(),
@@ -132,7 +132,7 @@ impl Collider {
             start: pose,
             end: pose,
             sweep_length: f32::INFINITY,
-            tracks: [track; 2],
+            last_ticks: [last; 2],
             groups: BTreeMap::new(),
             stretch,
         }
@@ -146,7 +146,7 @@ impl Collider {
         }
         if !shapes.is_empty() {
             let pieces = self.cut(&shapes);
-            self.groups.insert(tag, Group { shapes, pieces });
+            self.groups.insert(tag, ShapeGroup { shapes, pieces });
         }
         let is_half_empty = 2 * self.removed.len() >= self.pieces.len();
         if is_half_empty {
@@ -205,14 +205,14 @@ impl Collider {
     /// Takes its way since the clock's last tick as its movement. Returns whether that is news.
     #[inline]
     pub fn begin_tick(&mut self, tick: &Tick) -> bool {
-        let (track, end) = (&mut self.tracks[tick.clock as usize], self.end);
-        if track.is_at_rest && track.revision == self.revision {
+        let (last, end) = (&mut self.last_ticks[tick.kind as usize], self.end);
+        if last.is_at_rest && last.revision == self.revision {
             return false;
         }
-        let mut start = std::mem::replace(&mut track.pose, end);
+        let mut start = std::mem::replace(&mut last.pose, end);
         let is_mirrored = self.stretch.determinant() < 0.0;
-        let flipped = std::mem::replace(&mut track.is_mirrored, is_mirrored) != is_mirrored;
-        if track.wraps.is_jump(end.origin - start.origin, tick) {
+        let flipped = std::mem::replace(&mut last.is_mirrored, is_mirrored) != is_mirrored;
+        if last.wraps.is_jump(end.origin - start.origin, tick) {
             start = end;
         } else if flipped || start.x_axis.dot(end.x_axis) < 1e-3 {
             // A flip or a quarter turn in one tick is a change of facing, not a swing.
@@ -225,8 +225,8 @@ impl Collider {
         } else {
             start.origin.distance(end.origin) / tick.hitch()
         };
-        track.is_at_rest = !was_moving && start == end && track.wraps.is_at_rest();
-        track.revision = self.revision;
+        last.is_at_rest = !was_moving && start == end && last.wraps.is_at_rest();
+        last.revision = self.revision;
         was_moving || start != end
     }
 

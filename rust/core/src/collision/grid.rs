@@ -18,7 +18,7 @@ const MOST_CELLS_ACROSS: f32 = 1e6;
 const SHARED_LINKS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Item {
+pub(super) struct GridItem {
     pub collider: ColliderId,
     pub piece: u32,
     pub owner: u64,
@@ -26,7 +26,7 @@ pub(super) struct Item {
     pub proxy: Proxy,
 }
 
-impl Item {
+impl GridItem {
     /// Makes every test pass it by.
     pub fn withdraw(&mut self) {
         self.bounds = Bounds::EMPTY;
@@ -61,7 +61,7 @@ fn link(links: &mut Vec<Link>, item: u32, next: u32) -> u32 {
 /// `margin` of its middle, as most do, needs to look in one cell.
 #[derive(Debug, Default)]
 pub(super) struct Grid {
-    pub items: Vec<Item>,
+    pub items: Vec<GridItem>,
     pub margin: f32,
     /// Round all items and their margin.
     bounds: Bounds,
@@ -84,7 +84,7 @@ impl Grid {
         &mut self,
         margin: f32,
         budget: usize,
-        reaches: impl Fn(&Item, Vec2, f32) -> bool,
+        reaches: impl Fn(&GridItem, Vec2, f32) -> bool,
     ) {
         self.margin = margin;
         self.links.clear();
@@ -126,7 +126,7 @@ impl Grid {
     }
 
     /// Adds an item to a grid that has been built. Returns false if it must be built again.
-    pub fn push(&mut self, item: Item) -> bool {
+    pub fn push(&mut self, item: GridItem) -> bool {
         self.items.push(item);
         if item.is_withdrawn() {
             return true;
@@ -152,7 +152,7 @@ impl Grid {
         self.bounds.min.x > self.bounds.max.x
     }
 
-    fn list(&mut self, number: usize, reaches: &impl Fn(&Item, Vec2, f32) -> bool) {
+    fn list(&mut self, number: usize, reaches: &impl Fn(&GridItem, Vec2, f32) -> bool) {
         let item = &self.items[number];
         if item.is_withdrawn() {
             return;
@@ -198,9 +198,9 @@ impl Grid {
         [first.x..=last.x, first.y..=last.y]
     }
 
-    /// The square of the longest travel for which one cell is enough. Negative if there is none.
+    /// The square of the longest sweep for which one cell is enough. Negative if there is none.
     #[inline(always)]
-    fn short_travel_squared(&self, radius: f32) -> f32 {
+    fn short_sweep_squared(&self, radius: f32) -> f32 {
         let displacement = 2.0 * (self.margin - radius);
         displacement * displacement.abs()
     }
@@ -219,7 +219,7 @@ impl Grid {
     ) {
         let mut cells = [0; BLOCK];
         let (mut near, mut long) = (0, 0);
-        let short = f32x4::splat(self.short_travel_squared(radii.y));
+        let short = f32x4::splat(self.short_sweep_squared(radii.y));
         for first in (0..starts.len().min(BLOCK)).step_by(LANES) {
             let displacements = Vec2x4::load(displacements, first);
             let middles = Vec2x4::load(starts, first) + displacements * 0.5;
@@ -266,15 +266,15 @@ impl Grid {
 
     /// Calls `visit` with every item whose box the sweep's box overlaps, perhaps more than once.
     #[inline(always)]
-    pub fn near(&self, sweep: &Sweep, mut visit: impl FnMut(&Item)) {
+    pub fn near(&self, sweep: &Sweep, mut visit: impl FnMut(&GridItem)) {
         let bounds = sweep.bounds();
         let middle = sweep.start + sweep.displacement * 0.5;
-        let mut check = |item: &Item| {
+        let mut check = |item: &GridItem| {
             if item.bounds.overlaps(bounds) {
                 visit(item);
             }
         };
-        if sweep.displacement.length_squared() > self.short_travel_squared(sweep.radius) {
+        if sweep.displacement.length_squared() > self.short_sweep_squared(sweep.radius) {
             self.near_box(bounds, &mut check);
         } else if self.bounds.contains(middle) {
             self.listed_in(self.cell_of(middle), check);
@@ -282,7 +282,7 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn near_box(&self, bounds: Bounds, visit: &mut dyn FnMut(&Item)) {
+    fn near_box(&self, bounds: Bounds, visit: &mut dyn FnMut(&GridItem)) {
         if !bounds.overlaps(self.bounds) {
             return;
         }
@@ -298,7 +298,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn listed_in(&self, cell: UVec2, mut visit: impl FnMut(&Item)) {
+    fn listed_in(&self, cell: UVec2, mut visit: impl FnMut(&GridItem)) {
         let mut next = self.heads[self.index(cell)];
         while next != 0 {
             let link = self.links[next as usize - 1];

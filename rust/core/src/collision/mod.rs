@@ -5,17 +5,17 @@
 //! depend on what is near the circle, not on the size of the scene.
 //!
 //! ```
-//! use arcade_motion_core::collision::{CollisionWorld, Filter, Shape, Sweep, SweepHint};
+//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Shape, Sweep, SweepHint};
 //! use glam::{Affine2, vec2};
 //!
 //! let mut world = CollisionWorld::default();
 //! let ball = Shape::Circle { radius: 16.0 }.into();
 //! world.insert(7, vec![ball], Affine2::from_translation(vec2(100.0, 0.0)));
-//! let view = world.prepare_view(Filter::ALL, SweepHint::default());
+//! let view = world.prepare_view(ColliderFilter::ALL, SweepHint::default());
 //!
-//! let mut touches = Vec::new();
-//! view.touches(&Sweep::new(vec2(0.0, 0.0), vec2(200.0, 0.0), 4.0), &mut touches);
-//! assert_eq!((touches[0].owner, touches[0].enter), (7, 0.4));
+//! let mut intersections = Vec::new();
+//! view.intersections(&Sweep::new(vec2(0.0, 0.0), vec2(200.0, 0.0), 4.0), &mut intersections);
+//! assert_eq!((intersections[0].owner, intersections[0].enter), (7, 0.4));
 //! ```
 
 mod bounds;
@@ -34,12 +34,12 @@ mod view;
 mod world;
 
 pub use bounds::Bounds;
-pub use broad_phase::{Filter, SweepHint};
+pub use broad_phase::{ColliderFilter, SweepHint};
 pub use collider::{ColliderShape, Owner};
 pub use obstacles::WorldObstacles;
 pub use screening::BLOCK;
 pub use shape::Shape;
-pub use sweep::{Contact, SKIN, Sweep, Touch, WHOLE_TICK};
-pub use tick::{Clock, Tick, WrapDetector};
+pub use sweep::{Intersection, SKIN, Sweep, SweepContact, WHOLE_TICK};
+pub use tick::{Tick, TickKind, WrapDetector};
 pub use view::WorldView;
 pub use world::{ColliderId, CollisionWorld, ViewId};

@@ -7,7 +7,7 @@ use crate::motion::Obstacles;
 
 /// The solid things of a world.
 pub struct WorldObstacles<'a> {
-    /// Through [`Filter::obstacles`](super::Filter::obstacles).
+    /// Through [`ColliderFilter::obstacles`](super::ColliderFilter::obstacles).
     pub view: WorldView<'a>,
     /// Whether an owner is not in the way, being the mover itself or a target.
     pub is_ignored: &'a dyn Fn(u64) -> bool,
@@ -27,13 +27,13 @@ impl Obstacles for WorldObstacles<'_> {
     fn blocks(&self, from: Vec2, displacement: Vec2, radius: f32, mask: u32) -> bool {
         let (view, sweep) = (&self.view, Sweep::new(from, displacement, radius));
         let mut blocked = false;
-        view.each_touch(&sweep, |touch| {
-            let goes_deeper = || view.contact(&sweep, &touch).normal.dot(displacement) < 0.0;
+        view.each_intersection(&sweep, |intersection| {
+            let goes_deeper = || view.contact(&sweep, &intersection).normal.dot(displacement) < 0.0;
             blocked = blocked
-                || view.layers(&touch) & mask != 0
-                    && !(self.is_ignored)(touch.owner)
-                    && (touch.enter > 0.0 || goes_deeper())
-                    && !view.lets_through(&sweep, &touch);
+                || view.layers(&intersection) & mask != 0
+                    && !(self.is_ignored)(intersection.owner)
+                    && (intersection.enter > 0.0 || goes_deeper())
+                    && !view.lets_through(&sweep, &intersection);
         });
         blocked
     }

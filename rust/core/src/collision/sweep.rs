@@ -27,7 +27,7 @@ pub struct Sweep {
 
 /// The stretch of a [`Sweep`] in which it overlaps one convex piece of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Touch {
+pub struct Intersection {
     /// The id of the collider's owner.
     pub owner: u64,
     /// The collider that was touched.
@@ -39,9 +39,9 @@ pub struct Touch {
     pub exit: f32,
 }
 
-/// Where a [`Touch`] begins.
+/// Where an [`Intersection`] begins.
 #[derive(Clone, Copy, Debug)]
-pub struct Contact {
+pub struct SweepContact {
     /// The circle's centre.
     pub centre: Vec2,
     /// Out of the collider, at the point of its surface nearest to `centre`.
@@ -49,7 +49,7 @@ pub struct Contact {
     /// From that point to `centre`: the circle's radius, or less if it overlapped from the start.
     pub distance: f32,
     /// How far that point moves over the whole sweep.
-    pub surface_travel: Vec2,
+    pub surface_displacement: Vec2,
 }
 
 impl Sweep {
@@ -82,7 +82,12 @@ impl Sweep {
 
     /// `self` is [`Self::seen_from`] the collider.
     #[inline(always)]
-    pub(super) fn touch(&self, collider: &Collider, id: ColliderId, piece: u32) -> Option<Touch> {
+    pub(super) fn intersection(
+        &self,
+        collider: &Collider,
+        id: ColliderId,
+        piece: u32,
+    ) -> Option<Intersection> {
         let length = self.displacement.length();
         let per_pixel = 1.0 / length;
         let direction = if length > 1e-12 {
@@ -92,7 +97,7 @@ impl Sweep {
         };
         let (first, last) =
             collider.pieces[piece as usize].span(self.start, direction, self.radius)?;
-        (first <= length && last >= 0.0).then(|| Touch {
+        (first <= length && last >= 0.0).then(|| Intersection {
             owner: collider.owner.id,
             collider: id,
             piece,
@@ -105,18 +110,23 @@ impl Sweep {
         })
     }
 
-    pub(super) fn contact(&self, collider: &Collider, poses: [Pose; 2], touch: &Touch) -> Contact {
+    pub(super) fn contact(
+        &self,
+        collider: &Collider,
+        poses: [Pose; 2],
+        intersection: &Intersection,
+    ) -> SweepContact {
         let local = self.seen_from(poses);
-        let point = local.start + local.displacement * touch.enter;
-        let (distance, normal) = collider.pieces[touch.piece as usize].nearest(point);
+        let point = local.start + local.displacement * intersection.enter;
+        let (distance, normal) = collider.pieces[intersection.piece as usize].nearest(point);
         let [before, after] = poses;
         let surface = point - normal * distance;
-        let pose = before.towards(after, touch.enter);
-        Contact {
-            centre: self.start + self.displacement * touch.enter,
+        let pose = before.towards(after, intersection.enter);
+        SweepContact {
+            centre: self.start + self.displacement * intersection.enter,
             normal: pose.turn(normal),
             distance,
-            surface_travel: after.to_world(surface) - before.to_world(surface),
+            surface_displacement: after.to_world(surface) - before.to_world(surface),
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 /// The two clocks that nodes move by. Each sweeps a collider from where that clock last saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clock {
+pub enum TickKind {
     /// Drawn frames.
     Idle,
     /// Physics ticks.
@@ -15,7 +15,7 @@ pub enum Clock {
 #[derive(Clone, Copy, Debug)]
 pub struct Tick {
     /// Whose tick it is.
-    pub clock: Clock,
+    pub kind: TickKind,
     /// How long it is.
     pub seconds: f32,
     /// The clock's tick before this one was seen too. If not, nobody knows which way things came.
@@ -28,7 +28,7 @@ impl Tick {
     /// A physics tick straight after the last, with no screen.
     pub fn new(seconds: f32) -> Self {
         Self {
-            clock: Clock::Physics,
+            kind: TickKind::Physics,
             seconds,
             is_consecutive: true,
             screen: Vec2::INFINITY,

@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 
-use super::broad_phase::{BroadPhase, Terrain};
+use super::broad_phase::{BroadPhase, LocalGrid};
 use super::collider::{Collider, Surface};
 use super::piece::Piece;
 use super::pose::Pose;
 use super::screening::Screening;
-use super::{BLOCK, ColliderId, Contact, Filter, Owner, SKIN, Sweep, Touch, WHOLE_TICK};
+use super::{
+    BLOCK, ColliderFilter, ColliderId, Intersection, Owner, SKIN, Sweep, SweepContact, WHOLE_TICK,
+};
 use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Pixels. A circle that is deeper in a one-way shape came from behind, and may go on through.
@@ -24,7 +26,8 @@ pub struct WorldView<'a> {
 
 impl Default for WorldView<'_> {
     fn default() -> Self {
-        static NOTHING: LazyLock<BroadPhase> = LazyLock::new(|| BroadPhase::new(Filter::ALL, 0.0));
+        static NOTHING: LazyLock<BroadPhase> =
+            LazyLock::new(|| BroadPhase::new(ColliderFilter::ALL, 0.0));
         Self::new(&[], &NOTHING)
     }
 }
@@ -42,7 +45,7 @@ impl<'a> WorldView<'a> {
         let broad_phase = self.broad_phase;
         broad_phase.static_grid.is_empty()
             && broad_phase.dynamic_grid.is_empty()
-            && broad_phase.terrains.is_empty()
+            && broad_phase.local_grids.is_empty()
             && broad_phase.half_planes.is_empty()
     }
 
@@ -73,7 +76,7 @@ impl<'a> WorldView<'a> {
                 grid.screen([starts, displacements], radii, use_proxies, &mut known);
             }
         }
-        if !(broad_phase.terrains.is_empty() && broad_phase.half_planes.is_empty()) {
+        if !(broad_phase.local_grids.is_empty() && broad_phase.half_planes.is_empty()) {
             self.screen_in_own_frames([starts, displacements], radii, time, &mut known);
         }
         let mut unsure = known.unsure;
@@ -102,7 +105,7 @@ impl<'a> WorldView<'a> {
             let end = start + Vec2x4::load(displacements, first);
             [before.each_to_local(start), after.each_to_local(end)]
         };
-        for Terrain { collider, grid, .. } in &self.broad_phase.terrains {
+        for LocalGrid { collider, grid, .. } in &self.broad_phase.local_grids {
             if grid.is_empty() {
                 continue;
             }
@@ -129,31 +132,31 @@ impl<'a> WorldView<'a> {
         }
     }
 
-    /// Replaces `touches` with every piece that `sweep` overlaps, ordered by owner, then by entry.
+    /// Replaces `intersections` with every piece that `sweep` overlaps, ordered by owner, then by entry.
     #[inline]
-    pub fn touches(&self, sweep: &Sweep, touches: &mut Vec<Touch>) {
-        touches.clear();
-        self.each_touch(sweep, |touch| touches.push(touch));
-        if touches.len() > 1 {
-            let key = |touch: &Touch| {
+    pub fn intersections(&self, sweep: &Sweep, intersections: &mut Vec<Intersection>) {
+        intersections.clear();
+        self.each_intersection(sweep, |intersection| intersections.push(intersection));
+        if intersections.len() > 1 {
+            let key = |intersection: &Intersection| {
                 (
-                    touch.owner,
-                    touch.enter.to_bits(),
-                    touch.collider,
-                    touch.piece,
+                    intersection.owner,
+                    intersection.enter.to_bits(),
+                    intersection.collider,
+                    intersection.piece,
                 )
             };
-            touches.sort_unstable_by_key(key);
-            touches.dedup();
+            intersections.sort_unstable_by_key(key);
+            intersections.dedup();
         }
     }
 
     /// In no order, and perhaps more than once.
     #[inline(always)]
-    pub(crate) fn each_touch(&self, sweep: &Sweep, mut found: impl FnMut(Touch)) {
+    pub(crate) fn each_intersection(&self, sweep: &Sweep, mut found: impl FnMut(Intersection)) {
         let mut test = |local: Sweep, collider: &Collider, id: ColliderId, piece: u32| {
-            if let Some(touch) = local.touch(collider, id, piece) {
-                found(touch);
+            if let Some(intersection) = local.intersection(collider, id, piece) {
+                found(intersection);
             }
         };
         let broad_phase = self.broad_phase;
@@ -165,10 +168,10 @@ impl<'a> WorldView<'a> {
                 });
             }
         }
-        for terrain in &broad_phase.terrains {
-            let (collider, poses) = self.collider(terrain.collider, sweep.time);
+        for local_grid in &broad_phase.local_grids {
+            let (collider, poses) = self.collider(local_grid.collider, sweep.time);
             let local = sweep.seen_from(poses);
-            terrain.grid.near(&local, |item| {
+            local_grid.grid.near(&local, |item| {
                 test(local, collider, item.collider, item.piece)
             });
         }
@@ -178,48 +181,48 @@ impl<'a> WorldView<'a> {
         }
     }
 
-    /// Where a touch that `sweep` found begins.
-    pub fn contact(&self, sweep: &Sweep, touch: &Touch) -> Contact {
-        let (collider, poses) = self.collider(touch.collider, sweep.time);
-        sweep.contact(collider, poses, touch)
+    /// Where an intersection that `sweep` found begins.
+    pub fn contact(&self, sweep: &Sweep, intersection: &Intersection) -> SweepContact {
+        let (collider, poses) = self.collider(intersection.collider, sweep.time);
+        sweep.contact(collider, poses, intersection)
     }
 
-    /// Whether a touch is of a one-way shape, and from a side that lets the sweep through.
+    /// Whether an intersection is with a one-way shape, and from a side that lets the sweep through.
     #[inline]
-    pub fn lets_through(&self, sweep: &Sweep, touch: &Touch) -> bool {
-        let one_way = self.surface(touch).one_way;
+    pub fn lets_through(&self, sweep: &Sweep, intersection: &Intersection) -> bool {
+        let one_way = self.surface(intersection).one_way;
         if one_way == Vec2::ZERO {
             return false;
         }
-        let (collider, poses) = self.collider(touch.collider, sweep.time);
+        let (collider, poses) = self.collider(intersection.collider, sweep.time);
         let (down, contact) = (
             poses[1].turn(one_way),
-            sweep.contact(collider, poses, touch),
+            sweep.contact(collider, poses, intersection),
         );
         let (depth, closing) = (
             sweep.radius - contact.distance,
-            sweep.displacement - contact.surface_travel,
+            sweep.displacement - contact.surface_displacement,
         );
-        let arrives = touch.enter > 0.0 || depth <= 0.0 && closing.dot(contact.normal) < 0.0;
+        let arrives = intersection.enter > 0.0 || depth <= 0.0 && closing.dot(contact.normal) < 0.0;
         let sinks_in = depth <= ONE_WAY_MARGIN && closing.dot(down) > 0.0;
         !(contact.normal.dot(down) < -1e-3 && (arrives || sinks_in))
     }
 
     /// The physics layers of what was touched.
     #[inline]
-    pub fn layers(&self, touch: &Touch) -> u32 {
-        self.surface(touch).layers
+    pub fn layers(&self, intersection: &Intersection) -> u32 {
+        self.surface(intersection).layers
     }
 
     /// Whose it is.
     #[inline]
-    pub fn owner(&self, touch: &Touch) -> &'a Owner {
-        &self.collider(touch.collider, WHOLE_TICK).0.owner
+    pub fn owner(&self, intersection: &Intersection) -> &'a Owner {
+        &self.collider(intersection.collider, WHOLE_TICK).0.owner
     }
 
     #[inline]
-    fn surface(&self, touch: &Touch) -> Surface {
-        self.collider(touch.collider, WHOLE_TICK).0.surfaces[touch.piece as usize]
+    fn surface(&self, intersection: &Intersection) -> Surface {
+        self.collider(intersection.collider, WHOLE_TICK).0.surfaces[intersection.piece as usize]
     }
 
     #[inline(always)]

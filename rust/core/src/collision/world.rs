@@ -4,7 +4,7 @@ use glam::Affine2;
 
 use super::broad_phase::BroadPhase;
 use super::collider::Collider;
-use super::{ColliderShape, Filter, Owner, SweepHint, Tick, WorldView};
+use super::{ColliderFilter, ColliderShape, Owner, SweepHint, Tick, WorldView};
 
 /// A broad phase that has not been asked for in this many updates is out of use.
 const UPDATES_IN_USE: u64 = 16;
@@ -123,7 +123,7 @@ impl CollisionWorld {
     }
 
     /// Readies a broad phase for sweeps like these. Users whose sweeps are alike share one.
-    pub fn prepare(&mut self, filter: Filter, hint: SweepHint) -> ViewId {
+    pub fn prepare(&mut self, filter: ColliderFilter, hint: SweepHint) -> ViewId {
         let all = &mut self.broad_phases;
         let suitable = all
             .iter()
@@ -142,7 +142,7 @@ impl CollisionWorld {
     }
 
     /// Prepares a view and gives it, for a user that needs only one.
-    pub fn prepare_view(&mut self, filter: Filter, hint: SweepHint) -> WorldView<'_> {
+    pub fn prepare_view(&mut self, filter: ColliderFilter, hint: SweepHint) -> WorldView<'_> {
         let id = self.prepare(filter, hint);
         self.view(id)
     }

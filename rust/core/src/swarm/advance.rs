@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use wide::f32x4;
 
-use super::rebound::Rise;
+use super::rebound::NormalMotion;
 use super::tick::Slice;
 use super::{AtBounds, FURTHEST, Swarm};
 use crate::collision::Bounds;
@@ -13,7 +13,7 @@ use crate::math::lanes::{LANES, Vec2x4};
 use crate::motion::Program;
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
-/// travel, at 144 steps a second. Once a member is further, every member's rounding is carried.
+/// movement, at 144 steps a second. Once a member is further, every member's rounding is carried.
 const NEAR: f32 = 4096.0;
 /// Pixels a second. A push that has faded to this is over.
 const FAINTEST_PUSH: f32 = 0.01;
@@ -22,24 +22,23 @@ impl Swarm {
     /// Turns members the way that their motion takes them.
     #[inline(never)]
     pub(super) fn face(&mut self, batch: Range<usize>, displacements: &[Vec2]) {
-        let Some(headings) = &mut self.members.headings.values else {
+        let Some(facings) = &mut self.members.facings.values else {
             return;
         };
-        let headings = &mut headings[batch];
+        let facings = &mut facings[batch];
         for first in (0..displacements.len()).step_by(LANES) {
             let (heading, length) = Vec2x4::load(displacements, first).direction_and_length();
             // Any shorter, and the direction is mostly rounding.
             let moved = length.simd_gt(1e-3);
             if moved.all() {
-                heading.store(headings, first);
+                heading.store(facings, first);
             } else {
-                Vec2x4::select(moved, heading, Vec2x4::load(headings, first))
-                    .store(headings, first);
+                Vec2x4::select(moved, heading, Vec2x4::load(facings, first)).store(facings, first);
             }
         }
     }
 
-    /// Adds each push to its member's travel, and lets it fade.
+    /// Adds each push to its member's displacement, and lets it fade.
     pub(super) fn add_pushes(
         &mut self,
         batch: Range<usize>,
@@ -59,7 +58,7 @@ impl Swarm {
         }
     }
 
-    /// Rounds each travel to one that its position can take, and keeps the rest for the next step.
+    /// Rounds each displacement to one that its position can take, and keeps the rest for later.
     pub(super) fn carry_rounding(&mut self, batch: Range<usize>, displacements: &mut [Vec2]) {
         let Some(carries) = &mut self.members.carries.values else {
             return;
@@ -121,7 +120,7 @@ impl Swarm {
                 || world.contains(position)
                     && self.confine(index, *displacement, bounds, slice, program);
             if !lives {
-                self.doomed.push(index as u32);
+                self.to_remove.push(index as u32);
             } else if !near.contains(position) {
                 self.members.carries.in_use(&self.members.positions);
             }
@@ -149,12 +148,12 @@ impl Swarm {
                 members.positions[index] = Vec2::select(leaving, wrapped, position);
             }
             AtBounds::Bounce => {
-                let gravity = program.gravity(members.memory_of(index));
+                let gravity = program.gravity(members.state_of(index));
                 for axis in (0..2).filter(|&axis| leaving.test(axis)) {
                     let (inward, depth) = (-beyond[axis].signum(), beyond[axis].abs());
                     let speed = members.velocities[index][axis] * inward;
                     let end = if gravity[axis] != 0.0 && depth <= displacement[axis].abs() + 1e-3 {
-                        Rise {
+                        NormalMotion {
                             height: -depth,
                             speed,
                         }
@@ -164,7 +163,7 @@ impl Swarm {
                             0.0,
                         )
                     } else {
-                        Rise {
+                        NormalMotion {
                             height: depth,
                             speed: speed.abs(),
                         }
@@ -180,7 +179,7 @@ impl Swarm {
     }
 }
 
-/// Adds the travels to the positions, and says whether all are still within `bounds`.
+/// Adds the displacements to the positions, and says whether all are still within `bounds`.
 fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Bounds) -> bool {
     let [min, max] = [bounds.min, bounds.max].map(|corner| bytemuck::cast::<_, f32x4>([corner; 2]));
     let ((pairs, odd), (moves, odd_move)) = (

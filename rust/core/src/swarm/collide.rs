@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::hits::{MemberSweep, Outcome};
+use super::hits::{MemberSweep, SweepOutcome};
 use super::tick::Slice;
 use super::{Environment, OnHit, Swarm};
 use crate::collision::Sweep;
@@ -16,7 +16,7 @@ impl Swarm {
         (self.settings.radius * self.members.largest_scale).max(SMALLEST_RADIUS)
     }
 
-    /// Sweeps a block of members, and changes the travels of those that are stopped or turned.
+    /// Sweeps a block of members, and changes the displacements of those that hit.
     #[inline(never)]
     pub(super) fn collide(
         &mut self,
@@ -52,12 +52,12 @@ impl Swarm {
                 false,
                 environment,
             ) {
-                Outcome::Unchanged => {}
-                Outcome::Removed { end } => {
+                SweepOutcome::Unchanged => {}
+                SweepOutcome::Removed { end } => {
                     displacements[bit] = end - start;
-                    self.doomed.push(index as u32);
+                    self.to_remove.push(index as u32);
                 }
-                Outcome::Bounced { end, normal } => {
+                SweepOutcome::Bounced { end, normal } => {
                     displacements[bit] = end - start;
                     self.members.turn_away(index, normal);
                 }
@@ -66,8 +66,8 @@ impl Swarm {
     }
 
     /// Takes each new shot from its gun to the muzzle, at this share of the tick.
-    pub(super) fn sweep_barrels(&mut self, time: f32, environment: &Environment) {
-        let mut barrels = std::mem::take(&mut self.pending.barrels);
+    pub(super) fn sweep_to_muzzles(&mut self, time: f32, environment: &Environment) {
+        let mut muzzle_sweeps = std::mem::take(&mut self.pending.muzzle_sweeps);
         let instant = Slice {
             start: self.clock,
             seconds: 0.0,
@@ -75,32 +75,32 @@ impl Swarm {
             is_first: false,
             turns: false,
         };
-        for barrel in barrels
+        for shot in muzzle_sweeps
             .drain(..)
             .filter(|_| !environment.colliders.is_empty())
         {
             // A script may have put it somewhere else since.
-            let is_at_muzzle = |index: &usize| self.members.positions[*index] == barrel.muzzle;
-            let Some(index) = self.members.index(barrel.id).filter(is_at_muzzle) else {
+            let is_at_muzzle = |index: &usize| self.members.positions[*index] == shot.muzzle;
+            let Some(index) = self.members.index(shot.id).filter(is_at_muzzle) else {
                 continue;
             };
-            let way = [barrel.gun, barrel.muzzle - barrel.gun];
+            let way = [shot.gun, shot.muzzle - shot.gun];
             let outcome = self.sweep(index, way, instant, true, environment);
             self.resolver.carry_over(&mut self.members.overlaps[index]);
             match outcome {
-                Outcome::Unchanged => {}
-                Outcome::Removed { end } => {
+                SweepOutcome::Unchanged => {}
+                SweepOutcome::Removed { end } => {
                     self.members.positions[index] = end;
-                    self.spent.push((barrel.id, self.members.values(index)));
+                    self.last_values.push((shot.id, self.members.values(index)));
                     self.members.remove(index);
                 }
-                Outcome::Bounced { end, normal } => {
+                SweepOutcome::Bounced { end, normal } => {
                     self.members.positions[index] = end;
                     self.members.turn_away(index, normal);
                 }
             }
         }
-        self.pending.barrels = barrels;
+        self.pending.muzzle_sweeps = muzzle_sweeps;
     }
 
     #[inline(always)]
@@ -109,12 +109,12 @@ impl Swarm {
         index: usize,
         [start, displacement]: [Vec2; 2],
         slice: Slice,
-        is_barrel: bool,
+        is_muzzle_sweep: bool,
         environment: &Environment,
-    ) -> Outcome {
+    ) -> SweepOutcome {
         let (members, on_hit) = (&mut self.members, self.settings.on_hit);
-        let gravity = if on_hit == OnHit::Bounce && !is_barrel {
-            environment.program.gravity(members.memory_of(index))
+        let gravity = if on_hit == OnHit::Bounce && !is_muzzle_sweep {
+            environment.program.gravity(members.state_of(index))
         } else {
             Vec2::ZERO
         };
@@ -131,7 +131,7 @@ impl Swarm {
             shooter: self.shooters.get(members.shooters.get(index)),
             duration: slice.seconds as f32,
             gravity,
-            is_barrel,
+            is_muzzle_sweep,
         };
         self.resolver.follow(member, on_hit, &environment.colliders)
     }

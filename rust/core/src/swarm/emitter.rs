@@ -4,14 +4,14 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::Look;
+use super::Appearance;
 
 /// A hitch longer than this many intervals skips the oldest volleys.
 const MOST_VOLLEYS_A_TICK: f64 = 1024.0;
 
 /// The shape of one volley, and how volleys follow each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pattern {
+pub struct VolleyPattern {
     /// Members in a volley.
     pub count: u32,
     /// Radians from a fan's first member to its last. A full turn makes a ring.
@@ -26,7 +26,7 @@ pub struct Pattern {
     pub muzzle_distance: f32,
 }
 
-impl Default for Pattern {
+impl Default for VolleyPattern {
     fn default() -> Self {
         Self {
             count: 12,
@@ -43,19 +43,19 @@ impl Default for Pattern {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Volley {
     /// Its shape.
-    pub pattern: Pattern,
+    pub pattern: VolleyPattern,
     /// Where the gun is.
     pub origin: Vec2,
     /// Radians. A fan is centred on this, and a ring's first member flies along it.
     pub aim: f32,
     /// Of every member.
-    pub look: Look,
+    pub appearance: Appearance,
 }
 
 impl Volley {
     /// The way that each member is fired.
     pub fn directions(&self) -> impl Iterator<Item = Vec2> + use<> {
-        let Pattern { count, spread, .. } = self.pattern;
+        let VolleyPattern { count, spread, .. } = self.pattern;
         let gaps = count.saturating_sub(1) as f32;
         // The ends of a wide fan never come closer than its other members.
         let step = (spread / gaps.max(1.0)).min(TAU / (gaps + 1.0));
@@ -89,12 +89,12 @@ pub struct DueVolley {
 
 /// An emitter's timer. The default fires at once.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cadence {
+pub struct VolleyTimer {
     since_volley: Option<f64>,
     turn: f64,
 }
 
-impl Cadence {
+impl VolleyTimer {
     /// Radians that spin has added to the aim.
     pub fn turn(&self) -> f32 {
         self.turn as f32
@@ -105,7 +105,7 @@ impl Cadence {
     /// The timer runs while it is not emitting, so tapping a trigger fires no faster than holding it.
     pub fn advance(
         &mut self,
-        pattern: &Pattern,
+        pattern: &VolleyPattern,
         emitting: bool,
         delta: f64,
     ) -> impl Iterator<Item = DueVolley> + use<> {

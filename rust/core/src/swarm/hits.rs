@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::MemberId;
-use super::rebound::Rise;
+use super::rebound::NormalMotion;
 use super::shooters::Shooter;
-use crate::collision::{Contact, SKIN, Sweep, Touch, WorldView};
+use crate::collision::{Intersection, SKIN, Sweep, SweepContact, WorldView};
 
 /// A member wedged in a corner stops for the rest of the step after this many.
 const MOST_BOUNCES_A_STEP: usize = 16;
@@ -27,7 +27,7 @@ pub enum OnHit {
 
 /// A member entered a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
+pub struct MemberHit {
     /// The member.
     pub id: MemberId,
     /// The id of the collider's owner.
@@ -51,10 +51,10 @@ pub(super) struct MemberSweep<'a> {
     /// Pixels a second squared, for a bounce to allow for.
     pub gravity: Vec2,
     /// It is the way from a gun to its muzzle, on which whatever the gun is in doesn't count.
-    pub is_barrel: bool,
+    pub is_muzzle_sweep: bool,
 }
 
-pub(super) enum Outcome {
+pub(super) enum SweepOutcome {
     Unchanged,
     Removed {
         end: Vec2,
@@ -66,14 +66,14 @@ pub(super) enum Outcome {
     },
 }
 
-/// Turns touches into hits, one for each entry.
+/// Turns intersections into hits, one for each entry.
 #[derive(Debug, Default)]
 pub(super) struct HitResolver {
-    pub hits: Vec<Hit>,
+    pub hits: Vec<MemberHit>,
     /// Who was inside what when the last step ended. One member's are next to each other.
     were_inside: Vec<(MemberId, u64)>,
     are_inside: Vec<(MemberId, u64)>,
-    touches: Vec<Touch>,
+    intersections: Vec<Intersection>,
 }
 
 impl HitResolver {
@@ -108,63 +108,68 @@ impl HitResolver {
     }
 
     #[inline(never)]
-    pub fn follow(&mut self, member: MemberSweep, on_hit: OnHit, world: &WorldView) -> Outcome {
+    pub fn follow(
+        &mut self,
+        member: MemberSweep,
+        on_hit: OnHit,
+        world: &WorldView,
+    ) -> SweepOutcome {
         let MemberSweep {
             id,
             mut sweep,
             mut duration,
             ..
         } = member;
-        let mut outcome = Outcome::Unchanged;
+        let mut outcome = SweepOutcome::Unchanged;
         let earlier = self
             .were_inside
             .get(*member.overlaps as usize..)
             .unwrap_or_default();
-        let stayed = |touch: &Touch| {
+        let stayed = |intersection: &Intersection| {
             let mut own = earlier.iter().take_while(|(member, _)| *member == id);
-            touch.enter == 0.0 && own.any(|(_, owner)| *owner == touch.owner)
+            intersection.enter == 0.0 && own.any(|(_, owner)| *owner == intersection.owner)
         };
         *member.overlaps = self.are_inside.len() as u32;
 
         let mut normal = Vec2::ZERO;
         'bounces: for _ in 0..MOST_BOUNCES_A_STEP {
-            world.touches(&sweep, &mut self.touches);
+            world.intersections(&sweep, &mut self.intersections);
             // By far the most common cases, in which nothing happens.
-            match self.touches[..] {
+            match self.intersections[..] {
                 [] => return outcome,
-                [touch] if touch.exit == 1.0 && stayed(&touch) => {
-                    self.are_inside.push((id, touch.owner));
+                [intersection] if intersection.exit == 1.0 && stayed(&intersection) => {
+                    self.are_inside.push((id, intersection.owner));
                     return outcome;
                 }
                 _ => {}
             }
-            self.touches.retain(|touch| {
+            self.intersections.retain(|intersection| {
                 let passes = || {
                     member
                         .shooter
-                        .is_some_and(|shooter| shooter.spares(world.owner(touch)))
-                        || world.lets_through(&sweep, touch)
-                        || (on_hit == OnHit::Bounce || member.is_barrel)
-                            && is_leaving(&sweep, &world.contact(&sweep, touch))
+                        .is_some_and(|shooter| shooter.spares(world.owner(intersection)))
+                        || world.lets_through(&sweep, intersection)
+                        || (on_hit == OnHit::Bounce || member.is_muzzle_sweep)
+                            && is_leaving(&sweep, &world.contact(&sweep, intersection))
                 };
-                stayed(touch) || !passes()
+                stayed(intersection) || !passes()
             });
-            merge_into_entries(&mut self.touches, sweep.displacement.length());
+            merge_into_entries(&mut self.intersections, sweep.displacement.length());
 
-            for entry in &self.touches {
+            for entry in &self.intersections {
                 if !stayed(entry) {
                     let contact = world.contact(&sweep, entry);
-                    if member.is_barrel && contact.distance < 0.0 {
+                    if member.is_muzzle_sweep && contact.distance < 0.0 {
                         continue;
                     }
-                    self.hits.push(Hit {
+                    self.hits.push(MemberHit {
                         id,
                         owner: entry.owner,
                         position: contact.centre - contact.normal * contact.distance.max(0.0),
                         normal: contact.normal,
                     });
                     if on_hit == OnHit::Remove {
-                        return Outcome::Removed {
+                        return SweepOutcome::Removed {
                             end: contact.centre,
                         };
                     }
@@ -180,7 +185,7 @@ impl HitResolver {
                         );
                         (duration, normal) = (duration * (1.0 - entry.enter), contact.normal);
                         let end = sweep.start + sweep.displacement;
-                        outcome = Outcome::Bounced { end, normal };
+                        outcome = SweepOutcome::Bounced { end, normal };
                         continue 'bounces;
                     }
                 }
@@ -190,36 +195,36 @@ impl HitResolver {
             }
             return outcome;
         }
-        Outcome::Bounced {
+        SweepOutcome::Bounced {
             end: sweep.start,
             normal,
         }
     }
 }
 
-fn is_leaving(sweep: &Sweep, contact: &Contact) -> bool {
+fn is_leaving(sweep: &Sweep, contact: &SweepContact) -> bool {
     contact.distance >= 0.0
-        && (sweep.displacement - contact.surface_travel).dot(contact.normal) >= 0.0
+        && (sweep.displacement - contact.surface_displacement).dot(contact.normal) >= 0.0
 }
 
-/// Joins the touches of one owner that run into each other, as the tiles of a wall do, and puts
+/// Joins the intersections of one owner that run into each other, as the tiles of a wall do, and puts
 /// what is left in the order in which it happens.
-fn merge_into_entries(touches: &mut Vec<Touch>, length: f32) {
-    touches.dedup_by(|next, entry| {
+fn merge_into_entries(intersections: &mut Vec<Intersection>, length: f32) {
+    intersections.dedup_by(|next, entry| {
         let joined = next.owner == entry.owner && (next.enter - entry.exit) * length <= SKIN;
         if joined {
             entry.exit = entry.exit.max(next.exit);
         }
         joined
     });
-    touches.sort_unstable_by_key(|entry| (entry.enter.to_bits(), entry.owner));
+    intersections.sort_unstable_by_key(|entry| (entry.enter.to_bits(), entry.owner));
 }
 
 /// Turns `velocity`, and gives the rest of a sweep that meets a surface after the share `done`.
 fn bounce(
     sweep: &Sweep,
     done: f32,
-    contact: &Contact,
+    contact: &SweepContact,
     velocity: &mut Vec2,
     gravity: Vec2,
     duration: f32,
@@ -227,10 +232,10 @@ fn bounce(
     let (normal, overlap) = (contact.normal, sweep.radius - contact.distance);
     let rest = sweep.displacement * (1.0 - done);
     let (inward, speed, gravity) = (rest.dot(normal), velocity.dot(normal), gravity.dot(normal));
-    let surface = contact.surface_travel.dot(normal);
+    let surface = contact.surface_displacement.dot(normal);
     let (mut outward, mut new_speed) = (inward.abs(), speed.abs());
     if gravity != 0.0 && inward <= 0.0 {
-        let end = Rise {
+        let end = NormalMotion {
             height: inward - overlap,
             speed,
         };

@@ -7,7 +7,7 @@ use super::Swarm;
 
 /// How the members' pictures are chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sheet {
+pub struct SpriteSheet {
     /// Frames in the sprite sheet; 1 for a plain picture.
     pub frames: u32,
     /// Frames a second that each member moves on by, from its birth.
@@ -16,7 +16,7 @@ pub struct Sheet {
 
 /// How a member's place and heading become its instance's transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub struct InstancePlacement {
     /// The share of the last tick's movement to take back, for physics interpolation.
     pub lag: f32,
     /// A unit vector: the turn from a member's heading to its picture's x axis.
@@ -25,7 +25,7 @@ pub struct Placement {
     pub snaps: bool,
 }
 
-impl Default for Placement {
+impl Default for InstancePlacement {
     fn default() -> Self {
         Self {
             lag: 0.0,
@@ -37,7 +37,7 @@ impl Default for Placement {
 
 /// What each instance holds after the 8 floats of its transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Layout {
+pub struct InstanceLayout {
     /// Four floats of colour.
     pub colors: bool,
     /// Four floats of custom data. The third is how far through the sheet its frame is, as for
@@ -45,7 +45,7 @@ pub struct Layout {
     pub frames: bool,
 }
 
-impl Layout {
+impl InstanceLayout {
     /// Floats for each instance.
     pub fn stride(self) -> usize {
         8 + 4 * usize::from(self.colors) + 4 * usize::from(self.frames)
@@ -54,34 +54,39 @@ impl Layout {
 
 impl Swarm {
     /// The least that draws the members as they are now.
-    pub fn layout(&self, sheet: Sheet) -> Layout {
-        Layout {
+    pub fn layout(&self, sheet: SpriteSheet) -> InstanceLayout {
+        InstanceLayout {
             colors: self.members.colors.values.is_some(),
             frames: sheet.frames > 1,
         }
     }
 
     /// Fills the start of `buffer` with an instance for each member, in [`Self::layout`].
-    pub fn write_instances(&self, sheet: Sheet, placement: Placement, buffer: &mut [f32]) {
-        let Placement { lag, turn, snaps } = placement;
+    pub fn write_instances(
+        &self,
+        sheet: SpriteSheet,
+        placement: InstancePlacement,
+        buffer: &mut [f32],
+    ) {
+        let InstancePlacement { lag, turn, snaps } = placement;
         let members = &self.members;
         let layout = self.layout(sheet);
         let rows = &mut buffer.as_chunks_mut::<4>().0[..members.len() * layout.stride() / 4];
         let positions = members.positions.iter().copied();
-        let headings = members.headings.values.as_deref();
+        let facings = members.facings.values.as_deref();
         let plain = members.scales.values.is_none() && members.displacements.values.is_none();
-        if plain && !snaps && layout == Layout::default() {
+        if plain && !snaps && layout == InstanceLayout::default() {
             let instances = rows.as_chunks_mut::<2>().0.iter_mut().zip(positions);
-            match headings {
-                Some(headings) if turn != Vec2::X => {
+            match facings {
+                Some(facings) if turn != Vec2::X => {
                     instances
-                        .zip(headings)
+                        .zip(facings)
                         .for_each(|((out, position), heading)| {
                             *out = transform(position, turn.rotate(*heading));
                         });
                 }
-                Some(headings) => instances
-                    .zip(headings)
+                Some(facings) => instances
+                    .zip(facings)
                     .for_each(|((out, position), heading)| *out = transform(position, *heading)),
                 None => instances.for_each(|(out, position)| *out = transform(position, turn)),
             }
@@ -93,7 +98,7 @@ impl Swarm {
             if snaps {
                 position = (position + 0.5).floor();
             }
-            let x_axis = turn.rotate(members.headings.get(index)) * members.scales.get(index);
+            let x_axis = turn.rotate(members.facings.get(index)) * members.scales.get(index);
             out[..2].copy_from_slice(&transform(position, x_axis));
             if layout.colors {
                 out[2] = members.colors.get(index);

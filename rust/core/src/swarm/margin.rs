@@ -1,4 +1,4 @@
-//! Fits the broad phase to how far the members travel in a step.
+//! Fits the broad phase to how far the members move in a step.
 
 use glam::Vec2;
 
@@ -11,14 +11,14 @@ const SAMPLES: usize = 64;
 const STEPS_BETWEEN_CHANGES: u32 = 16;
 
 #[derive(Debug, Default)]
-pub(super) struct Margin {
+pub(super) struct MarginEstimator {
     pixels: f32,
-    /// Squared lengths of travel.
+    /// Squared lengths of displacements.
     samples: Vec<f32>,
     steps: u32,
 }
 
-impl Margin {
+impl MarginEstimator {
     /// Takes note of a few of a large batch. A handful of members are cheap at any margin.
     pub fn sample(&mut self, displacements: &[Vec2]) {
         if displacements.len() >= 64 && self.samples.len() < SAMPLES {

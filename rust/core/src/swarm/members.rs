@@ -7,7 +7,7 @@ use super::ids::{MemberId, Slots};
 
 /// How one member is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct Appearance {
     /// Red, green, blue and alpha, multiplied with the texture.
     pub color: [f32; 4],
     /// Multiplies the picture's size and the collision radius.
@@ -16,7 +16,7 @@ pub struct Look {
     pub frame: u16,
 }
 
-impl Default for Look {
+impl Default for Appearance {
     fn default() -> Self {
         Self {
             color: [1.0; 4],
@@ -34,17 +34,17 @@ pub struct MemberValues {
     /// In pixels a second, without pushes or the offsets that a motion adds.
     pub velocity: Vec2,
     /// How it is drawn.
-    pub look: Look,
+    pub appearance: Appearance,
 }
 
 /// An array that takes no memory or time until some member differs from the usual value.
 #[derive(Debug)]
-pub(super) struct Optional<T> {
+pub(super) struct OptionalColumn<T> {
     pub values: Option<Vec<T>>,
     usual: T,
 }
 
-impl<T: Copy + PartialEq> Optional<T> {
+impl<T: Copy + PartialEq> OptionalColumn<T> {
     fn new(usual: T) -> Self {
         Self {
             values: None,
@@ -104,7 +104,7 @@ macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
             positions velocities seeds ids births overlaps
-            targets courses shooters pushes carries headings displacements colors scales frames)
+            targets headings shooters pushes carries facings displacements colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
         $($members.$array.$method($argument);)*
@@ -122,21 +122,21 @@ pub struct Members {
     /// By the swarm's clock.
     pub(super) births: Vec<f64>,
     pub(super) overlaps: Vec<u32>,
-    pub(super) targets: Optional<u32>,
+    pub(super) targets: OptionalColumn<u32>,
     /// See [`Member::heading`](crate::motion::Member::heading).
-    pub(super) courses: Optional<Vec2>,
-    pub(super) shooters: Optional<u32>,
+    pub(super) headings: OptionalColumn<Vec2>,
+    pub(super) shooters: OptionalColumn<u32>,
     /// Velocities that are added to whatever the motion does, and fade.
-    pub(super) pushes: Optional<Vec2>,
+    pub(super) pushes: OptionalColumn<Vec2>,
     /// What rounding took from each one's last move.
-    pub(super) carries: Optional<Vec2>,
+    pub(super) carries: OptionalColumn<Vec2>,
     /// The way that each last moved, of length 1.
-    pub(super) headings: Optional<Vec2>,
+    pub(super) facings: OptionalColumn<Vec2>,
     /// Each one's movement in the last tick.
-    pub(super) displacements: Optional<Vec2>,
-    pub(super) colors: Optional<[f32; 4]>,
-    pub(super) scales: Optional<f32>,
-    pub(super) frames: Optional<u16>,
+    pub(super) displacements: OptionalColumn<Vec2>,
+    pub(super) colors: OptionalColumn<[f32; 4]>,
+    pub(super) scales: OptionalColumn<f32>,
+    pub(super) frames: OptionalColumn<u16>,
     /// `state_words` for each member, which belong to the motion.
     pub(super) state: Vec<u64>,
     pub(super) state_words: usize,
@@ -148,7 +148,7 @@ pub struct Members {
 
 impl Default for Members {
     fn default() -> Self {
-        let look = Look::default();
+        let appearance = Appearance::default();
         Self {
             positions: Vec::new(),
             velocities: Vec::new(),
@@ -156,20 +156,20 @@ impl Default for Members {
             ids: Vec::new(),
             births: Vec::new(),
             overlaps: Vec::new(),
-            targets: Optional::new(0),
-            courses: Optional::new(Vec2::ZERO),
-            shooters: Optional::new(0),
-            pushes: Optional::new(Vec2::ZERO),
-            carries: Optional::new(Vec2::ZERO),
-            headings: Optional::new(Vec2::X),
-            displacements: Optional::new(Vec2::ZERO),
-            colors: Optional::new(look.color),
-            scales: Optional::new(look.scale),
-            frames: Optional::new(look.frame),
+            targets: OptionalColumn::new(0),
+            headings: OptionalColumn::new(Vec2::ZERO),
+            shooters: OptionalColumn::new(0),
+            pushes: OptionalColumn::new(Vec2::ZERO),
+            carries: OptionalColumn::new(Vec2::ZERO),
+            facings: OptionalColumn::new(Vec2::X),
+            displacements: OptionalColumn::new(Vec2::ZERO),
+            colors: OptionalColumn::new(appearance.color),
+            scales: OptionalColumn::new(appearance.scale),
+            frames: OptionalColumn::new(appearance.frame),
             state: Vec::new(),
             state_words: 0,
             slots: Slots::default(),
-            largest_scale: look.scale,
+            largest_scale: appearance.scale,
             spawned: 0,
         }
     }
@@ -219,18 +219,18 @@ impl Members {
     pub fn set_velocity(&mut self, index: usize, velocity: Vec2) {
         let before = std::mem::replace(&mut self.velocities[index], velocity);
         if velocity == Vec2::ZERO && before != Vec2::ZERO {
-            self.set_course(index, before);
+            self.set_heading(index, before);
         }
-        if let Some(headings) = &mut self.headings.values {
-            headings[index] = velocity.normalize_or(headings[index]);
+        if let Some(facings) = &mut self.facings.values {
+            facings[index] = velocity.normalize_or(facings[index]);
         }
     }
 
     /// Says which way a member at rest faces, and sets off under thrust.
-    pub fn set_course(&mut self, index: usize, direction: Vec2) {
-        self.courses.set(index, direction, &self.positions);
-        if let Some(headings) = &mut self.headings.values {
-            headings[index] = direction.normalize_or(headings[index]);
+    pub fn set_heading(&mut self, index: usize, direction: Vec2) {
+        self.headings.set(index, direction, &self.positions);
+        if let Some(facings) = &mut self.facings.values {
+            facings[index] = direction.normalize_or(facings[index]);
         }
     }
 
@@ -255,7 +255,7 @@ impl Members {
         );
     }
 
-    pub(super) fn memory_of(&mut self, index: usize) -> &mut [u64] {
+    pub(super) fn state_of(&mut self, index: usize) -> &mut [u64] {
         &mut self.state[index * self.state_words..][..self.state_words]
     }
 
@@ -265,7 +265,7 @@ impl Members {
         MemberValues {
             position: self.positions[index],
             velocity: self.velocities[index],
-            look: self.look(index),
+            appearance: self.appearance(index),
         }
     }
 
@@ -281,8 +281,8 @@ impl Members {
 
     /// How a member is drawn.
     #[inline]
-    pub fn look(&self, index: usize) -> Look {
-        Look {
+    pub fn appearance(&self, index: usize) -> Appearance {
+        Appearance {
             color: self.colors.get(index),
             scale: self.scales.get(index),
             frame: self.frames.get(index),
@@ -290,11 +290,11 @@ impl Members {
     }
 
     /// Changes how a member is drawn.
-    pub fn set_look(&mut self, index: usize, look: Look) {
-        self.colors.set(index, look.color, &self.positions);
-        self.scales.set(index, look.scale, &self.positions);
-        self.frames.set(index, look.frame, &self.positions);
-        self.largest_scale = self.largest_scale.max(look.scale);
+    pub fn set_appearance(&mut self, index: usize, appearance: Appearance) {
+        self.colors.set(index, appearance.color, &self.positions);
+        self.scales.set(index, appearance.scale, &self.positions);
+        self.frames.set(index, appearance.frame, &self.positions);
+        self.largest_scale = self.largest_scale.max(appearance.scale);
     }
 
     /// Removes a member, and moves the last into its place.
@@ -331,7 +331,13 @@ impl Members {
 
     /// Adds members at the end.
     #[inline(always)]
-    pub(super) fn add(&mut self, positions: &[Vec2], velocities: &[Vec2], look: Look, birth: f64) {
+    pub(super) fn add(
+        &mut self,
+        positions: &[Vec2],
+        velocities: &[Vec2],
+        appearance: Appearance,
+        birth: f64,
+    ) {
         let (first, count) = (self.len(), self.len() + positions.len());
         if count > self.positions.capacity() {
             self.grow(count);
@@ -346,27 +352,27 @@ impl Members {
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
         self.state.resize(count * self.state_words, 0);
-        each_array!(self.resize(count): targets courses shooters pushes carries displacements colors scales frames);
-        if let Some(headings) = &mut self.headings.values {
-            headings.extend(
+        each_array!(self.resize(count): targets headings shooters pushes carries displacements colors scales frames);
+        if let Some(facings) = &mut self.facings.values {
+            facings.extend(
                 velocities
                     .iter()
                     .map(|velocity| velocity.normalize_or(Vec2::X)),
             );
         }
-        if look != Look::default() {
-            (first..count).for_each(|index| self.set_look(index, look));
+        if appearance != Appearance::default() {
+            (first..count).for_each(|index| self.set_appearance(index, appearance));
         }
     }
 
     /// Keeps or drops the arrays that only drawing needs.
     #[inline]
-    pub(super) fn track(&mut self, headings: bool, displacements: bool) {
-        if !headings {
-            self.headings.values = None;
-        } else if self.headings.values.is_none() {
-            let headings = self.headings.in_use(&self.positions);
-            for (heading, velocity) in headings.iter_mut().zip(&self.velocities) {
+    pub(super) fn sync_drawing_columns(&mut self, facings: bool, displacements: bool) {
+        if !facings {
+            self.facings.values = None;
+        } else if self.facings.values.is_none() {
+            let facings = self.facings.in_use(&self.positions);
+            for (heading, velocity) in facings.iter_mut().zip(&self.velocities) {
                 *heading = velocity.normalize_or(Vec2::X);
             }
         }
@@ -377,7 +383,7 @@ impl Members {
         }
     }
 
-    /// Makes every member start its motion afresh, with `words` of memory.
+    /// Makes every member start its motion afresh, with `words` of state.
     pub(super) fn reset_state(&mut self, words: usize) {
         self.state_words = words;
         self.state = Vec::with_capacity(self.positions.capacity() * words);

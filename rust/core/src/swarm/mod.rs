@@ -1,14 +1,14 @@
 //! Many moving, colliding things in flat arrays.
 //!
 //! A [`Swarm`] has no object for each member. A step takes them a few hundred at a time, while
-//! they are in cache: the motion gives each its travel, a grid picks out the few that are near a
+//! they are in cache: the motion gives each its displacement, a grid picks out the few near a
 //! collider, those are swept, and all move. Cost is linear in the members, and a step allocates
 //! nothing once warm.
 //!
 //! ```
-//! use arcade_motion_core::collision::{CollisionWorld, Filter, Shape};
+//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Shape};
 //! use arcade_motion_core::motion::Program;
-//! use arcade_motion_core::swarm::{Environment, Look, Swarm};
+//! use arcade_motion_core::swarm::{Environment, Appearance, Swarm};
 //! use glam::{Affine2, vec2};
 //!
 //! let mut world = CollisionWorld::default();
@@ -16,8 +16,8 @@
 //! world.insert(7, vec![ball], Affine2::from_translation(vec2(100.0, 0.0)));
 //!
 //! let (mut swarm, straight) = (Swarm::default(), Program::default());
-//! swarm.spawn(&[vec2(0.0, 0.0)], &[vec2(12_000.0, 0.0)], Look::default()).unwrap();
-//! let colliders = world.prepare_view(Filter::ALL, swarm.sweep_hint());
+//! swarm.spawn(&[vec2(0.0, 0.0)], &[vec2(12_000.0, 0.0)], Appearance::default()).unwrap();
+//! let colliders = world.prepare_view(ColliderFilter::ALL, swarm.sweep_hint());
 //! let hits = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::new(&straight) });
 //! assert_eq!(hits[0].position, vec2(84.0, 0.0));
 //! assert!(swarm.members.is_empty());
@@ -38,11 +38,11 @@ mod tick;
 
 use glam::Vec2;
 
-pub use emitter::{Cadence, DueVolley, Pattern, Volley};
-pub use hits::{Hit, OnHit};
+pub use emitter::{DueVolley, Volley, VolleyPattern, VolleyTimer};
+pub use hits::{MemberHit, OnHit};
 pub use ids::MemberId;
-pub use instances::{Layout, Placement, Sheet};
-pub use members::{Look, MemberValues, Members};
+pub use instances::{InstanceLayout, InstancePlacement, SpriteSheet};
+pub use members::{Appearance, MemberValues, Members};
 pub use shooters::Shooter;
 pub use spawn::SpawnError;
 pub use tick::Environment;
@@ -68,7 +68,7 @@ pub enum AtBounds {
 
 /// What holds for all members. Any of it may change between ticks.
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct SwarmSettings {
     /// Of a member at scale 1, in pixels.
     pub radius: f32,
     /// Seconds; 0 is for ever.
@@ -89,7 +89,7 @@ pub struct Settings {
     pub interpolated: bool,
 }
 
-impl Default for Settings {
+impl Default for SwarmSettings {
     fn default() -> Self {
         Self {
             radius: 4.0,
@@ -115,22 +115,22 @@ pub fn in_range(vector: Vec2) -> bool {
 #[derive(Default)]
 pub struct Swarm {
     /// The rules.
-    pub settings: Settings,
+    pub settings: SwarmSettings,
     /// The members.
     pub members: Members,
     clock: f64,
     /// In the last tick there was no motion, so each member faces along its velocity.
     flew_straight: bool,
-    pending: spawn::Pending,
+    pending: spawn::PendingShots,
     shooters: shooters::Shooters,
     resolver: hits::HitResolver,
     /// Those that hit something in the last step and did not outlive it, by id.
-    spent: Vec<(MemberId, MemberValues)>,
-    margin: margin::Margin,
+    last_values: Vec<(MemberId, MemberValues)>,
+    margin: margin::MarginEstimator,
     neighbours: Neighbours,
     /// During the current slice.
     targets: Vec<Option<Target>>,
-    doomed: Vec<u32>,
+    to_remove: Vec<u32>,
 }
 
 impl Swarm {
@@ -182,21 +182,21 @@ impl Swarm {
         match self.members.index(id) {
             Some(index) => Some(self.members.values(index)),
             None => {
-                let place = self.spent.binary_search_by_key(&id, |(id, _)| *id);
-                place.ok().map(|place| self.spent[place].1)
+                let place = self.last_values.binary_search_by_key(&id, |(id, _)| *id);
+                place.ok().map(|place| self.last_values[place].1)
             }
         }
     }
 
     /// For a tick with no step, after which the members that the last one removed are forgotten.
     pub fn skip_step(&mut self) {
-        self.spent.clear();
+        self.last_values.clear();
     }
 
     /// Brings the arrays that only drawing needs into line with the settings.
     #[inline]
-    pub fn track(&mut self) {
+    pub fn sync_drawing_columns(&mut self) {
         self.members
-            .track(self.settings.face_velocity, self.settings.interpolated);
+            .sync_drawing_columns(self.settings.face_velocity, self.settings.interpolated);
     }
 }

@@ -2,14 +2,14 @@
 
 /// The end of a step, along a surface's outward normal.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rise {
+pub(super) struct NormalMotion {
     /// Pixels from the surface; negative if past it.
     pub height: f32,
     /// Pixels a second.
     pub speed: f32,
 }
 
-impl Rise {
+impl NormalMotion {
     /// Where a member ends that would have ended here, past the surface, had it not bounced.
     ///
     /// A mirror would not do: the member would keep the speed that it gained in falling past the

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{FURTHEST, Look, MemberId, Shooter, Swarm, Volley, in_range};
+use super::{Appearance, FURTHEST, MemberId, Shooter, Swarm, Volley, in_range};
 
 /// Why nothing was spawned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,28 +55,28 @@ pub(super) struct PendingVolley {
 
 /// A shot whose way from its gun to the muzzle has yet to be swept.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Barrel {
+pub(super) struct MuzzleSweep {
     pub id: MemberId,
     pub gun: Vec2,
     pub muzzle: Vec2,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Pending {
+pub(super) struct PendingShots {
     /// In the order in which they appear.
     pub volleys: Vec<PendingVolley>,
     /// In all those volleys.
     pub members: usize,
-    pub barrels: Vec<Barrel>,
+    pub muzzle_sweeps: Vec<MuzzleSweep>,
     /// Room for one volley's positions and velocities.
     scratch: (Vec<Vec2>, Vec<Vec2>),
 }
 
-impl Pending {
+impl PendingShots {
     pub fn clear(&mut self) {
         self.volleys.clear();
         self.members = 0;
-        self.barrels.clear();
+        self.muzzle_sweeps.clear();
     }
 }
 
@@ -88,7 +88,7 @@ impl Swarm {
         &mut self,
         positions: &[Vec2],
         velocities: &[Vec2],
-        look: Look,
+        appearance: Appearance,
     ) -> Result<Range<usize>, SpawnError> {
         if positions.len() != velocities.len() {
             return Err(SpawnError::UnequalLengths(
@@ -98,8 +98,9 @@ impl Swarm {
         }
         self.admit(positions.len(), positions, velocities)?;
         let first = self.members.len();
-        self.track();
-        self.members.add(positions, velocities, look, self.clock);
+        self.sync_drawing_columns();
+        self.members
+            .add(positions, velocities, appearance, self.clock);
         Ok(first..self.members.len())
     }
 
@@ -107,7 +108,7 @@ impl Swarm {
     pub fn fire(&mut self, volley: &Volley, shooter: &Shooter) -> Result<Range<usize>, SpawnError> {
         self.admit_volley(volley)?;
         let (first, shooter) = (self.members.len(), self.shooters.number_of(shooter));
-        self.track();
+        self.sync_drawing_columns();
         self.add_volley(volley, shooter, self.clock);
         Ok(first..self.members.len())
     }
@@ -138,18 +139,20 @@ impl Swarm {
     pub(super) fn add_volley(&mut self, volley: &Volley, shooter: u32, birth: f64) {
         let (
             members,
-            Pending {
-                scratch, barrels, ..
+            PendingShots {
+                scratch,
+                muzzle_sweeps,
+                ..
             },
         ) = (&mut self.members, &mut self.pending);
         scratch.0.clear();
         scratch.1.clear();
         scratch.extend(volley.shots());
         let first = members.len();
-        members.add(&scratch.0, &scratch.1, volley.look, birth);
+        members.add(&scratch.0, &scratch.1, volley.appearance, birth);
         if volley.pattern.speed == 0.0 {
             for (index, direction) in (first..).zip(volley.directions()) {
-                members.set_course(index, direction);
+                members.set_heading(index, direction);
             }
         }
         if shooter != 0 {
@@ -157,11 +160,11 @@ impl Swarm {
         }
         if volley.pattern.muzzle_distance > 0.0 {
             // A swarm that is held still takes no step to clear these.
-            if barrels.len() > 2 * members.len() {
-                barrels.retain(|barrel| members.index(barrel.id).is_some());
+            if muzzle_sweeps.len() > 2 * members.len() {
+                muzzle_sweeps.retain(|shot| members.index(shot.id).is_some());
             }
             let (shots, gun) = (members.ids[first..].iter().zip(&scratch.0), volley.origin);
-            barrels.extend(shots.map(|(&id, &muzzle)| Barrel { id, gun, muzzle }));
+            muzzle_sweeps.extend(shots.map(|(&id, &muzzle)| MuzzleSweep { id, gun, muzzle }));
         }
     }
 

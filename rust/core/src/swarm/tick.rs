@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Hit, Members, Swarm};
+use super::{MemberHit, Members, Swarm};
 use crate::collision::{BLOCK, Bounds, SweepHint, WorldView};
 use crate::motion::{Batch, LONGEST_SLICE, NoObstacles, Obstacles, Program, Target};
 
@@ -51,7 +51,7 @@ pub(super) struct Slice {
     /// The shares of the step that are over when it starts and ends.
     pub time: [f32; 2],
     pub is_first: bool,
-    /// Whether any member may now travel another way than it faces.
+    /// Whether any member may now move another way than it faces.
     pub turns: bool,
 }
 
@@ -66,16 +66,16 @@ impl Swarm {
 
     /// Moves every member on by `delta` seconds, and gives the hits. One member's are in the order
     /// in which they happened.
-    pub fn step(&mut self, delta: f64, environment: &Environment) -> &[Hit] {
+    pub fn step(&mut self, delta: f64, environment: &Environment) -> &[MemberHit] {
         self.resolver.hits.clear();
-        self.spent.clear();
-        self.track();
+        self.last_values.clear();
+        self.sync_drawing_columns();
         let program = environment.program;
         if self.members.state_words != program.state_words() {
             self.members.reset_state(program.state_words());
         }
         if program.keeps_heading() {
-            self.members.courses.in_use(&self.members.positions);
+            self.members.headings.in_use(&self.members.positions);
         }
         let volleys = std::mem::take(&mut self.pending.volleys);
         let mut coming = volleys.iter().peekable();
@@ -88,7 +88,7 @@ impl Swarm {
         for number in 0..slices {
             let [from, to] = [number, number + 1].map(|number| number as f32 / slices as f32);
             self.resolver.begin_step();
-            self.sweep_barrels(from, environment);
+            self.sweep_to_muzzles(from, environment);
             self.targets.clear();
             let during = |target: &Option<Target>| target.map(|target| target.during(from, to));
             self.targets.extend(environment.targets.iter().map(during));
@@ -118,15 +118,15 @@ impl Swarm {
                     ..slice
                 };
                 self.add_volley(&due.volley, due.shooter, rest.start);
-                self.sweep_barrels(rest.time[0], environment);
+                self.sweep_to_muzzles(rest.time[0], environment);
                 self.run(first..self.members.len(), rest, environment);
             }
             self.clock += seconds;
-            self.remove_doomed();
+            self.remove_marked();
         }
         self.pending.volleys = volleys;
         self.pending.clear();
-        self.spent.sort_unstable_by_key(|(id, _)| *id);
+        self.last_values.sort_unstable_by_key(|(id, _)| *id);
         self.members.drop_faded_pushes();
         self.shooters.drop_unused(
             self.members
@@ -158,15 +158,15 @@ impl Swarm {
         for positions in members.positions.chunks(group) {
             found(Bounds::around_slice(positions).grown(self.largest_radius() + way(speed)));
         }
-        if !pending.barrels.is_empty() {
+        if !pending.muzzle_sweeps.is_empty() {
             let ends = pending
-                .barrels
+                .muzzle_sweeps
                 .iter()
-                .flat_map(|barrel| [barrel.gun, barrel.muzzle]);
+                .flat_map(|shot| [shot.gun, shot.muzzle]);
             found(Bounds::around(ends).grown(self.largest_radius() + way(speed)));
         }
         for volley in pending.volleys.iter().map(|pending| &pending.volley) {
-            let radius = self.settings.radius * volley.look.scale;
+            let radius = self.settings.radius * volley.appearance.scale;
             let reach = radius + volley.pattern.muzzle_distance + way(volley.pattern.speed);
             found(Bounds::between(volley.origin, volley.origin).grown(reach));
         }
@@ -211,7 +211,7 @@ impl Swarm {
         let batch = Batch {
             positions: &self.members.positions[members.clone()],
             velocities: &mut self.members.velocities[members.clone()],
-            headings: (self.members.courses.values.as_mut()).map(|all| &mut all[members.clone()]),
+            headings: (self.members.headings.values.as_mut()).map(|all| &mut all[members.clone()]),
             seeds: &self.members.seeds[members.clone()],
             state: &mut self.members.state[members.start * words..members.end * words],
             displacements,
@@ -235,7 +235,7 @@ impl Swarm {
         }
     }
 
-    /// Dooms those whose time is up, and cuts their travel to the time that they had left.
+    /// Marks those whose time is up, and cuts their displacement to the time that they had left.
     fn expire(&mut self, batch: Range<usize>, slice: Slice, displacements: &mut [Vec2]) {
         let lifetime = self.settings.lifetime;
         let born_by = slice.start + slice.seconds - lifetime + 1e-9;
@@ -252,25 +252,25 @@ impl Swarm {
             if birth <= born_by {
                 let left = (birth + lifetime - slice.start).max(0.0);
                 *displacement *= (left / slice.seconds).min(1.0) as f32;
-                self.doomed.push(index as u32);
+                self.to_remove.push(index as u32);
             }
         }
     }
 
-    /// Removes the doomed, and keeps the values of those that have hit something in this step.
-    fn remove_doomed(&mut self) {
-        if self.doomed.is_empty() {
+    /// Removes the marked, and keeps the values of those that have hit something in this step.
+    fn remove_marked(&mut self) {
+        if self.to_remove.is_empty() {
             return;
         }
-        self.doomed.sort_unstable();
-        self.doomed.dedup();
+        self.to_remove.sort_unstable();
+        self.to_remove.dedup();
         for hit in &self.resolver.hits {
-            let is_doomed = |index: &usize| self.doomed.binary_search(&(*index as u32)).is_ok();
-            if let Some(index) = self.members.index(hit.id).filter(is_doomed) {
-                self.spent.push((hit.id, self.members.values(index)));
+            let is_marked = |index: &usize| self.to_remove.binary_search(&(*index as u32)).is_ok();
+            if let Some(index) = self.members.index(hit.id).filter(is_marked) {
+                self.last_values.push((hit.id, self.members.values(index)));
             }
         }
-        while let Some(index) = self.doomed.pop() {
+        while let Some(index) = self.to_remove.pop() {
             self.members.remove(index as usize);
         }
     }

@@ -2,7 +2,9 @@
 
 use arcade_motion_core::collision::Bounds;
 use arcade_motion_core::motion::{Program, Target};
-use arcade_motion_core::swarm::{AtBounds, Cadence, Environment, Members, Pattern, Shooter, Swarm};
+use arcade_motion_core::swarm::{
+    AtBounds, Environment, Members, Shooter, Swarm, VolleyPattern, VolleyTimer,
+};
 use glam::Vec2;
 
 use super::ghost_sprite::GhostSprite;
@@ -21,7 +23,7 @@ const TRAIL_STEPS: usize = 2 * RATE as usize;
 #[derive(PartialEq)]
 pub struct EmitterPlan {
     emitter: Gd<SwarmEmitter2D>,
-    pattern: Pattern,
+    pattern: VolleyPattern,
     aim: Option<Vec2>,
     program: ByIdentity<Program>,
     target: Option<Vec2>,
@@ -69,7 +71,7 @@ impl EmitterPlan {
         };
         let swarm = Swarm2D::state_of(&swarm);
         let swarm = swarm.borrow();
-        let (style, settings) = (&swarm.style, swarm.swarm.settings);
+        let (style, settings) = (&swarm.sprite, swarm.swarm.settings);
         let Some(texture) = &style.texture else {
             return (
                 GhostSprite::disc(settings.radius * state.member_scale, state.color),
@@ -130,7 +132,7 @@ impl EmitterPlan {
 /// A gun's shots in flight.
 pub struct EmitterSim {
     swarm: Swarm,
-    cadence: Cadence,
+    timer: VolleyTimer,
     step: usize,
 }
 
@@ -146,7 +148,7 @@ impl EmitterSim {
             .unwrap_or_default();
         Self {
             swarm,
-            cadence: Cadence::default(),
+            timer: VolleyTimer::default(),
             step: 0,
         }
     }
@@ -157,10 +159,7 @@ impl EmitterSim {
             *self = Self::new(emitter_plan);
         }
         while self.step < step {
-            for volley in self
-                .cadence
-                .advance(&emitter_plan.pattern, true, 1.0 / RATE)
-            {
+            for volley in self.timer.advance(&emitter_plan.pattern, true, 1.0 / RATE) {
                 if !self.fire(emitter_plan, track, volley.turn, volley.delay) {
                     break;
                 }

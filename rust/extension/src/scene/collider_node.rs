@@ -20,7 +20,7 @@ use crate::runtime::direct;
 use crate::runtime::shared::Shared;
 
 /// What one update of a world goes by.
-pub(super) struct Update<'a> {
+pub(super) struct UpdateContext<'a> {
     pub space: Rid,
     /// The layers that anyone looks at.
     pub mask: u32,
@@ -124,7 +124,7 @@ impl ColliderNode {
     }
 
     #[inline]
-    pub fn update(&mut self, update: &Update, world: &mut CollisionWorld) {
+    pub fn update(&mut self, update: &UpdateContext, world: &mut CollisionWorld) {
         let layers = self.read_layers(update);
         if layers == 0 {
             return self.remove_from(world);
@@ -166,7 +166,7 @@ impl ColliderNode {
 
     /// None if it can't be hit.
     #[inline]
-    fn read_layers(&mut self, update: &Update) -> u32 {
+    fn read_layers(&mut self, update: &UpdateContext) -> u32 {
         let layers = match &self.area {
             Some(area) => direct::monitorable_layers(area),
             None => direct::get_collision_layer(&self.node),
@@ -182,7 +182,7 @@ impl ColliderNode {
     }
 
     #[inline]
-    fn has_other_shapes(&self, update: &Update) -> bool {
+    fn has_other_shapes(&self, update: &UpdateContext) -> bool {
         let (owners, physics) = (&self.shape_owners, self.physics);
         // A script can take its own owner away unannounced, and then it must not be asked about.
         let is_scripted = owners.iter().any(|owner| owner.node.is_none());
@@ -199,7 +199,7 @@ impl ColliderNode {
 
     /// Colliders that are already there are kept, so that their movement in this tick still counts.
     #[cold]
-    fn read_shape_owners(&mut self, update: &Update, world: &mut CollisionWorld) {
+    fn read_shape_owners(&mut self, update: &UpdateContext, world: &mut CollisionWorld) {
         let mut earlier = std::mem::take(&mut self.shape_owners);
         self.is_outdated = false;
         self.subscriptions.clear();

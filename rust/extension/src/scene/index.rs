@@ -57,12 +57,12 @@ pub(super) struct ColliderChanges {
 
 /// What a node's coming or going means to a collision world.
 #[derive(Clone, Copy)]
-enum Role {
+enum ColliderRole {
     Collider(u64),
     ShapeOf(u64),
 }
 
-impl Role {
+impl ColliderRole {
     fn of(node: &Gd<Node>) -> Option<Self> {
         if node.is_dynamic_class_of::<CollisionObject2D>()
             || node.is_dynamic_class_of::<TileMapLayer>()
@@ -79,18 +79,18 @@ impl Role {
 }
 
 impl ColliderChanges {
-    fn note(&mut self, role: Role, entered: bool) {
+    fn note(&mut self, role: ColliderRole, entered: bool) {
         match role {
-            Role::Collider(id) if entered => {
+            ColliderRole::Collider(id) if entered => {
                 self.added.insert(id);
             }
-            Role::Collider(id) => {
+            ColliderRole::Collider(id) => {
                 if !self.added.remove(&id) {
                     self.reshaped.remove(&id);
                     self.removed.push(id);
                 }
             }
-            Role::ShapeOf(id) => {
+            ColliderRole::ShapeOf(id) => {
                 if !self.added.contains(&id) {
                     self.reshaped.insert(id);
                 }
@@ -127,7 +127,7 @@ impl NodeIndex {
         }
         self.feeds.retain(|feed| feed.strong_count() > 0);
         if !self.feeds.is_empty()
-            && let Some(role) = Role::of(node)
+            && let Some(role) = ColliderRole::of(node)
         {
             for feed in self.feeds.iter().filter_map(Weak::upgrade) {
                 feed.borrow_mut().note(role, entered);

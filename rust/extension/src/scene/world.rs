@@ -8,17 +8,17 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use arcade_motion_core::collision::{Bounds, Clock, CollisionWorld, Tick};
+use arcade_motion_core::collision::{Bounds, CollisionWorld, Tick, TickKind};
 use glam::Vec2;
 use godot::classes::{Area2D, ProjectSettings};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use super::collider_node::{ColliderNode, Update};
+use super::collider_node::{ColliderNode, UpdateContext};
 use super::index::{self, ColliderChanges};
 use super::shapes::PhysicsObject;
 use super::subscription::Subscription;
-use super::tiles::{Objects, TileMaps};
+use super::tiles::{OtherColliders, TileMaps};
 use crate::nodes::enemy::Enemy;
 use crate::runtime::convert::{ToGlam, any_thread_callable};
 use crate::runtime::shared::Shared;
@@ -49,7 +49,7 @@ pub fn is_physics_threaded() -> bool {
 
 /// Who wants a world brought up to date. Enemies move after the one and before the other.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum WorldUse {
     /// Movers need only what is solid, where it is now.
     Avoiding,
     /// Swarms need areas too, and the way that each collider came.
@@ -73,7 +73,7 @@ pub struct SceneWorld {
     /// Every layer that has been asked for.
     mask: u32,
     /// The number of the pass, and the purpose, for which it is up to date.
-    updated_for: Option<(u64, Purpose)>,
+    updated_for: Option<(u64, WorldUse)>,
     /// By clock.
     last_ticks: [LastPass; 2],
     /// The last update could not ask the physics server, so the next physics tick is to.
@@ -87,7 +87,7 @@ pub struct SceneWorld {
 pub fn with_world<R>(
     node: &Gd<Node2D>,
     frame: &Frame,
-    purpose: Purpose,
+    purpose: WorldUse,
     mask: u32,
     act: impl FnOnce(&mut SceneWorld) -> R,
 ) -> Option<R> {
@@ -169,7 +169,7 @@ impl SceneWorld {
         let world_2d = node.get_world_2d()?;
         let mut world = Self::new(world_2d.instance_id(), world_2d.get_space(), node);
         (world.mask, world.awaits_server) = (mask, world.is_threaded);
-        world.read_scene(Purpose::Avoiding);
+        world.read_scene(WorldUse::Avoiding);
         Some(world)
     }
 
@@ -181,7 +181,7 @@ impl SceneWorld {
     /// Brings the tiles in a box up to date.
     pub fn load_tiles(&mut self, area: Bounds) {
         let nodes = &self.nodes;
-        let objects = Objects {
+        let objects = OtherColliders {
             shapes: &|| nodes.iter().map(ColliderNode::shape_count).sum(),
             bodies: &|| {
                 let bodies = nodes.iter().filter_map(|node| match node.physics {
@@ -200,7 +200,7 @@ impl SceneWorld {
         self.nodes[*self.places.get(&id)?].enemy()
     }
 
-    fn update(&mut self, node: &Gd<Node2D>, frame: &Frame, purpose: Purpose, mask: u32) {
+    fn update(&mut self, node: &Gd<Node2D>, frame: &Frame, purpose: WorldUse, mask: u32) {
         let before = self.updated_for.replace((frame.number, purpose));
         let is_first = before != self.updated_for;
         if !is_first && mask & !self.mask == 0 {
@@ -212,31 +212,31 @@ impl SceneWorld {
         self.mask |= mask;
         self.awaits_server = self.is_threaded && !frame.is_physics;
         self.read_scene(purpose);
-        if is_first && purpose == Purpose::Hitting {
-            let clock = if frame.is_physics {
-                Clock::Physics
+        if is_first && purpose == WorldUse::Hitting {
+            let kind = if frame.is_physics {
+                TickKind::Physics
             } else {
-                Clock::Idle
+                TickKind::Idle
             };
             self.collision.begin_tick(&Tick {
-                clock,
+                kind,
                 seconds: frame.delta as f32,
-                is_consecutive: self.last_ticks[clock as usize].is_followed_by(frame),
+                is_consecutive: self.last_ticks[kind as usize].is_followed_by(frame),
                 screen: screen_size(node),
             });
         }
     }
 
-    fn read_scene(&mut self, purpose: Purpose) {
+    fn read_scene(&mut self, purpose: WorldUse) {
         self.take_changes();
-        let update = Update {
+        let update = UpdateContext {
             space: self.space,
             mask: self.mask,
             asks_server: !self.awaits_server,
             on_shape_changed: &self.on_shape_changed,
         };
         for node in &mut self.nodes {
-            if purpose == Purpose::Hitting || !node.is_area() {
+            if purpose == WorldUse::Hitting || !node.is_area() {
                 node.update(&update, &mut self.collision);
             }
         }
@@ -283,7 +283,7 @@ impl SceneWorld {
             return false;
         }
         if std::mem::take(&mut self.awaits_server) || self.tiles.has_postponed() {
-            self.read_scene(Purpose::Hitting);
+            self.read_scene(WorldUse::Hitting);
             for area in self.tiles.take_postponed() {
                 self.load_tiles(area);
             }

@@ -1,11 +1,11 @@
 //! What a mover's `MotionAvoid` steers round.
 
-use arcade_motion_core::collision::{Bounds, Filter, WorldObstacles};
+use arcade_motion_core::collision::{Bounds, ColliderFilter, WorldObstacles};
 use arcade_motion_core::motion::{Agent, Member, NoObstacles, Program, Step};
 
 use crate::runtime::convert::id_of;
 use crate::runtime::prelude::*;
-use crate::scene::world::{Purpose, SceneWorld, with_world};
+use crate::scene::world::{SceneWorld, WorldUse, with_world};
 
 /// Pixels a second that steering or an offset may take a mover beyond its own velocity.
 const SLACK: f32 = 4000.0;
@@ -25,7 +25,7 @@ impl MoverStep<'_> {
     pub fn take(mut self, frame: Option<&Frame>) -> Step {
         let (moved, mask) = (self.moved, self.program.obstacle_mask());
         let step = frame.filter(|_| mask != 0).and_then(|frame| {
-            with_world(moved, frame, Purpose::Avoiding, mask, |world| {
+            with_world(moved, frame, WorldUse::Avoiding, mask, |world| {
                 self.take_in(world)
             })
         });
@@ -46,7 +46,9 @@ impl MoverStep<'_> {
             [Some(self.moved.instance_id_unchecked()), self.target].map(|id| id.map(id_of));
         let hint = WorldObstacles::sweep_hint(lookout, 1);
         let obstacles = WorldObstacles {
-            view: world.collision.prepare_view(Filter::obstacles(mask), hint),
+            view: world
+                .collision
+                .prepare_view(ColliderFilter::obstacles(mask), hint),
             is_ignored: &|owner| ignored.contains(&Some(owner)),
         };
         self.agent.step(self.program, self.dt, &obstacles)

@@ -1,6 +1,6 @@
 //! The calls of a `Swarm2D` that take many ids at once.
 
-use arcade_motion_core::swarm::{Look, MemberId, MemberValues, Members};
+use arcade_motion_core::swarm::{Appearance, MemberId, MemberValues, Members};
 
 use super::Swarm2D;
 use super::methods::{FRAMES, accepts_color, channels};
@@ -93,11 +93,11 @@ impl Swarm2D {
             colors.as_slice(),
             accepts_color,
             |members, index, color| {
-                members.set_look(
+                members.set_appearance(
                     index,
-                    Look {
+                    Appearance {
                         color: channels(color),
-                        ..members.look(index)
+                        ..members.appearance(index)
                     },
                 );
             },
@@ -116,11 +116,11 @@ impl Swarm2D {
             scales.as_slice(),
             is_valid,
             |members, index, scale| {
-                members.set_look(
+                members.set_appearance(
                     index,
-                    Look {
+                    Appearance {
                         scale,
-                        ..members.look(index)
+                        ..members.appearance(index)
                     },
                 );
             },
@@ -139,11 +139,11 @@ impl Swarm2D {
             frames.as_slice(),
             is_valid,
             |members, index, frame| {
-                members.set_look(
+                members.set_appearance(
                     index,
-                    Look {
+                    Appearance {
                         frame: frame as u16,
-                        ..members.look(index)
+                        ..members.appearance(index)
                     },
                 );
             },

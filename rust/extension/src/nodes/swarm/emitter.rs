@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use arcade_motion_core::collision::{Tick, WrapDetector};
 use arcade_motion_core::math::intercept;
-use arcade_motion_core::swarm::{Cadence, Look, Pattern, Volley};
+use arcade_motion_core::swarm::{Appearance, Volley, VolleyPattern, VolleyTimer};
 use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
 
@@ -17,7 +17,7 @@ use crate::runtime::ticker::LastPass;
 use crate::scene::world::screen_size;
 
 pub struct EmitterState {
-    pub pattern: Pattern,
+    pub pattern: VolleyPattern,
     swarm: NodeRef<Swarm2D>,
     pub target: NodeRef<Node2D>,
     observer: TargetObserver,
@@ -28,7 +28,7 @@ pub struct EmitterState {
     pub color: Color,
     pub member_scale: f32,
     pub frame: u32,
-    cadence: Cadence,
+    timer: VolleyTimer,
     mount: Mount,
     last_pass: LastPass,
     last_position: Vec2,
@@ -107,7 +107,7 @@ node_class! {
 impl INode2D for SwarmEmitter2D {
     fn init(base: Base<Node2D>) -> Self {
         let state = EmitterState {
-            pattern: Pattern::default(),
+            pattern: VolleyPattern::default(),
             swarm: NodeRef::default(),
             target: NodeRef::default(),
             observer: TargetObserver::default(),
@@ -117,7 +117,7 @@ impl INode2D for SwarmEmitter2D {
             color: Color::WHITE,
             member_scale: 1.0,
             frame: 0,
-            cadence: Cadence::default(),
+            timer: VolleyTimer::default(),
             mount: Mount::default(),
             last_pass: LastPass::default(),
             last_position: Vec2::ZERO,
@@ -149,7 +149,7 @@ impl SwarmEmitter2D {
             return PackedInt64Array::new();
         };
         let transform = node.get_global_transform().glam();
-        let volley = state.volley(transform, state.cadence.turn(), 0.0);
+        let volley = state.volley(transform, state.timer.turn(), 0.0);
         let swarm = lookup::state(&swarm);
         let spawned = swarm
             .borrow_mut()
@@ -179,8 +179,8 @@ impl EmitterState {
             .or_else(|| node.get_parent()?.try_cast().ok())
     }
 
-    fn look(&self) -> Look {
-        Look {
+    fn appearance(&self) -> Appearance {
+        Appearance {
             color: channels(self.color),
             scale: self.member_scale,
             frame: self.frame as u16,
@@ -203,7 +203,7 @@ impl EmitterState {
             pattern: self.pattern,
             origin,
             aim: toward.to_angle() + turn * transform.matrix2.determinant().signum(),
-            look: self.look(),
+            appearance: self.appearance(),
         }
     }
 
@@ -225,7 +225,7 @@ impl EmitterState {
         let target = self.observer.observe(&self.target, delta as f32);
         self.target_velocity = target.map_or(Vec2::ZERO, |target| target.velocity);
         let mut volleys = self
-            .cadence
+            .timer
             .advance(&self.pattern, self.emitting, delta)
             .peekable();
         let Some(swarm) = volleys.peek().and_then(|_| self.swarm(node)) else {

@@ -1,6 +1,6 @@
 //! What scripts call on a `Swarm2D`.
 
-use arcade_motion_core::swarm::{Look, MemberId, MemberValues, Members, SpawnError};
+use arcade_motion_core::swarm::{Appearance, MemberId, MemberValues, Members, SpawnError};
 use glam::Vec2;
 
 use super::Swarm2D;
@@ -21,7 +21,11 @@ impl Swarm2D {
     fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
         let state = state(&this);
         let swarm = &mut state.borrow_mut().swarm;
-        let spawned = swarm.spawn(&[position.glam()], &[velocity.glam()], Look::default());
+        let spawned = swarm.spawn(
+            &[position.glam()],
+            &[velocity.glam()],
+            Appearance::default(),
+        );
         admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.ids()[new.start].0)
     }
 
@@ -58,15 +62,15 @@ impl Swarm2D {
                 .collect()
         });
         let swarm = &mut self.state.borrow_mut().swarm;
-        let spawned = swarm.spawn(&positions, &velocities, Look::default());
+        let spawned = swarm.spawn(&positions, &velocities, Appearance::default());
         let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
         for (index, color) in new.clone().zip(colors) {
             let color = channels(*color);
-            swarm.members.set_look(
+            swarm.members.set_appearance(
                 index,
-                Look {
+                Appearance {
                     color,
-                    ..Look::default()
+                    ..Appearance::default()
                 },
             );
         }
@@ -214,7 +218,7 @@ impl Swarm2D {
     /// The colour that a member's picture is multiplied with.
     #[func(gd_self)]
     fn get_member_color(this: Gd<Self>, id: i64) -> Color {
-        let [r, g, b, a] = look(&this, id).color;
+        let [r, g, b, a] = appearance(&this, id).color;
         Color::from_rgba(r, g, b, a)
     }
 
@@ -222,35 +226,35 @@ impl Swarm2D {
     #[func(gd_self)]
     fn set_member_color(this: Gd<Self>, id: i64, color: Color) {
         if accepts_color("Swarm2D.set_member_color: color", color) {
-            edit_look(&this, id, |look| look.color = channels(color));
+            edit_appearance(&this, id, |appearance| appearance.color = channels(color));
         }
     }
 
     /// What a member's picture and radius are multiplied by.
     #[func(gd_self)]
     fn get_member_scale(this: Gd<Self>, id: i64) -> f32 {
-        look(&this, id).scale
+        appearance(&this, id).scale
     }
 
     /// Multiplies the size of one member's picture, and its collision radius too.
     #[func(gd_self)]
     fn set_member_scale(this: Gd<Self>, id: i64, scale: f32) {
         if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
-            edit_look(&this, id, |look| look.scale = scale);
+            edit_appearance(&this, id, |appearance| appearance.scale = scale);
         }
     }
 
     /// The frame of the sprite sheet that a member shows, or that its animation starts on.
     #[func(gd_self)]
     fn get_member_frame(this: Gd<Self>, id: i64) -> i64 {
-        look(&this, id).frame.into()
+        appearance(&this, id).frame.into()
     }
 
     /// Chooses a member's frame of the sprite sheet, counting along the rows from 0.
     #[func(gd_self)]
     fn set_member_frame(this: Gd<Self>, id: i64, frame: i64) {
         if accepts("Swarm2D.set_member_frame: frame", &frame, FRAMES) {
-            edit_look(&this, id, |look| look.frame = frame as u16);
+            edit_appearance(&this, id, |appearance| appearance.frame = frame as u16);
         }
     }
 }
@@ -278,15 +282,15 @@ fn values(this: &Gd<Swarm2D>, id: i64) -> MemberValues {
         .unwrap_or_default()
 }
 
-fn look(this: &Gd<Swarm2D>, id: i64) -> Look {
-    values(this, id).look
+fn appearance(this: &Gd<Swarm2D>, id: i64) -> Appearance {
+    values(this, id).appearance
 }
 
-fn edit_look(this: &Gd<Swarm2D>, id: i64, edit: impl FnOnce(&mut Look)) {
+fn edit_appearance(this: &Gd<Swarm2D>, id: i64, edit: impl FnOnce(&mut Appearance)) {
     with_member(this, id, |members, index| {
-        let mut look = members.look(index);
-        edit(&mut look);
-        members.set_look(index, look);
+        let mut appearance = members.appearance(index);
+        edit(&mut appearance);
+        members.set_appearance(index, appearance);
     });
 }
 

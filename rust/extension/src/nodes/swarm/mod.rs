@@ -34,7 +34,7 @@ node_class! {
     properties {
         /// The picture of each member. With none, members are white discs of [member radius].
         #[export]
-        texture: Option<Gd<Texture2D>> => style.texture;
+        texture: Option<Gd<Texture2D>> => sprite.texture;
         /// How members move. With none they fly straight.
         #[export]
         motion: MotionResource => motion;
@@ -78,22 +78,22 @@ node_class! {
         /// Multiplies the size of the picture, and not [member radius].
         #[export_group(name = "Picture")]
         #[export(range = (0.0, 8.0, 0.01, or_greater))]
-        texture_scale: f32 => style.texture_scale, within limits::FACTOR;
+        texture_scale: f32 => sprite.texture_scale, within limits::FACTOR;
         /// Whether members turn the way that they move. If not, they stay upright.
         #[export]
         face_velocity: bool => swarm.settings.face_velocity, then relist_properties;
         /// Where the art points when it is not rotated: 0° is right, -90° is up.
         #[export(range = (-180.0, 180.0, 0.1, radians_as_degrees))]
-        forward_angle: f32 => style.forward_angle, within limits::ANGLE;
+        forward_angle: f32 => sprite.forward_angle, within limits::ANGLE;
         /// Columns in the sprite sheet.
         #[export(range = (1.0, 32.0, 1.0))]
-        hframes: i64 => style.hframes, within 1..=32;
+        hframes: i64 => sprite.hframes, within 1..=32;
         /// Rows in the sprite sheet.
         #[export(range = (1.0, 32.0, 1.0))]
-        vframes: i64 => style.vframes, within 1..=32;
+        vframes: i64 => sprite.vframes, within 1..=32;
         /// How fast each member plays the sheet, in a loop from its own frame. At 0 it stays there.
         #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "fps"))]
-        frame_rate: f32 => style.frame_rate, within limits::FACTOR;
+        frame_rate: f32 => sprite.frame_rate, within limits::FACTOR;
     }
     api {
         /// A member that hits is gone.
@@ -163,7 +163,7 @@ impl Swarm2D {
         let corners = Bounds::between(bounds.position.glam(), bounds.end().glam());
         state.swarm.settings.bounds = bounds.has_area().then_some(corners);
         state.swarm.settings.lifetime = state.lifetime.into();
-        state.swarm.track();
+        state.swarm.sync_drawing_columns();
         drop(state);
         self.base_mut().update_configuration_warnings();
     }

@@ -1,21 +1,21 @@
 //! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
 
-use arcade_motion_core::collision::{Filter, WorldObstacles, WorldView};
-use arcade_motion_core::swarm::{Environment, Hit, MemberId, Swarm};
+use arcade_motion_core::collision::{ColliderFilter, WorldObstacles, WorldView};
+use arcade_motion_core::swarm::{Environment, MemberHit, MemberId, Swarm};
 use godot::classes::{Area2D, Engine, RenderingServer};
 
-use super::renderer::{Renderer, Style};
+use super::renderer::{Renderer, SpriteSettings};
 use super::targets::Targets;
 use crate::nodes::enemy::{self, Enemy};
 use crate::resources::{Change, MotionRef};
 use crate::runtime::prelude::*;
 use crate::runtime::ticker::LastPass;
 use crate::scene::subscription::Subscription;
-use crate::scene::world::{Purpose, SceneWorld, is_physics_threaded, with_world};
+use crate::scene::world::{SceneWorld, WorldUse, is_physics_threaded, with_world};
 
 pub struct SwarmState {
     pub swarm: Swarm,
-    pub style: Style,
+    pub sprite: SpriteSettings,
     pub lifetime: f32,
     pub bounds: Rect2,
     pub collision_mask: u32,
@@ -31,13 +31,13 @@ pub struct SwarmState {
 }
 
 /// A hit, and the enemy that it hurts if it is on one.
-type Delivery = (Hit, Option<(Shared<Enemy>, Gd<Area2D>)>);
+type Delivery = (MemberHit, Option<(Shared<Enemy>, Gd<Area2D>)>);
 
 impl Default for SwarmState {
     fn default() -> Self {
         Self {
             swarm: Swarm::default(),
-            style: Style::default(),
+            sprite: SpriteSettings::default(),
             lifetime: 0.0,
             bounds: Rect2::default(),
             collision_mask: 1,
@@ -131,13 +131,13 @@ impl SwarmState {
             self.swarm.step(frame.delta, &environment);
             return lost;
         }
-        let filter = Filter {
+        let filter = ColliderFilter {
             mask: self.collision_mask,
             areas: true,
             teleport_distance: self.teleport_distance,
         };
         let is_target = |owner| self.targets.includes(owner);
-        with_world(node, frame, Purpose::Hitting, mask, |world| {
+        with_world(node, frame, WorldUse::Hitting, mask, |world| {
             let found = step_in_world(
                 &mut self.swarm,
                 frame.delta,
@@ -161,7 +161,7 @@ impl SwarmState {
         if let Some((renderer, _)) = &mut self.renderer
             && direct::is_visible_in_tree(node) == Some(true)
         {
-            renderer.draw(node, &self.swarm, &self.style, lag);
+            renderer.draw(node, &self.swarm, &self.sprite, lag);
         }
     }
 }
@@ -172,9 +172,9 @@ fn step_in_world<'a>(
     delta: f64,
     environment: Environment,
     world: &mut SceneWorld,
-    filter: Filter,
+    filter: ColliderFilter,
     is_target: &dyn Fn(u64) -> bool,
-) -> &'a [Hit] {
+) -> &'a [MemberHit] {
     let (avoided, lookout) = (
         environment.program.obstacle_mask(),
         environment.program.lookout(),
@@ -186,7 +186,7 @@ fn step_in_world<'a>(
     let wanted = [
         (filter, swarm.sweep_hint()),
         (
-            Filter::obstacles(avoided),
+            ColliderFilter::obstacles(avoided),
             WorldObstacles::sweep_hint(lookout, swarm.members.len()),
         ),
     ];

@@ -38,7 +38,7 @@ impl TargetObserver {
 }
 
 #[derive(Default)]
-struct Entry {
+struct TargetEntry {
     node: NodeRef<Node2D>,
     observer: TargetObserver,
 }
@@ -49,7 +49,7 @@ pub struct Targets {
     pub shared: NodeRef<Node2D>,
     shared_observer: TargetObserver,
     /// From number 1.
-    entries: Vec<Entry>,
+    entries: Vec<TargetEntry>,
     numbers: BTreeMap<u64, u32>,
     vacant: Vec<u32>,
     /// By number, as of the last look.
@@ -64,7 +64,7 @@ impl Targets {
         let id = id_of(node.instance_id_unchecked());
         *self.numbers.entry(id).or_insert_with(|| {
             let number = self.vacant.pop().unwrap_or_else(|| {
-                self.entries.push(Entry::default());
+                self.entries.push(TargetEntry::default());
                 self.entries.len() as u32
             });
             self.entries[number as usize - 1].node = NodeRef::new(Some(node));
@@ -131,7 +131,7 @@ impl Targets {
         self.numbers.retain(|_, &mut number| {
             let keep = self.in_use[number as usize];
             if !keep {
-                self.entries[number as usize - 1] = Entry::default();
+                self.entries[number as usize - 1] = TargetEntry::default();
                 self.vacant.push(number);
             }
             keep

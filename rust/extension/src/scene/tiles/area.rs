@@ -6,12 +6,12 @@ use glam::IVec2;
 
 /// From `first` to `last`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Area {
+pub(super) struct CellRect {
     pub first: IVec2,
     pub last: IVec2,
 }
 
-impl Area {
+impl CellRect {
     pub fn at(place: IVec2) -> Self {
         Self {
             first: place,
@@ -75,25 +75,25 @@ impl Area {
 
 /// The areas in which every body has been found.
 #[derive(Default)]
-pub(super) struct Searched {
-    areas: HashSet<Area>,
+pub(super) struct SearchedRects {
+    areas: HashSet<CellRect>,
     /// The latest large one, so that a swarm that spreads has only its new edge searched.
-    large: Option<Area>,
+    large: Option<CellRect>,
 }
 
-impl Searched {
+impl SearchedRects {
     const LARGE: i64 = 16;
     const MOST_AREAS: usize = 1 << 16;
 
-    pub fn covers(&self, area: Area) -> bool {
+    pub fn covers(&self, area: CellRect) -> bool {
         self.is_in_large(area) || self.areas.contains(&area)
     }
 
-    pub fn is_in_large(&self, area: Area) -> bool {
+    pub fn is_in_large(&self, area: CellRect) -> bool {
         self.large.is_some_and(|large| large.contains(area))
     }
 
-    pub fn insert(&mut self, area: Area) {
+    pub fn insert(&mut self, area: CellRect) {
         if self.areas.len() == Self::MOST_AREAS {
             self.areas.clear();
         }

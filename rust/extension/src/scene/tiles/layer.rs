@@ -8,7 +8,7 @@ use godot::classes::tile_set::TileShape;
 use godot::classes::{PhysicsServer2D, TileMapLayer};
 use godot::prelude::*;
 
-use super::area::{Area, Searched};
+use super::area::{CellRect, SearchedRects};
 use super::one_way::is_one_way;
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct;
@@ -26,7 +26,7 @@ const LONGEST_MOVE: f32 = 64.0;
 
 /// When any of this changes, so does every body.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Setup {
+pub(super) struct LayerSetup {
     tile_set: u64,
     physics_layers: u32,
     /// From cells to the layer's coordinates. Staggered rows or columns are half a cell from it.
@@ -37,14 +37,14 @@ pub(super) struct Setup {
 }
 
 #[derive(Default)]
-struct Block {
+struct TileBlock {
     /// The bodies of each quadrant that has any. The first stands for the rest.
     quadrants: Vec<(IVec2, Vec<(Rid, usize)>)>,
     checked_at: u32,
 }
 
 /// An upper bound on how many shapes a layer has in a box of the world.
-pub(super) struct Density {
+pub(super) struct ShapeDensity {
     bounds: Bounds,
     /// The size of a block.
     block: Vec2,
@@ -52,7 +52,7 @@ pub(super) struct Density {
     total: usize,
 }
 
-impl Density {
+impl ShapeDensity {
     pub fn shapes_in(&self, area: Bounds) -> usize {
         if !area.overlaps(self.bounds) {
             return 0;
@@ -64,24 +64,24 @@ impl Density {
     }
 }
 
-pub(super) struct Layer {
+pub(super) struct TileLayer {
     pub node: Gd<TileMapLayer>,
     /// While it has anything to hit.
-    setup: Option<(Setup, ColliderId)>,
+    setup: Option<(LayerSetup, ColliderId)>,
     transform: Affine2,
     /// Where it was before its last move, and how many updates ago that was.
     earlier: (Affine2, u32),
     /// Those that have any body.
-    blocks: BTreeMap<[i32; 2], Block>,
-    pub searched: Searched,
+    blocks: BTreeMap<[i32; 2], TileBlock>,
+    pub searched: SearchedRects,
     updates: u32,
-    extent: Option<Area>,
+    extent: Option<CellRect>,
     densest_block: usize,
     shape_count: usize,
     body_count: usize,
 }
 
-impl Layer {
+impl TileLayer {
     pub fn new(node: Gd<TileMapLayer>) -> Self {
         Self {
             node,
@@ -89,7 +89,7 @@ impl Layer {
             transform: Affine2::IDENTITY,
             earlier: (Affine2::IDENTITY, u32::MAX),
             blocks: BTreeMap::new(),
-            searched: Searched::default(),
+            searched: SearchedRects::default(),
             updates: 0,
             extent: None,
             densest_block: 0,
@@ -98,7 +98,7 @@ impl Layer {
         }
     }
 
-    pub fn setup(&self) -> Option<Setup> {
+    pub fn setup(&self) -> Option<LayerSetup> {
         self.setup.map(|(setup, _)| setup)
     }
 
@@ -125,10 +125,10 @@ impl Layer {
             && axes.y_axis.x == 0.0
     }
 
-    pub fn density(&self) -> Option<Density> {
+    pub fn density(&self) -> Option<ShapeDensity> {
         let (setup, extent) = (self.setup()?, self.extent?);
         let block = (self.transform * setup.grid).matrix2 * setup.block_cells as f32;
-        Some(Density {
+        Some(ShapeDensity {
             bounds: enclose(self.square_over(extent.finer(setup.block_cells))),
             block: Vec2::splat(block.determinant().abs().sqrt()),
             densest_block: self.densest_block,
@@ -168,7 +168,7 @@ impl Layer {
         false
     }
 
-    fn read_setup(&self, space: Rid) -> Option<Setup> {
+    fn read_setup(&self, space: Rid) -> Option<LayerSetup> {
         let (node, tile_set) = (&self.node, self.node.get_tile_set()?);
         let physics_layers = (0..tile_set.get_physics_layers_count()).fold(0, |all, index| {
             all | tile_set.get_physics_layer_collision_layer(index)
@@ -183,7 +183,7 @@ impl Layer {
             let quadrant_cells = node
                 .get_physics_quadrant_size()
                 .clamp(1, FURTHEST_CELL as i32);
-            Setup {
+            LayerSetup {
                 tile_set: key(&tile_set),
                 physics_layers,
                 grid: Affine2::from_cols((x - origin) / 2.0, (y - origin) / 2.0, origin),
@@ -195,7 +195,7 @@ impl Layer {
     }
 
     /// The blocks whose tiles can be in a box of the world during this tick.
-    pub fn blocks_under(&self, bounds: Bounds) -> Option<Area> {
+    pub fn blocks_under(&self, bounds: Bounds) -> Option<CellRect> {
         let setup = self.setup()?;
         let cells_under = |transform: Affine2| {
             let size = Affine2::from_scale_angle_translation(
@@ -219,11 +219,11 @@ impl Layer {
                 .as_ivec2()
         });
         (cells.min.is_finite() && cells.max.is_finite())
-            .then(|| Area { first, last }.coarser(setup.block_cells))
+            .then(|| CellRect { first, last }.coarser(setup.block_cells))
     }
 
     /// Places a unit square over these cells, in the world.
-    pub fn square_over(&self, cells: Area) -> Affine2 {
+    pub fn square_over(&self, cells: CellRect) -> Affine2 {
         let Some(setup) = self.setup() else {
             return Affine2::ZERO;
         };
@@ -241,7 +241,7 @@ impl Layer {
     }
 
     /// The blocks in an area that have any body, each with whether all of its quadrants have.
-    pub fn known_blocks(&mut self, area: Area) -> Vec<(IVec2, bool)> {
+    pub fn known_blocks(&mut self, area: CellRect) -> Vec<(IVec2, bool)> {
         let across = self
             .setup()
             .map_or(1, |setup| setup.block_cells / setup.quadrant_cells);
@@ -252,7 +252,7 @@ impl Layer {
         known
     }
 
-    pub fn drop_replaced_bodies(&mut self, area: Area, world: &mut CollisionWorld) {
+    pub fn drop_replaced_bodies(&mut self, area: CellRect, world: &mut CollisionWorld) {
         let Some((_, collider)) = self.setup else {
             return;
         };
@@ -288,7 +288,7 @@ impl Layer {
             .setup()
             .filter(|_| direct::has_body_rid(&self.node, body) == Some(true))?;
         let quadrant = IVec2::from(self.node.get_coords_for_body_rid(body).to_tuple());
-        let place = Area::at(quadrant)
+        let place = CellRect::at(quadrant)
             .coarser(setup.block_cells / setup.quadrant_cells)
             .first;
         let quadrants = self
@@ -332,8 +332,8 @@ impl Layer {
         self.densest_block = self.densest_block.max(in_block.sum());
         self.extent = Some(
             self.extent
-                .unwrap_or(Area::at(place))
-                .union(Area::at(place)),
+                .unwrap_or(CellRect::at(place))
+                .union(CellRect::at(place)),
         );
         self.shape_count += shapes.len();
         self.body_count += 1;
@@ -371,11 +371,11 @@ impl Layer {
 }
 
 fn each_block(
-    blocks: &mut BTreeMap<[i32; 2], Block>,
-    area: Area,
-    mut visit: impl FnMut(IVec2, &mut Block),
+    blocks: &mut BTreeMap<[i32; 2], TileBlock>,
+    area: CellRect,
+    mut visit: impl FnMut(IVec2, &mut TileBlock),
 ) {
-    let Area { first, last } = area;
+    let CellRect { first, last } = area;
     // A few columns are looked up one by one, and many are gone through in one go.
     let width = if area.size().x <= 16 {
         1

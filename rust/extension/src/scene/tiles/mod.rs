@@ -16,9 +16,9 @@ use std::collections::BTreeMap;
 use arcade_motion_core::collision::{Bounds, CollisionWorld};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use layer::Layer;
+use layer::TileLayer;
 use query::BodyQuery;
-use search::Search;
+use search::BodySearch;
 
 use super::key;
 
@@ -26,7 +26,7 @@ use super::key;
 const POSTPONED_MARGIN: f32 = 256.0;
 
 /// The world's bodies and areas, which a query for tiles has to get past.
-pub(super) struct Objects<'a> {
+pub(super) struct OtherColliders<'a> {
     pub shapes: &'a dyn Fn() -> usize,
     pub bodies: &'a dyn Fn() -> Vec<Rid>,
 }
@@ -34,9 +34,9 @@ pub(super) struct Objects<'a> {
 pub(super) struct TileMaps {
     space: Rid,
     /// By instance id.
-    layers: BTreeMap<u64, Layer>,
+    layers: BTreeMap<u64, TileLayer>,
     query: BodyQuery,
-    /// [`Objects::shapes`], once asked for in this update.
+    /// [`OtherColliders::shapes`], once asked for in this update.
     object_shapes: Option<usize>,
     postponed: Vec<Bounds>,
 }
@@ -55,7 +55,7 @@ impl TileMaps {
     pub fn insert(&mut self, node: Gd<TileMapLayer>) {
         self.layers
             .entry(key(&node))
-            .or_insert_with(|| Layer::new(node));
+            .or_insert_with(|| TileLayer::new(node));
     }
 
     pub fn remove(&mut self, id: u64, world: &mut CollisionWorld) {
@@ -94,7 +94,7 @@ impl TileMaps {
         &mut self,
         bounds: Bounds,
         can_query: bool,
-        objects: &Objects,
+        objects: &OtherColliders,
         world: &mut CollisionWorld,
     ) {
         let mut unsearched = Vec::new();
@@ -121,7 +121,7 @@ impl TileMaps {
             let densities = others.filter_map(|(_, layer)| layer.density()).collect();
             if let Some(layer) = self.layers.get_mut(&id) {
                 let query = &mut self.query;
-                Search {
+                BodySearch {
                     layer,
                     query,
                     world,
@@ -130,10 +130,15 @@ impl TileMaps {
                 }
                 .run(area);
             }
-            let known = self.layers.values().map(Layer::body_count).sum::<usize>() + object_shapes;
+            let known = self
+                .layers
+                .values()
+                .map(TileLayer::body_count)
+                .sum::<usize>()
+                + object_shapes;
             if self.query.is_worth_excluding(known) {
                 let mut bodies = (objects.bodies)();
-                bodies.extend(self.layers.values().flat_map(Layer::bodies));
+                bodies.extend(self.layers.values().flat_map(TileLayer::bodies));
                 self.query.exclude(&bodies);
             }
         }

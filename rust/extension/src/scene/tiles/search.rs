@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use arcade_motion_core::collision::CollisionWorld;
 use glam::IVec2;
 
-use super::area::Area;
-use super::layer::{BLOCK_CELLS, Density, Layer, enclose};
+use super::area::CellRect;
+use super::layer::{BLOCK_CELLS, ShapeDensity, TileLayer, enclose};
 use super::query::{BodyQuery, MOST_SHAPES};
 
 /// With more shapes than this in it, by an estimate, one query is not trusted with an area.
@@ -18,19 +18,19 @@ const FEW_BLOCKS: i64 = 16;
 /// Where all must be read one by one, more blocks than this are first cut down to those in use.
 const MANY_BLOCKS: i64 = 4096;
 
-pub(super) struct Search<'a> {
-    pub layer: &'a mut Layer,
+pub(super) struct BodySearch<'a> {
+    pub layer: &'a mut TileLayer,
     pub query: &'a mut BodyQuery,
     pub world: &'a mut CollisionWorld,
     /// Of the world's bodies and areas, which may be anywhere.
     pub object_shapes: usize,
     /// Of the tile maps that a query has to get past.
-    pub densities: Vec<Density>,
+    pub densities: Vec<ShapeDensity>,
 }
 
-impl Search<'_> {
+impl BodySearch<'_> {
     /// `area` is in blocks.
-    pub fn run(mut self, area: Area) {
+    pub fn run(mut self, area: CellRect) {
         let Some(setup) = self.layer.setup() else {
             return;
         };
@@ -48,11 +48,11 @@ impl Search<'_> {
     }
 
     /// The engine goes through every cell to answer this.
-    fn parts_in_use(&self, area: Area, block_cells: i32) -> Vec<Area> {
+    fn parts_in_use(&self, area: CellRect, block_cells: i32) -> Vec<CellRect> {
         let used = self.layer.node.get_used_rect();
         let [first, end] = [used.position, used.end()].map(|cell| IVec2::from(cell.to_tuple()));
         let area = area.intersection(
-            Area {
+            CellRect {
                 first,
                 last: end - 1,
             }
@@ -64,16 +64,16 @@ impl Search<'_> {
         let cells = self.layer.node.get_used_cells();
         let blocks = cells
             .iter_shared()
-            .map(|cell| Area::at(cell.to_tuple().into()).coarser(block_cells));
+            .map(|cell| CellRect::at(cell.to_tuple().into()).coarser(block_cells));
         let blocks: BTreeSet<_> = blocks.map(|block| block.first.to_array()).collect();
         blocks
             .into_iter()
-            .map(|block| Area::at(block.into()).intersection(area))
+            .map(|block| CellRect::at(block.into()).intersection(area))
             .collect()
     }
 
     /// Halves an area until each part is one block, or has no known block and shows nothing new.
-    fn search(&mut self, area: Area, known: &mut [(IVec2, bool)], block_cells: i32) {
+    fn search(&mut self, area: CellRect, known: &mut [(IVec2, bool)], block_cells: i32) {
         let is_full =
             known.len() as i64 == area.count() && known.iter().all(|(_, is_full)| *is_full);
         if is_full || self.layer.searched.is_in_large(area) {
@@ -95,7 +95,7 @@ impl Search<'_> {
         let [near, far] = area.halves();
         let mut in_near = 0;
         for index in 0..known.len() {
-            if near.contains(Area::at(known[index].0)) {
+            if near.contains(CellRect::at(known[index].0)) {
                 known.swap(in_near, index);
                 in_near += 1;
             }
@@ -105,7 +105,7 @@ impl Search<'_> {
         self.search(far, known_far, block_cells);
     }
 
-    fn is_crowded(&self, cells: Area) -> bool {
+    fn is_crowded(&self, cells: CellRect) -> bool {
         let bounds = enclose(self.layer.square_over(cells));
         let tiles = self
             .densities
@@ -114,14 +114,14 @@ impl Search<'_> {
         self.object_shapes + tiles.sum::<usize>() > CROWD
     }
 
-    fn may_have_new(&mut self, area: Area, block_cells: i32) -> bool {
+    fn may_have_new(&mut self, area: CellRect, block_cells: i32) -> bool {
         let bodies = self
             .query
             .bodies_in(self.layer.square_over(area.finer(block_cells)), SAMPLE);
         let is_new = |body: &_| {
             self.layer
                 .place_of_new(*body)
-                .is_some_and(|[place, _]| area.contains(Area::at(place)))
+                .is_some_and(|[place, _]| area.contains(CellRect::at(place)))
         };
         let has_new = bodies.iter().any(is_new);
         self.query.wasted += if has_new { 0 } else { bodies.len() };
@@ -129,19 +129,22 @@ impl Search<'_> {
     }
 
     fn read_block(&mut self, place: IVec2, block_cells: i32) {
-        let cells = Area::at(place).finer(block_cells);
+        let cells = CellRect::at(place).finer(block_cells);
         if block_cells < 2 * BLOCK_CELLS {
             return self.read_cells(cells, place);
         }
         // One large quadrant may have more shapes than a query can give.
-        if self.is_crowded(cells) || self.may_have_new(Area::at(place), block_cells) {
+        if self.is_crowded(cells) || self.may_have_new(CellRect::at(place), block_cells) {
             for part in cells.coarser(BLOCK_CELLS).places() {
-                self.read_cells(Area::at(part).finer(BLOCK_CELLS).intersection(cells), place);
+                self.read_cells(
+                    CellRect::at(part).finer(BLOCK_CELLS).intersection(cells),
+                    place,
+                );
             }
         }
     }
 
-    fn read_cells(&mut self, cells: Area, block: IVec2) {
+    fn read_cells(&mut self, cells: CellRect, block: IVec2) {
         let mut bodies = self
             .query
             .bodies_in(self.layer.square_over(cells), MOST_SHAPES);

@@ -14,7 +14,7 @@ use super::EVERYWHERE;
 
 /// The node's settings that the engine doesn't hand down to a canvas item.
 #[derive(Clone, Copy, PartialEq)]
-struct Settings {
+struct ItemSettings {
     self_modulate: Color,
     light_mask: i32,
     filter: CanvasItemTextureFilter,
@@ -23,7 +23,7 @@ struct Settings {
     sorts_by_y: bool,
 }
 
-pub struct Item {
+pub struct SwarmCanvasItem {
     pub rid: Rid,
     server: Gd<RenderingServer>,
     /// The owner of `rid`, for a swarm that is away from the origin. It never enters the tree.
@@ -32,12 +32,12 @@ pub struct Item {
     /// have an item ignore its ancestors' transforms, but only a `CPUParticles2D` can ask it to
     /// (Godot 4.6, `scene/2d/cpu_particles_2d.cpp`, `set_use_local_coordinates`).
     particles: Option<Gd<CpuParticles2D>>,
-    settings: Option<Settings>,
+    settings: Option<ItemSettings>,
     material: Rid,
     texture: Option<Rid>,
 }
 
-impl Item {
+impl SwarmCanvasItem {
     pub fn new(lineage: &[Gd<CanvasItem>]) -> Self {
         let mut server = RenderingServer::singleton();
         let particles = (!is_at_origin(lineage)).then(CpuParticles2D::new_alloc);
@@ -74,7 +74,7 @@ impl Item {
         let inherited = |read: fn(&Gd<CanvasItem>) -> i32| {
             lineage.iter().map(read).find(|&ord| ord != 0).unwrap_or(0)
         };
-        let settings = Settings {
+        let settings = ItemSettings {
             self_modulate: node.get_self_modulate(),
             light_mask: node.get_light_mask(),
             filter: EngineEnum::from_ord(inherited(|it| it.get_texture_filter().ord())),
@@ -87,7 +87,7 @@ impl Item {
             self.apply(settings);
         }
         // A mask clips the items under it, so the members' item stands in as the children's parent.
-        let clips = |settings: Settings| settings.clip != CanvasGroupMode::DISABLED;
+        let clips = |settings: ItemSettings| settings.clip != CanvasGroupMode::DISABLED;
         if clips(settings) {
             self.hang_children(node, self.rid);
         } else if before.is_none_or(clips) {
@@ -111,7 +111,7 @@ impl Item {
         }
     }
 
-    fn apply(&mut self, settings: Settings) {
+    fn apply(&mut self, settings: ItemSettings) {
         let (server, rid) = (&mut self.server, self.rid);
         server.canvas_item_set_self_modulate(rid, settings.self_modulate);
         server.canvas_item_set_light_mask(rid, settings.light_mask);
@@ -135,7 +135,7 @@ impl Item {
     }
 }
 
-impl Drop for Item {
+impl Drop for SwarmCanvasItem {
     fn drop(&mut self) {
         match self.particles.take() {
             Some(particles) => particles.free(),

@@ -8,11 +8,11 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::item::Item;
-use super::quad::Art;
-use super::shader::{self, Needs, Source};
+use super::item::SwarmCanvasItem;
+use super::quad::TextureRegion;
+use super::shader::{self, ShaderNeeds, ShaderSource};
 
-pub struct Choice {
+pub struct MaterialChoice {
     pub material: Rid,
     /// The user's shader is given the whole sprite sheet, and picks the frame.
     pub shader_cuts_sheet: bool,
@@ -21,7 +21,7 @@ pub struct Choice {
 #[derive(Default)]
 pub struct Materials {
     /// What the fields below were worked out for.
-    key: Option<(Source, Needs)>,
+    key: Option<(ShaderSource, ShaderNeeds)>,
     stand_in: Option<Gd<ShaderMaterial>>,
     shader_cuts_sheet: bool,
     /// Those of the user's shader.
@@ -32,17 +32,22 @@ pub struct Materials {
 
 impl Materials {
     /// `turns` says whether members face their way.
-    pub fn choose(&mut self, lineage: &[Gd<CanvasItem>], art: &Art, turns: bool) -> Choice {
+    pub fn choose(
+        &mut self,
+        lineage: &[Gd<CanvasItem>],
+        region: &TextureRegion,
+        turns: bool,
+    ) -> MaterialChoice {
         let owner = lineage.iter().find(|item| !item.get_use_parent_material());
         let own = owner.or(lineage.last()).and_then(|it| it.get_material());
         let custom = own.clone().and_then(with_shader);
         let source = match &custom {
-            Some((_, shader)) => Source::Code(shader.get_code()),
+            Some((_, shader)) => ShaderSource::Code(shader.get_code()),
             None => modes_of(own.clone()),
         };
-        let needs = Needs {
-            is_sheet: art.grid != Vector2i::ONE,
-            has_normal_map: art.has_normal_map,
+        let needs = ShaderNeeds {
+            is_sheet: region.grid != Vector2i::ONE,
+            has_normal_map: region.has_normal_map,
             turns,
         };
         let key = (source, needs);
@@ -62,21 +67,21 @@ impl Materials {
         }
 
         if let Some(stand_in) = &mut self.stand_in {
-            stand_in.set_shader_parameter(shader::GRID, &art.grid.to_variant());
-            stand_in.set_shader_parameter(shader::FRAME_UV, &art.frame_uv().to_variant());
+            stand_in.set_shader_parameter(shader::GRID, &region.grid.to_variant());
+            stand_in.set_shader_parameter(shader::FRAME_UV, &region.frame_uv().to_variant());
             if let Some((material, shader)) = &custom {
                 copy_uniforms(&self.uniforms, material, shader, stand_in);
             }
         }
         let material = self.stand_in.clone().map(Gd::upcast).or(own);
-        Choice {
+        MaterialChoice {
             material: material.map_or(Rid::Invalid, |material| material.get_rid()),
             shader_cuts_sheet: self.shader_cuts_sheet,
         }
     }
 
     /// Gives `item`, which has the chosen material, the values of `node`'s instance uniforms.
-    pub fn copy_instance_uniforms(&mut self, node: &Gd<CanvasItem>, item: &Item) {
+    pub fn copy_instance_uniforms(&mut self, node: &Gd<CanvasItem>, item: &SwarmCanvasItem) {
         let server = RenderingServer::singleton;
         let names = self.instance_uniforms.get_or_insert_with(|| {
             let list = server().canvas_item_get_instance_shader_parameter_list(item.rid);
@@ -96,9 +101,9 @@ fn with_shader(material: Gd<Material>) -> Option<(Gd<ShaderMaterial>, Gd<Shader>
     material.get_shader().map(|shader| (material, shader))
 }
 
-fn modes_of(material: Option<Gd<Material>>) -> Source {
+fn modes_of(material: Option<Gd<Material>>) -> ShaderSource {
     let material = material.and_then(|it| it.try_cast::<CanvasItemMaterial>().ok());
-    Source::Modes(material.map(|it| (it.get_blend_mode(), it.get_light_mode())))
+    ShaderSource::Modes(material.map(|it| (it.get_blend_mode(), it.get_light_mode())))
 }
 
 fn name_in(property: &VarDictionary) -> Option<StringName> {

@@ -5,12 +5,12 @@ mod material;
 mod quad;
 mod shader;
 
-use arcade_motion_core::swarm::{Layout, Placement, Sheet, Swarm};
+use arcade_motion_core::swarm::{InstanceLayout, InstancePlacement, SpriteSheet, Swarm};
 use glam::Vec2;
 use godot::classes::rendering_server::MultimeshTransformFormat;
 use godot::classes::{CanvasItem, RenderingServer, Texture2D};
 use godot::prelude::*;
-use item::Item;
+use item::SwarmCanvasItem;
 use material::Materials;
 use quad::Quad;
 
@@ -19,7 +19,7 @@ const EVERYWHERE: Aabb = Aabb::new(Vector3::splat(-1e8), Vector3::splat(2e8));
 
 /// The properties that say what every member looks like.
 #[derive(Clone, PartialEq)]
-pub struct Style {
+pub struct SpriteSettings {
     pub texture: Option<Gd<Texture2D>>,
     pub texture_scale: f32,
     pub forward_angle: f32,
@@ -28,7 +28,7 @@ pub struct Style {
     pub frame_rate: f32,
 }
 
-impl Default for Style {
+impl Default for SpriteSettings {
     fn default() -> Self {
         Self {
             texture: None,
@@ -41,7 +41,7 @@ impl Default for Style {
     }
 }
 
-impl Style {
+impl SpriteSettings {
     /// The sprite sheet's columns and rows.
     fn grid(&self) -> Vector2i {
         match self.texture {
@@ -50,9 +50,9 @@ impl Style {
         }
     }
 
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> SpriteSheet {
         let grid = self.grid();
-        Sheet {
+        SpriteSheet {
             frames: (grid.x * grid.y) as u32,
             frame_rate: self.frame_rate,
         }
@@ -65,11 +65,11 @@ pub struct Renderer {
     /// The node, then each canvas item above it.
     lineage: Vec<Gd<CanvasItem>>,
     /// From the first frame with members.
-    item: Option<Item>,
+    item: Option<SwarmCanvasItem>,
     quad: Quad,
     materials: Materials,
     multimesh: Rid,
-    layout: Layout,
+    layout: InstanceLayout,
     buffer: PackedFloat32Array,
 }
 
@@ -86,7 +86,7 @@ impl Renderer {
             quad: Quad::default(),
             materials: Materials::default(),
             multimesh,
-            layout: Layout::default(),
+            layout: InstanceLayout::default(),
             buffer: PackedFloat32Array::new(),
         }
     }
@@ -98,7 +98,7 @@ impl Renderer {
     }
 
     /// `lag` is the share of the last tick's movement that is still to be shown.
-    pub fn draw(&mut self, node: &Gd<Node2D>, swarm: &Swarm, style: &Style, lag: f32) {
+    pub fn draw(&mut self, node: &Gd<Node2D>, swarm: &Swarm, sprite: &SpriteSettings, lag: f32) {
         let count = swarm.members.len();
         if count == 0 && self.buffer.is_empty() {
             return;
@@ -106,32 +106,34 @@ impl Renderer {
         let top = self.lineage.iter().position(|it| it.is_set_as_top_level());
         let lineage = &self.lineage[..top.map_or(self.lineage.len(), |top| top + 1)];
         self.item.take_if(|item| !item.suits(lineage));
-        let item = self.item.get_or_insert_with(|| Item::new(lineage));
+        let item = self
+            .item
+            .get_or_insert_with(|| SwarmCanvasItem::new(lineage));
         item.inherit(lineage);
 
         let turns = swarm.settings.face_velocity;
         let snaps = node
             .get_viewport()
             .is_some_and(|viewport| viewport.is_snap_2d_transforms_to_pixel_enabled());
-        let art = self.quad.art(style, swarm.settings.radius);
-        let choice = self.materials.choose(lineage, &art, turns);
+        let region = self.quad.region(sprite, swarm.settings.radius);
+        let choice = self.materials.choose(lineage, &region, turns);
         item.set_material(choice.material);
         self.materials.copy_instance_uniforms(&lineage[0], item);
-        if let Some(mesh) = self.quad.reshape(&art, choice.shader_cuts_sheet, snaps) {
+        if let Some(mesh) = self.quad.reshape(&region, choice.shader_cuts_sheet, snaps) {
             self.server.multimesh_set_mesh(self.multimesh, mesh);
         }
-        item.show(self.multimesh, art.texture);
+        item.show(self.multimesh, region.texture);
 
         // The whole buffer is uploaded, so it is kept close to the count.
-        let layout = swarm.layout(style.sheet());
+        let layout = swarm.layout(sprite.sheet());
         let capacity = self.buffer.len() / self.layout.stride();
         if layout != self.layout || count > capacity || count + count / 2 + 256 < capacity {
             self.allocate(count + count / 16 + 64, layout);
         }
         if count > 0 {
-            let turn = Vec2::from_angle(if turns { -style.forward_angle } else { 0.0 });
-            let placement = Placement { lag, turn, snaps };
-            swarm.write_instances(style.sheet(), placement, self.buffer.as_mut_slice());
+            let turn = Vec2::from_angle(if turns { -sprite.forward_angle } else { 0.0 });
+            let placement = InstancePlacement { lag, turn, snaps };
+            swarm.write_instances(sprite.sheet(), placement, self.buffer.as_mut_slice());
             self.server
                 .multimesh_set_buffer(self.multimesh, &self.buffer);
         }
@@ -139,7 +141,7 @@ impl Renderer {
             .multimesh_set_visible_instances(self.multimesh, count as i32);
     }
 
-    fn allocate(&mut self, capacity: usize, layout: Layout) {
+    fn allocate(&mut self, capacity: usize, layout: InstanceLayout) {
         self.layout = layout;
         self.buffer.resize(capacity * layout.stride());
         self.server

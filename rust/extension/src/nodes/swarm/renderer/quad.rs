@@ -8,11 +8,11 @@ use godot::classes::{
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 
-use super::Style;
+use super::SpriteSettings;
 
 /// What a swarm's texture comes to, once any atlas has been looked through.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Art {
+pub struct TextureRegion {
     pub texture: Rid,
     pub has_normal_map: bool,
     /// The sprite sheet's columns and rows.
@@ -26,7 +26,7 @@ pub struct Art {
     scale: f32,
 }
 
-impl Art {
+impl TextureRegion {
     /// The size of one frame, in the coordinates of `texture`.
     pub fn frame_uv(&self) -> Vector2 {
         self.sheet_uv.size / self.grid.to_vector2()
@@ -44,8 +44,8 @@ pub struct Quad {
 }
 
 impl Quad {
-    pub fn art(&mut self, style: &Style, radius: f32) -> Art {
-        let mut texture = match &style.texture {
+    pub fn region(&mut self, sprite: &SpriteSettings, radius: f32) -> TextureRegion {
+        let mut texture = match &sprite.texture {
             Some(texture) => texture.clone(),
             None => self.disc.get_or_insert_with(disc).clone(),
         };
@@ -72,35 +72,40 @@ impl Quad {
         if !is_plain && lit.is_none() && !texture.is_class("AtlasTexture") {
             self.plain = Some(texture.instance_id_unchecked());
         }
-        Art {
+        TextureRegion {
             texture: texture.get_rid(),
             has_normal_map: lit.is_some_and(|lit| lit.get_normal_texture().is_some()),
-            grid: style.grid(),
+            grid: sprite.grid(),
             sheet_uv: share(sheet, whole),
             content: share(content, sheet),
-            size: match style.texture {
-                Some(_) => size / style.grid().to_vector2(),
+            size: match sprite.texture {
+                Some(_) => size / sprite.grid().to_vector2(),
                 None => Vector2::splat(2.0 * radius),
             },
-            scale: style.texture_scale,
+            scale: sprite.texture_scale,
         }
     }
 
     /// Returns the mesh if it has changed. It shows a sheet's first frame, or all of the sheet if
     /// the user's shader is to cut it.
-    pub fn reshape(&mut self, art: &Art, shader_cuts_sheet: bool, snaps: bool) -> Option<Rid> {
-        let mut corner = -art.size / 2.0;
+    pub fn reshape(
+        &mut self,
+        region: &TextureRegion,
+        shader_cuts_sheet: bool,
+        snaps: bool,
+    ) -> Option<Rid> {
+        let mut corner = -region.size / 2.0;
         if snaps {
             corner = (corner + Vector2::splat(0.5)).floor();
         }
         let mut shape = [
-            Rect2::new(corner * art.scale, art.size * art.scale),
-            art.sheet_uv,
+            Rect2::new(corner * region.scale, region.size * region.scale),
+            region.sheet_uv,
         ];
-        if art.grid == Vector2i::ONE {
-            shape = shape.map(|whole| part(whole, art.content));
+        if region.grid == Vector2i::ONE {
+            shape = shape.map(|whole| part(whole, region.content));
         } else if !shader_cuts_sheet {
-            shape[1].size = art.frame_uv();
+            shape[1].size = region.frame_uv();
         }
         if self.shape.replace(shape) == Some(shape) {
             return None;

@@ -24,30 +24,30 @@ const TURN_NORMAL_MAP: &str = "NORMAL_MAP.xy = 0.5 + (NORMAL_MAP.x - 0.5) * vec2
 
 /// What the swarm's own material is made of.
 #[derive(PartialEq)]
-pub enum Source {
+pub enum ShaderSource {
     /// A `CanvasItemMaterial`'s modes, or no material.
     Modes(Option<(BlendMode, LightMode)>),
     Code(GString),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Needs {
+pub struct ShaderNeeds {
     pub is_sheet: bool,
     pub has_normal_map: bool,
     pub turns: bool,
 }
 
-pub struct Amended {
+pub struct AmendedShader {
     /// `None` if the source will do as it is.
     pub code: Option<String>,
     /// The source reads the frame's number, or may do so in a file that it includes.
     pub cuts_sheet_itself: bool,
 }
 
-pub fn amend(source: &Source, needs: Needs) -> Amended {
+pub fn amend(source: &ShaderSource, needs: ShaderNeeds) -> AmendedShader {
     let code = match source {
-        Source::Modes(modes) => plain_code(*modes),
-        Source::Code(code) => without_comments(&code.to_string()),
+        ShaderSource::Modes(modes) => plain_code(*modes),
+        ShaderSource::Code(code) => without_comments(&code.to_string()),
     };
     // The preprocessor may bring in or leave out the functions that would be added to.
     let is_opaque = code.contains("#include") || code.contains("#if");
@@ -63,7 +63,7 @@ pub fn amend(source: &Source, needs: Needs) -> Amended {
     let pick = (needs.is_sheet && !cuts_sheet_itself).then_some(PICK_FRAME);
     let vertex: String = pick.into_iter().chain(turn.and(Some(PASS_AXIS))).collect();
     let is_needed = !vertex.is_empty();
-    Amended {
+    AmendedShader {
         code: is_needed.then(|| spliced(code, &vertex, turn)).flatten(),
         cuts_sheet_itself,
     }
