@@ -170,8 +170,12 @@ func test_a_swarm_may_move_in_drawn_frames_with_threaded_physics():
 # @setting physics/2d/run_on_separate_thread=true
 func test_a_shape_may_be_resized_on_another_thread():
 	var swarm := add_swarm()
-	var shape: Shape2D = add_target(Vector2(200, 0)).get_child(0).shape
-	await shoot(swarm)
+	# The engine's own CollisionShape2D logs an error for an edit on another thread.
+	var shape := circle(16)
+	var body: StaticBody2D = assign(StaticBody2D.new(), {position = Vector2(200, 0)})
+	body.shape_owner_add_shape(body.create_shape_owner(body), shape)
+	add_child(body)
+	check_near((await shoot(swarm))[0].position.x, 184.0, 0.01)
 	var thread := Thread.new()
 	thread.start(func(): shape.radius = 50)
 	thread.wait_to_finish()
