@@ -15,6 +15,8 @@ extends Node2D
 ##   # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
 ##   # @drawn               with real drawing (Xvfb on Linux); allows `await screenshot(name)`
 ##   # @editor              in the editor, on a copy of the project; the script needs @tool
+##   # @source              reads files that an export leaves out, so `--platform` skips it
+##   # @threads             needs threads, so `--platform web` skips it
 ##   # @timeout 600         seconds on the clock, in place of 180 s and 200,000 frames
 
 const ProblemLog = preload("res://tests/harness/problem_log.gd")

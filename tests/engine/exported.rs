@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use xtask::{export, files, process};
 
-const SECONDS: u32 = 30;
-const FPS: u32 = 60;
+pub const SECONDS: u32 = 30;
+pub const FPS: u32 = 60;
 
 pub fn trials(scratch: &Path) -> Result<Vec<Trial>> {
     let mut trials = vec![
@@ -46,7 +46,7 @@ fn game(scratch: &Path) -> Result<&'static Path> {
     static GAME: OnceLock<Result<PathBuf>> = OnceLock::new();
     let game = GAME.get_or_init(|| {
         let (out, moved) = (scratch.join("out"), scratch.join("mes jeux préférés"));
-        let program = export::game(crate::godot(), &out)?;
+        let program = export::game(crate::godot(), &export::Destination::host(), &out)?;
         fs::rename(&out, &moved)?;
         Ok(moved.join(program.strip_prefix(&out)?))
     });

@@ -4,6 +4,7 @@ mod exported;
 mod harness;
 mod on_request;
 mod package;
+mod platforms;
 mod scenarios;
 mod snippets;
 
@@ -51,16 +52,25 @@ fn arguments_and_filters() -> (Arguments, Vec<String>) {
     (Arguments::from_iter(options), filters)
 }
 
-fn main() -> Result<ExitCode> {
-    let (mut arguments, filters) = arguments_and_filters();
-    let scratch = xtask::files::scratch()?;
+fn all_trials(scratch: &std::path::Path) -> Result<Vec<Trial>> {
     // The slowest go first, so that the rest can run beside them.
     let mut trials = package::trials();
     trials.extend(scenarios::trials()?);
     trials.extend(snippets::trials()?);
     trials.extend(on_request::trials()?);
     trials.extend(harness::trials());
-    trials.extend(exported::trials(scratch.path())?);
+    trials.extend(exported::trials(scratch)?);
+    Ok(trials)
+}
+
+fn main() -> Result<ExitCode> {
+    let (mut arguments, filters) = arguments_and_filters();
+    let scratch = xtask::files::scratch()?;
+    let destination = platforms::destination()?;
+    let mut trials = match &destination {
+        Some(destination) => platforms::trials(destination, scratch.path())?,
+        None => all_trials(scratch.path())?,
+    };
 
     if !filters.is_empty() {
         trials.retain(|trial| {
@@ -77,7 +87,11 @@ fn main() -> Result<ExitCode> {
         let godot = xtask::project::prepare()?;
         GODOT.get_or_init(|| godot);
         let exports = |name: &str| name.starts_with("exported::") || name.starts_with("package::");
-        if chosen().any(|trial| exports(trial.name())) {
+        if let Some(platform) = destination.map(|destination| destination.platform) {
+            for library in Library::all_for(platform) {
+                library.build_for(Some(platform))?;
+            }
+        } else if chosen().any(|trial| exports(trial.name())) {
             Library::Release.build()?;
         }
     }

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 use tempfile::TempDir;
 use xtask::library::Library;
+use xtask::platform::Platform;
 use xtask::{export, files, godot, package, process, project};
 use zip::ZipArchive;
 
@@ -16,7 +17,7 @@ pub fn trials() -> Vec<Trial> {
         crate::trial("package::from_a_clone_works_in_a_new_project", from_a_clone),
         crate::trial("package::works_in_a_new_project", || {
             let out = files::scratch()?;
-            use_in_a_new_project(&package::write(out.path(), None)?)
+            use_in_a_new_project(&package::write(out.path(), package::Libraries::Built(&[]))?)
         }),
     ]
 }
@@ -60,14 +61,12 @@ fn target_with_built_dependencies() -> Result<TempDir> {
     let ours = temporary.parent().unwrap_or(temporary);
     let target = TempDir::new_in(temporary)?;
     for profile in ["debug", "release"] {
-        for folder in ["deps", "build", ".fingerprint"] {
-            for file in files::walk(&ours.join(profile).join(folder))? {
-                let name = files::relative(&file, ours);
-                if !name.contains("arcade") && !name.contains("xtask") {
-                    let link = target.path().join(name);
-                    link.parent().map_or(Ok(()), files::create_folder)?;
-                    fs::hard_link(file, link)?;
-                }
+        for file in files::walk(&ours.join(profile).join("build"))? {
+            let name = files::relative(&file, ours);
+            if !name.contains("arcade") && !name.contains("xtask") {
+                let link = target.path().join(name);
+                link.parent().map_or(Ok(()), files::create_folder)?;
+                fs::hard_link(file, link)?;
             }
         }
     }
@@ -94,7 +93,12 @@ fn use_in_a_new_project(zip: &Path) -> Result<()> {
     godot::isolate(&mut from_the_editor, scratch.path());
     play(from_the_editor.args(["--fixed-fps", "60"]))?;
 
-    let game = export::scratch_project(crate::godot(), &project, &scratch.path().join("out"))?;
+    let game = export::scratch_project(
+        crate::godot(),
+        &export::Destination::host(),
+        &project,
+        &scratch.path().join("out"),
+    )?;
     fs::remove_dir_all(&project)?;
     play(&mut export::command(&game, scratch.path(), 60))
 }
@@ -102,10 +106,17 @@ fn use_in_a_new_project(zip: &Path) -> Result<()> {
 fn check_contents(addon: &Path) -> Result<()> {
     let gdextension = files::read(&addon.join("arcade_motion.gdextension"))?;
     let named = package::named_libraries(&gdextension);
-    for file in [Library::Editor, Library::Release].map(Library::file) {
+    for file in [Library::Editor, Library::Release].map(|library| library.file(Platform::host())) {
         ensure!(named.contains(&file.as_str()), "{file} is not named");
     }
     ensure!(files::read(&addon.join("LICENSE"))?.contains("MIT License"));
+    for page in [
+        "README.md",
+        "docs/getting-started.md",
+        "docs/images/getting-started.png",
+    ] {
+        ensure!(addon.join(page).is_file(), "{page} is missing");
+    }
     let notices = files::read(&addon.join("THIRD_PARTY.txt"))?;
     for text in [
         "mozilla.org/MPL/2.0",

@@ -7,7 +7,7 @@ use xtask::annotations::{self, Run};
 use xtask::process::{self, Log, Screen};
 use xtask::{files, godot, project};
 
-const RUNNER: &str = "res://tests/harness/runner";
+pub const RUNNER: &str = "res://tests/harness/runner";
 const TIMEOUT: Duration = Duration::from_secs(180);
 /// Ends an `await` that never resumes much sooner than the clock would.
 const FRAME_LIMIT: u32 = 200_000;
@@ -23,11 +23,34 @@ pub fn trials() -> Result<Vec<Trial>> {
 /// A scenario, which may read `input` from the environment variable SCENARIO_INPUT.
 pub fn trial(run: Run, input: String) -> Trial {
     crate::trial(run.name.clone(), move || {
-        let log = play(&run, &input)?;
-        log.marked("@note ")
-            .for_each(|text| crate::note(&run.name, text));
-        judge(&log)
+        conclude(&run, &play(&run, &input)?)
     })
+}
+
+/// Keeps a scenario's notes, and judges it.
+pub fn conclude(run: &Run, log: &Log) -> Result<()> {
+    log.marked("@note ")
+        .for_each(|text| crate::note(&run.name, text));
+    judge(log)
+}
+
+/// Godot's arguments that end a scenario which never would.
+pub fn frame_limit(run: &Run) -> Vec<String> {
+    let limit = ["--quit-after".into(), FRAME_LIMIT.to_string()];
+    if run.timeout.is_none() {
+        limit.into()
+    } else {
+        Vec::new()
+    }
+}
+
+/// What tells the runner which scenario to play.
+pub fn variables(run: &Run) -> [(&'static str, String); 3] {
+    [
+        ("SCENARIO_SCRIPT", run.script.clone()),
+        ("SCENARIO_FUNCTION", run.function.clone()),
+        ("SCENARIO_FPS", run.fps.to_string()),
+    ]
 }
 
 pub fn play(run: &Run, input: &str) -> Result<Log> {
@@ -54,15 +77,11 @@ pub fn play(run: &Run, input: &str) -> Result<Log> {
     } else {
         command.arg(format!("{RUNNER}.tscn"));
     }
-    if run.timeout.is_none() {
-        command.args(["--quit-after", &FRAME_LIMIT.to_string()]);
-    }
     command
+        .args(frame_limit(run))
         .args(["--fixed-fps", &run.fps.to_string()])
-        .env("SCENARIO_SCRIPT", &run.script)
+        .envs(variables(run))
         .env("SCENARIO_INPUT", input)
-        .env("SCENARIO_FUNCTION", &run.function)
-        .env("SCENARIO_FPS", run.fps.to_string())
         .env("SCENARIO_CHECKOUT", files::root());
     process::capture(&mut command, run.timeout.unwrap_or(TIMEOUT))
 }

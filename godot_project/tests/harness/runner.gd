@@ -8,6 +8,9 @@ var _problem_log := ProblemLog.new()
 
 
 func _ready() -> void:
+	# A page in a browser has no environment, so an exported game is told by its arguments.
+	for argument in OS.get_cmdline_user_args():
+		OS.set_environment(argument.get_slice("=", 0), argument.get_slice("=", 1))
 	if not OS.has_environment("SCENARIO_SCRIPT"):
 		return
 	process_mode = PROCESS_MODE_ALWAYS

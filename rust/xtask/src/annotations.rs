@@ -17,6 +17,9 @@ pub struct Run {
     pub settings: Vec<String>,
     pub drawn: bool,
     pub editor: bool,
+    /// It reads files of the checkout, or scripts as text, which an export leaves out.
+    pub needs_source: bool,
+    pub starts_threads: bool,
     pub timeout: Option<Duration>,
 }
 
@@ -31,8 +34,19 @@ impl Run {
             settings: Vec::new(),
             drawn: false,
             editor: false,
+            needs_source: false,
+            starts_threads: false,
             timeout: None,
         }
+    }
+
+    /// Whether it can run only in an engine that has threads.
+    pub fn needs_threads(&self) -> bool {
+        self.starts_threads
+            || self
+                .settings
+                .iter()
+                .any(|setting| setting.ends_with("thread=true"))
     }
 }
 
@@ -80,7 +94,7 @@ fn apply(annotation: &str, runs: &[Run]) -> Result<Vec<Run>> {
             let (key, values) = rest.split_once('=').context("expected name=value")?;
             (key.trim(), values.split('|').map(str::trim).collect())
         }
-        "drawn" | "editor" => ("", vec![rest]),
+        "drawn" | "editor" | "source" | "threads" => ("", vec![rest]),
         _ => ("", rest.split_whitespace().collect()),
     };
     ensure!(!values.is_empty(), "expected a value");
@@ -104,6 +118,8 @@ fn apply(annotation: &str, runs: &[Run]) -> Result<Vec<Run>> {
                 "setting" => run.settings.push(format!("{key}={value}")),
                 "timeout" => run.timeout = Some(Duration::from_secs(value.parse()?)),
                 "drawn" => run.drawn = true,
+                "source" => run.needs_source = true,
+                "threads" => run.starts_threads = true,
                 "editor" => run.editor = true,
                 _ => bail!("unknown annotation"),
             }

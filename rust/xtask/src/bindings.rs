@@ -36,6 +36,9 @@ const GODOT_RUST: &str = "
     use classes::{EditorPlugin, MultiplayerApi, MultiplayerPeer, Node2D, Node3D,
         ScriptExtension, ScriptLanguageExtension, Window};";
 
+/// Tells godot-rust where the API is.
+pub const VARIABLE: &str = "GDRUST_GODOT_API_JSON";
+
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").unwrap());
 
 /// Writes the API for the editor's library or the game's, and returns its path. The name changes
@@ -49,7 +52,7 @@ pub fn write(for_editor: bool) -> Result<PathBuf> {
         }
     }
     let whole = gdextension_api::version_4_6::load_extension_api_json();
-    let text = trim(serde_json::from_str(&whole)?, &source)?.to_string();
+    let text = trim(serde_json::from_str(&whole)?, &source, for_editor)?.to_string();
     let name = format!(
         "godot-api-{}.json",
         hex::encode(&Sha256::digest(&text)[..8])
@@ -62,8 +65,9 @@ pub fn write(for_editor: bool) -> Result<PathBuf> {
 }
 
 /// Keeps the classes that `source` imports, those that the methods it calls take or return, and
-/// their ancestors. Of their methods it keeps those that `source` names.
-pub fn trim(mut api: Value, source: &str) -> Result<Value> {
+/// their ancestors. Of their methods it keeps those that `source` names, unless asked for
+/// `all_methods`: an editor has them all, and its library is then rebuilt less often.
+pub fn trim(mut api: Value, source: &str, all_methods: bool) -> Result<Value> {
     let classes = api["classes"]
         .as_array()
         .context("the API has no classes")?;
@@ -117,7 +121,8 @@ pub fn trim(mut api: Value, source: &str) -> Result<Value> {
     retain(&mut api["classes"], |class| kept.contains(&name_of(class)));
     retain(&mut api["singletons"], is_usable);
     for class in api["classes"].as_array_mut().into_iter().flatten() {
-        if !KEPT_WHOLE.contains(&name_of(class).as_str())
+        if !all_methods
+            && !KEPT_WHOLE.contains(&name_of(class).as_str())
             && let Some(methods) = class.get_mut("methods")
         {
             retain(methods, |method| {

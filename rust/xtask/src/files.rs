@@ -108,3 +108,13 @@ pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
         .iter()
         .try_for_each(|file| copy(file, &to.join(relative(file, from))))
 }
+
+/// As [`copy_folder`] by hard links, for large files that will not be changed.
+pub fn link_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in walk(from)? {
+        let link = to.join(relative(&file, from));
+        link.parent().map_or(Ok(()), create_folder)?;
+        fs::hard_link(&file, &link).with_context(|| format!("cannot link {}", link.display()))?;
+    }
+    Ok(())
+}

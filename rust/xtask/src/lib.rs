@@ -3,11 +3,16 @@
 pub mod annotations;
 pub mod bench;
 pub mod bindings;
+pub mod browser;
 pub mod export;
 pub mod files;
 pub mod godot;
+pub mod inspect;
+pub mod launch;
 pub mod library;
 pub mod licenses;
 pub mod package;
+pub mod platform;
 pub mod process;
 pub mod project;
+pub mod toolchain;

@@ -1,10 +1,11 @@
 //! Builds the extension and puts it where the .gdextension file says.
 
-use crate::{files, godot, process};
+use crate::platform::Platform;
+use crate::{bindings, files, inspect, process, toolchain};
 use anyhow::{Context, Result};
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// The two builds of the extension.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,63 +17,103 @@ pub enum Library {
 }
 
 impl Library {
-    /// Its place in the addon's folder, for this machine.
-    pub fn file(self) -> String {
+    /// Those that `platform` has.
+    pub fn all_for(platform: Platform) -> &'static [Self] {
+        if platform.has_editor() {
+            &[Self::Editor, Self::Release]
+        } else {
+            &[Self::Release]
+        }
+    }
+
+    /// Its place in the addon's folder.
+    pub fn file(self, platform: Platform) -> String {
         let kind = match self {
             Self::Editor => "editor",
             Self::Release => "release",
         };
         // Godot knows a macOS library by no architecture, so that one file may hold both.
-        let architecture = match OS {
-            "macos" => String::new(),
-            _ => format!(".{}", godot::architecture()),
+        let architecture = match platform {
+            Platform::Macos => String::new(),
+            _ => format!(".{}", platform.architecture()),
         };
-        format!("bin/{DLL_PREFIX}arcade_motion.{OS}.{kind}{architecture}{DLL_SUFFIX}")
+        let (system, (prefix, suffix)) = (platform.system(), platform.library_affixes());
+        format!("bin/{prefix}arcade_motion.{system}.{kind}{architecture}.{suffix}")
     }
 
-    /// Compiles it and puts it in the addon.
+    /// Its full path in the sample project.
+    pub fn path(self, platform: Platform) -> PathBuf {
+        files::project()
+            .join(files::ADDON)
+            .join(self.file(platform))
+    }
+
+    /// Compiles it for this machine alone, with no other tool than cargo, and puts it in the addon.
     pub fn build(self) -> Result<()> {
-        let mut cargo = process::cargo();
-        cargo.args(["build", "--package", "arcade-motion"]);
-        cargo.arg("--message-format=json-render-diagnostics");
-        cargo.args(["--no-default-features", "--features", "trimmed-api,threads"]);
-        cargo.env(
-            "GDRUST_GODOT_API_JSON",
-            crate::bindings::write(self == Self::Editor)?,
-        );
+        let platform = Platform::host();
+        let built = self.compile(process::cargo().arg("build"), platform)?;
+        install(
+            &fs::read(built.context("cargo built no library")?)?,
+            &self.path(platform),
+        )
+    }
+
+    /// Compiles it for every machine of `platform`, checks it, and puts it in the addon. With no
+    /// platform it is [`build`](Self::build).
+    pub fn build_for(self, platform: Option<Platform>) -> Result<()> {
+        let Some(platform) = platform else {
+            return self.build();
+        };
+        let built = self.compile(&mut toolchain::cargo_build(platform)?, platform)?;
+        let built = built.context("cargo built no library")?;
+        let bytes = fs::read(&built)?;
+        inspect::check(&bytes, platform)
+            .with_context(|| format!("{} is unfit", built.display()))?;
+        install(&bytes, &self.path(platform))
+    }
+
+    fn compile(self, cargo: &mut Command, platform: Platform) -> Result<Option<PathBuf>> {
+        cargo.args([
+            "--package",
+            "arcade-motion",
+            "--message-format=json-render-diagnostics",
+        ]);
+        cargo.args([
+            "--no-default-features",
+            "--features",
+            "trimmed-api",
+            "--features",
+        ]);
+        cargo.arg(if platform == Platform::Web {
+            "web"
+        } else {
+            "threads"
+        });
+        cargo.env(bindings::VARIABLE, bindings::write(self == Self::Editor)?);
         match self {
             Self::Editor => cargo.args(["--features", "editor"]),
             Self::Release => cargo.arg("--release"),
         };
-        let built = built_library(&process::output(&mut cargo)?)?;
-        install(
-            &built,
-            &files::project().join(files::ADDON).join(self.file()),
-        )
+        Ok(built_library(&process::output(cargo)?, platform))
     }
 }
 
 /// Finds the library in cargo's messages, which know the target folder however it was set.
-fn built_library(messages: &str) -> Result<PathBuf> {
+fn built_library(messages: &str, platform: Platform) -> Option<PathBuf> {
     messages
         .lines()
         .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
         .filter(|message| message["target"]["name"] == "arcade_motion")
         .filter_map(|message| message["filenames"].as_array().cloned())
         .flatten()
-        .filter_map(|name| name.as_str().map(String::from))
-        .find(|name| name.ends_with(DLL_SUFFIX))
-        .map(PathBuf::from)
-        .context("cargo built no library")
+        .filter_map(|name| name.as_str().map(PathBuf::from))
+        .find(|path| path.extension() == Some(platform.library_affixes().1.as_ref()))
 }
 
 /// Replaces by rename, as writing into a library would crash an editor that has it loaded.
-fn install(built: &Path, destination: &Path) -> Result<()> {
-    if fs::read(destination).ok() == Some(fs::read(built)?) {
+fn install(bytes: &[u8], destination: &Path) -> Result<()> {
+    if fs::read(destination).is_ok_and(|installed| installed == bytes) {
         return Ok(());
     }
-    let staged = destination.with_extension("new");
-    files::copy(built, &staged)?;
-    fs::rename(&staged, destination)
-        .with_context(|| format!("cannot replace {}", destination.display()))
+    files::write_atomically(destination, bytes)
 }

@@ -1,11 +1,14 @@
 //! The `cargo xtask` commands.
 
-use anyhow::Result;
-use clap::Parser;
+use anyhow::{Result, ensure};
+use clap::{Args, Parser};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use xtask::export::Destination;
 use xtask::godot::Godot;
 use xtask::library::Library;
+use xtask::package::Libraries;
+use xtask::platform::Platform;
 use xtask::{bench, export, files, package, process, project};
 
 /// Builds, runs, tests and ships Arcade Motion.
@@ -22,10 +25,18 @@ enum Task {
     Edit,
     /// Run every test, or only the engine tests whose names contain FILTER
     Test {
+        /// Run the scenarios and the sample game as exported for this platform
+        #[arg(long, value_name = "NAME")]
+        platform: Option<Platform>,
+        /// A release template to use in place of the official one
+        #[arg(long, value_name = "FILE", requires = "platform")]
+        template: Option<PathBuf>,
         /// Filters, and options of the test harness such as --list, --exact and --skip
         #[arg(allow_hyphen_values = true, value_name = "FILTER")]
         harness_arguments: Vec<String>,
     },
+    /// Run clippy on all the Rust code
+    Clippy,
     /// Play each level for an hour of game time, watching memory
     Soak {
         /// Only the levels whose names start with this
@@ -38,20 +49,29 @@ enum Task {
         /// Build the exported game's library too
         #[arg(long)]
         release: bool,
+        #[command(flatten)]
+        platforms: Platforms,
     },
-    /// Export the sample game for this machine
+    /// Export the sample game
     Export {
+        #[command(flatten)]
+        platforms: Platforms,
+        /// A release template to use in place of the official one
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
         /// The folder to write it in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
     /// Write the addon as a zip file
     Package {
+        #[command(flatten)]
+        platforms: Platforms,
         /// The folder to write it in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// Build nothing, and take the libraries of every platform from this folder
-        #[arg(long, value_name = "DIR")]
+        #[arg(long, value_name = "DIR", conflicts_with = "platform")]
         prebuilt: Option<PathBuf>,
     },
     /// Time the addon in a release export, and print a Markdown table
@@ -74,6 +94,13 @@ enum Task {
     },
 }
 
+#[derive(Args)]
+struct Platforms {
+    /// Build for this platform, in place of this machine. It may be repeated
+    #[arg(long, value_name = "NAME")]
+    platform: Vec<Platform>,
+}
+
 fn main() -> ExitCode {
     match perform(Task::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -94,26 +121,89 @@ fn perform(task: Task) -> Result<()> {
             let mut editor = project::prepare()?.command(&files::project());
             process::run(editor.arg("--editor"))?;
         }
-        Task::Test { harness_arguments } => test(&harness_arguments)?,
+        Task::Test {
+            platform: None,
+            harness_arguments,
+            ..
+        } => test(&harness_arguments)?,
+        Task::Test {
+            platform: Some(platform),
+            template,
+            harness_arguments,
+        } => {
+            let mut cargo = engine_tests(&harness_arguments);
+            cargo.env("TEST_PLATFORM", platform.to_string());
+            let template = template.map(std::path::absolute).transpose()?;
+            process::run(cargo.envs(template.map(|file| ("TEST_TEMPLATE", file))))?;
+        }
+        Task::Clippy => {
+            let mut cargo = process::cargo();
+            cargo.env(xtask::bindings::VARIABLE, xtask::bindings::write(true)?);
+            cargo.args([
+                "clippy",
+                "--workspace",
+                "--all-targets",
+                "--no-default-features",
+            ]);
+            cargo.args([
+                "--features",
+                "arcade-motion/trimmed-api,arcade-motion/threads,arcade-motion/editor",
+            ]);
+            process::run(cargo.args(["--", "--deny", "warnings"]))?;
+        }
         Task::Soak { level } => {
             let filter = format!("soak::{}", level.unwrap_or_default());
             test(&[filter, "--ignored".into()])?;
         }
         Task::Pin => test(&["pin::new".into(), "--ignored".into()])?,
-        Task::Build { release } => {
-            Library::Editor.build()?;
-            if release {
-                Library::Release.build()?;
+        Task::Build { release, platforms } => {
+            for platform in Platform::or_host(&platforms.platform) {
+                let libraries = match platform {
+                    Some(platform) => Library::all_for(platform),
+                    None if release => &[Library::Editor, Library::Release],
+                    None => &[Library::Editor],
+                };
+                libraries
+                    .iter()
+                    .try_for_each(|library| library.build_for(platform))?;
             }
         }
-        Task::Export { out } => {
+        Task::Export {
+            platforms,
+            template,
+            out,
+        } => {
+            let platforms = Platform::or_host(&platforms.platform);
+            ensure!(
+                template.is_none() || platforms.len() == 1,
+                "a --template is for one --platform"
+            );
             files::create_folder(&out)?;
             let godot = project::prepare()?;
-            Library::Release.build()?;
-            println!("{}", export::game(&godot, &out)?.display());
+            for &asked in &platforms {
+                Library::Release.build_for(asked)?;
+                let platform = asked.unwrap_or(Platform::host());
+                let destination = Destination {
+                    platform,
+                    template: template.clone(),
+                };
+                let folder = if platforms.len() > 1 {
+                    out.join(platform.to_string())
+                } else {
+                    out.clone()
+                };
+                println!("{}", export::game(&godot, &destination, &folder)?.display());
+            }
         }
-        Task::Package { out, prebuilt } => {
-            println!("{}", package::write(&out, prebuilt.as_deref())?.display());
+        Task::Package {
+            platforms,
+            out,
+            prebuilt,
+        } => {
+            let libraries = prebuilt
+                .as_deref()
+                .map_or(Libraries::Built(&platforms.platform), Libraries::Prebuilt);
+            println!("{}", package::write(&out, libraries)?.display());
         }
         Task::Bench {
             filters,
@@ -123,7 +213,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Godot { template } => {
             let godot = Godot::find_or_install()?;
             let path = match template {
-                true => godot.release_template()?,
+                true => godot.release_template(Platform::host())?,
                 false => godot.program().into(),
             };
             println!("{}", path.display());
@@ -137,7 +227,12 @@ fn test(harness_arguments: &[String]) -> Result<()> {
         process::run(process::cargo().arg("test"))?;
         process::run(process::cargo().args(["test", "--package", "xtask"]))?;
     }
+    process::run(&mut engine_tests(harness_arguments))
+}
+
+fn engine_tests(harness_arguments: &[String]) -> std::process::Command {
     let mut cargo = process::cargo();
     cargo.args(["test", "--package", "arcade-motion-engine-tests", "--"]);
-    process::run(cargo.args(harness_arguments))
+    cargo.args(harness_arguments);
+    cargo
 }

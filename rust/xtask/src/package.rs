@@ -1,6 +1,7 @@
 //! Writes the zip that users unpack into their own project.
 
 use crate::library::Library;
+use crate::platform::Platform;
 use crate::{files, licenses, process};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -10,23 +11,43 @@ use tempfile::NamedTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-/// Zips the addon into `out` with this machine's libraries, built now, or with those of every
-/// platform, taken from the folder `prebuilt`.
-pub fn write(out: &Path, prebuilt: Option<&Path>) -> Result<PathBuf> {
+/// Where a zip's libraries come from.
+pub enum Libraries<'a> {
+    /// Built now, for these platforms or else for this machine.
+    Built(&'a [Platform]),
+    /// Those of every platform, from this folder.
+    Prebuilt(&'a Path),
+}
+
+/// Zips the addon into `out`, with its manual and these `libraries`.
+pub fn write(out: &Path, libraries: Libraries) -> Result<PathBuf> {
     let addon = files::project().join(files::ADDON);
     let mut entries = Vec::new();
-    if let Some(folder) = prebuilt {
-        for name in named_libraries(&files::read(&addon.join("arcade_motion.gdextension"))?) {
-            let file = folder.join(name.trim_start_matches("bin/"));
-            ensure!(file.is_file(), "{} is missing", file.display());
-            entries.push((name.to_string(), fs::read(file)?));
+    match libraries {
+        Libraries::Prebuilt(folder) => {
+            for name in named_libraries(&files::read(&addon.join("arcade_motion.gdextension"))?) {
+                let file = folder.join(name.trim_start_matches("bin/"));
+                ensure!(file.is_file(), "{} is missing", file.display());
+                entries.push((name.to_string(), fs::read(file)?));
+            }
         }
-    } else {
-        for library in [Library::Editor, Library::Release] {
-            library.build()?;
-            entries.push((library.file(), fs::read(addon.join(library.file()))?));
+        Libraries::Built(platforms) => {
+            for asked in Platform::or_host(platforms) {
+                let platform = asked.unwrap_or(Platform::host());
+                for library in Library::all_for(platform) {
+                    library.build_for(asked)?;
+                    entries.push((library.file(platform), fs::read(library.path(platform))?));
+                }
+            }
         }
     }
+    let manual = files::walk(&files::root().join("docs"))?;
+    let pages = ["README.md", "CHANGELOG.md"].map(|page| files::root().join(page));
+    for file in manual.iter().chain(&pages) {
+        entries.push((files::relative(file, files::root()), fs::read(file)?));
+    }
+    // Godot would import the manual's pictures, and export them with the game.
+    entries.push(("docs/.gdignore".into(), Vec::new()));
     for file in files::walk(&addon)? {
         let name = files::relative(&file, &addon);
         if !name.starts_with("bin/") {

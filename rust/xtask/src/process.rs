@@ -2,7 +2,9 @@
 
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
+use std::env;
 use std::io::{BufRead, BufReader, Read, Seek};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use wait_timeout::ChildExt;
@@ -24,6 +26,20 @@ pub fn cargo() -> Command {
         }
     }
     command
+}
+
+/// The programs of this name on PATH.
+pub fn on_path(name: impl AsRef<std::ffi::OsStr>) -> impl Iterator<Item = PathBuf> {
+    let mut file = name.as_ref().to_owned();
+    file.push(env::consts::EXE_SUFFIX);
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let candidates = folders.into_iter().map(move |folder| folder.join(&file));
+    candidates.filter(|path| path.is_file())
+}
+
+/// Whether this is the superuser of a Unix.
+pub fn is_root() -> bool {
+    cfg!(unix) && output(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0")
 }
 
 fn name(command: &Command) -> String {
@@ -73,7 +89,14 @@ pub fn capture(command: &mut Command, limit: Duration) -> Result<Log> {
 }
 
 /// A child process that ends when this is dropped.
-struct Running(Child);
+pub struct Running(Child);
+
+impl Running {
+    /// Starts a program.
+    pub fn start(command: &mut Command) -> Result<Self> {
+        start(command).map(Self)
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {

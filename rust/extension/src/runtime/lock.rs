@@ -110,8 +110,12 @@ fn flush() {
 #[cold]
 pub fn log(level: Level, message: String) {
     match (BORROWS.get().0, level) {
-        (0, Level::Warning) => godot_warn!("{message}"),
-        (0, Level::Error) => godot_error!("{message}"),
+        (0, Level::Warning) => {
+            godot_warn!("{message}");
+        }
+        (0, Level::Error) => {
+            godot_error!("{message}");
+        }
         (count, _) => {
             BORROWS.set((count, true));
             WAITING.with_borrow_mut(|waiting| waiting.push((level, message)));

@@ -56,7 +56,12 @@ fn export_benchmarks(scratch: &Path) -> Result<std::path::PathBuf> {
         files::copy_folder(&files::project().join(folder), &project.join(folder))?;
     }
     project::create(&project, "res://bench/harness/runner.tscn")?;
-    export::scratch_project(&godot, &project, &scratch.join("export"))
+    export::scratch_project(
+        &godot,
+        &export::Destination::host(),
+        &project,
+        &scratch.join("export"),
+    )
 }
 
 /// One error now is clearer than the same one from every benchmark.

@@ -1,6 +1,7 @@
 //! The peer that `--peer` names: a build of BlastBullets2D, made elsewhere.
 
-use crate::{files, godot};
+use crate::files;
+use crate::platform::Platform;
 use anyhow::{Context, Result, ensure};
 use std::env::consts::OS;
 use std::path::{Path, PathBuf};
@@ -27,7 +28,7 @@ pub fn find(folder: &Path) -> Result<PathBuf> {
 
 /// The first library whose feature tags all hold in a release export on this machine.
 fn release_library(manifest: &str) -> Option<String> {
-    let features = [OS, "release", godot::architecture()];
+    let features = [OS, "release", Platform::host().architecture()];
     let mut entries = manifest.lines().filter_map(|line| line.split_once('='));
     let (_, path) =
         entries.find(|(tags, _)| tags.trim().split('.').all(|tag| features.contains(&tag)))?;

@@ -3,8 +3,10 @@
 mod official;
 mod version;
 
+use crate::files;
 use crate::files::{Folder, user_folder};
-use crate::{files, process};
+use crate::platform::Platform;
+use crate::process::{self, on_path};
 use anyhow::{Context, Result};
 use std::env::{self, consts::ARCH, consts::OS};
 use std::path::{Path, PathBuf};
@@ -55,15 +57,13 @@ impl Godot {
     pub fn command(&self, project: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
-        // With RUST_BACKTRACE set, gdext would walk the stack on every call into the extension.
-        command.env("RUST_LIB_BACKTRACE", "0");
         command.arg("--path").arg(project);
         command
     }
 
-    /// The export template for this machine: Debian's beside the editor, the one that the user
+    /// The export template for `platform`: Debian's beside the editor, the one that the user
     /// installed in the editor, or the official one, downloaded.
-    pub fn release_template(&self) -> Result<PathBuf> {
+    pub fn release_template(&self, platform: Platform) -> Result<PathBuf> {
         let beside = self.program.canonicalize()?;
         let installed = user_folder(Folder::Data)?
             .join(if OS == "linux" { "godot" } else { "Godot" })
@@ -71,11 +71,15 @@ impl Godot {
             .join(self.version.folder());
         [
             beside.with_file_name("godot-template-release"),
-            installed.join(official::template_name()),
+            installed.join(platform.template_name()),
         ]
         .into_iter()
+        .skip(usize::from(platform != Platform::host()))
         .find(|path| path.exists())
-        .map_or_else(|| official::install_template(&self.version.tag()), Ok)
+        .map_or_else(
+            || official::install_template(&self.version.tag(), platform),
+            Ok,
+        )
     }
 }
 
@@ -88,19 +92,6 @@ pub fn isolate(command: &mut Command, folder: &Path) {
         command.env("HOME", folder);
     }
     command.env("GODOT_SILENCE_ROOT_WARNING", "1");
-}
-
-/// Godot's name for this machine's architecture.
-pub fn architecture() -> &'static str {
-    if ARCH == "aarch64" { "arm64" } else { ARCH }
-}
-
-fn on_path(name: impl AsRef<std::ffi::OsStr>) -> impl Iterator<Item = PathBuf> {
-    let mut file = name.as_ref().to_owned();
-    file.push(env::consts::EXE_SUFFIX);
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let candidates = folders.into_iter().map(move |folder| folder.join(&file));
-    candidates.filter(|path| path.is_file())
 }
 
 fn is_debian() -> bool {

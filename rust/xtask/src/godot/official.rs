@@ -1,6 +1,6 @@
 //! Downloads Godot's official release into the user's cache.
 
-use super::architecture;
+use crate::platform::Platform;
 use crate::{files, process};
 use anyhow::{Context, Result, ensure};
 use digest_io::IoWrapper;
@@ -28,7 +28,7 @@ fn cache(tag: &str) -> Result<PathBuf> {
 /// The editor's archive for this machine, and the program inside it.
 fn editor_names() -> (String, String) {
     let stem = format!("Godot_v{TAG}");
-    match (OS, architecture()) {
+    match (OS, Platform::host().architecture()) {
         ("macos", _) => (
             format!("{stem}_macos.universal.zip"),
             "Godot.app/Contents/MacOS/Godot".into(),
@@ -41,15 +41,6 @@ fn editor_names() -> (String, String) {
             format!("{stem}_linux.{architecture}.zip"),
             format!("{stem}_linux.{architecture}"),
         ),
-    }
-}
-
-/// The file name of this machine's release template.
-pub fn template_name() -> String {
-    match OS {
-        "macos" => "macos.zip".into(),
-        "windows" => "windows_release_x86_64.exe".into(),
-        _ => format!("linux_release.{}", architecture()),
     }
 }
 
@@ -70,12 +61,12 @@ pub fn install_editor() -> Result<PathBuf> {
 }
 
 /// The release template of the version `tag`, downloaded unless it is in the cache.
-pub fn install_template(tag: &str) -> Result<PathBuf> {
+pub fn install_template(tag: &str, platform: Platform) -> Result<PathBuf> {
     let cache = cache(tag)?;
-    let template = cache.join(template_name());
+    let template = cache.join(platform.template_name());
     if !template.exists() {
         let mut archive = download(tag, &format!("Godot_v{tag}_export_templates.tpz"))?;
-        let mut entry = archive.by_name(&format!("templates/{}", template_name()))?;
+        let mut entry = archive.by_name(&format!("templates/{}", platform.template_name()))?;
         let mut staged = NamedTempFile::new_in(&cache)?;
         io::copy(&mut entry, &mut staged)?;
         staged.persist(&template)?;
@@ -116,7 +107,7 @@ fn fetch(url: &str, folder: &Path) -> Result<NamedTempFile> {
     let mut curl = Command::new("curl");
     curl.args(["--fail", "--location", "--progress-bar", "--retry", "2"]);
     process::run(curl.args(["--url", url]).stdout(file.reopen()?)).with_context(|| {
-        format!("cannot download {url}; install Godot yourself and set GODOT4_BIN")
+        format!("cannot download {url}; install Godot yourself and set GODOT4_BIN, or name a template with --template")
     })?;
     Ok(file)
 }

@@ -1,0 +1,77 @@
+//! Plays a web export in headless Chromium, served on loopback.
+
+use crate::files;
+use crate::process::{self, Log, Running};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::{Value, json};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use tiny_http::{Header, Response, Server};
+
+const PAGE: &str = include_str!("browser.html");
+const FLAGS: &str = "--headless --enable-unsafe-swiftshader --use-angle=swiftshader --disable-quic \
+    --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+
+/// Plays the export in `folder` until it quits, and returns what it logged.
+pub fn play(folder: &Path, arguments: &[String], overrides: &str, limit: Duration) -> Result<Log> {
+    let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!("{error}"))?;
+    let profile = files::scratch()?;
+    let _browser = open(&format!("http://{}/", server.server_addr()), profile.path())?;
+    let launch = json!({"arguments": arguments, "overrides": overrides});
+
+    let deadline = Instant::now() + limit;
+    let mut log = Log(String::new());
+    loop {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let Some(mut request) = server.recv_timeout(left)? else {
+            bail!("the page timed out after {limit:?}\n{log}");
+        };
+        let (body, kind) = match request.url().trim_start_matches('/') {
+            "" => (PAGE.into(), "text/html"),
+            "launch" => (launch.to_string().into_bytes(), "application/json"),
+            "report" => {
+                let report: Value = serde_json::from_reader(request.as_reader())?;
+                log.0 += report["text"].as_str().unwrap_or_default();
+                if let Some(code) = report["exit_code"].as_i64() {
+                    ensure!(code == 0, "the game failed (exit code {code})\n{log}");
+                    return Ok(log);
+                }
+                (Vec::new(), "text/plain")
+            }
+            // An export has no folders, and nothing outside it is served.
+            name => {
+                let file = folder.join(Path::new(name).file_name().unwrap_or_default());
+                let kind = if name.ends_with(".wasm") {
+                    "application/wasm"
+                } else {
+                    "text/javascript"
+                };
+                (std::fs::read(file).unwrap_or_default(), kind)
+            }
+        };
+        let header =
+            Header::from_bytes("Content-Type", kind).map_err(|()| anyhow!("bad header"))?;
+        // The page may have dropped a request that it no longer needs.
+        request
+            .respond(Response::from_data(body).with_header(header))
+            .ok();
+    }
+}
+
+fn open(address: &str, profile: &Path) -> Result<Running> {
+    let names = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+    let program = names.into_iter().flat_map(process::on_path).next();
+    let mut browser =
+        Command::new(program.context("a web game needs Chromium; install it, on PATH")?);
+    browser.args(FLAGS.split_whitespace());
+    browser.arg(format!("--user-data-dir={}", profile.display()));
+    // It will not start as root with its sandbox on.
+    browser.args(process::is_root().then_some("--no-sandbox"));
+    Running::start(
+        browser
+            .arg(address)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null()),
+    )
+}

@@ -1,0 +1,76 @@
+//! Plays an exported game on this machine, whichever platform it is for.
+
+use crate::platform::Platform;
+use crate::process::{self, Log};
+use crate::{browser, files, godot, project};
+use anyhow::{Context, Result, bail};
+use std::env::consts::OS;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+/// An exported game.
+pub struct Game {
+    pub platform: Platform,
+    /// Its program or page.
+    pub program: PathBuf,
+}
+
+/// How to play a game once.
+#[derive(Default)]
+pub struct Launch {
+    /// Godot's own, then `--` and the game's.
+    pub arguments: Vec<String>,
+    /// Project settings to override, each as `section/name=value`.
+    pub settings: Vec<String>,
+    pub limit: Duration,
+}
+
+impl Game {
+    /// Plays it without drawing, at a fixed frame rate, and returns what it logged.
+    pub fn play(&self, fps: u32, launch: &Launch) -> Result<Log> {
+        let overrides = project::settings_text(&launch.settings)?;
+        let mut arguments = vec!["--fixed-fps".to_string(), fps.to_string()];
+        arguments.extend(launch.arguments.iter().cloned());
+        let folder = self.program.parent().context("the game has no folder")?;
+        if self.platform == Platform::Web {
+            return browser::play(folder, &arguments, &overrides, launch.limit);
+        }
+
+        // Settings are overridden beside the program, so each run gets a folder of its own.
+        let scratch = files::scratch()?;
+        let depth = if self.platform == Platform::Macos {
+            3
+        } else {
+            0
+        };
+        let top = folder.ancestors().nth(depth).unwrap_or(folder);
+        files::link_folder(top, scratch.path())?;
+        let program = scratch.path().join(files::relative(&self.program, top));
+        files::write(&program.with_file_name("override.cfg"), overrides)?;
+        let mut command = self.command(&program)?;
+        godot::isolate(&mut command, scratch.path());
+        command
+            .current_dir(scratch.path())
+            .arg("--headless")
+            .args(arguments);
+        process::capture(&mut command, launch.limit)
+    }
+
+    fn command(&self, program: &Path) -> Result<Command> {
+        let (names, package): (&[&str], _) = match (self.platform, OS) {
+            (platform, _) if platform == Platform::host() => return Ok(Command::new(program)),
+            (Platform::Windows, _) => (&["wine"], "Wine 9 or later"),
+            (Platform::LinuxArm64, "linux") => {
+                (&["qemu-aarch64", "qemu-aarch64-static"], "qemu-user")
+            }
+            (platform, _) => bail!("a game for {platform} cannot be run on this machine"),
+        };
+        let runner = names.iter().flat_map(process::on_path).next();
+        let runner = runner
+            .with_context(|| format!("a game for {} needs {package}; install it", self.platform))?;
+        let mut command = Command::new(runner);
+        command.env("WINEDEBUG", "-all").arg(program);
+        Ok(command)
+    }
+}

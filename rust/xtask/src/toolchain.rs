@@ -1,0 +1,215 @@
+//! Finds or installs what a build for another platform needs, and sets cargo up with it.
+
+use crate::platform::Platform;
+use crate::{files, process};
+use anyhow::{Context, Result, bail, ensure};
+use std::env::{self, consts::OS};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// The oldest that Godot's own Linux builds run on.
+pub const GLIBC: [u32; 2] = [2, 28];
+/// Android 15 and later need this, in bytes.
+pub const ANDROID_PAGE: u64 = 16384;
+const ANDROID_API: u32 = 24;
+const ZIG_PACKAGES: [&str; 2] = ["cargo-zigbuild==0.25.1", "ziglang==0.17.1"];
+/// The binaryen that conda-forge would pick for this Emscripten fails an optimised link.
+const EMSCRIPTEN: (&str, &str) = ("4.0.9", "121");
+const INSTALL_TIME: Duration = Duration::from_secs(1200);
+
+/// A cargo command that builds libraries which run on any machine of `platform`.
+pub fn cargo_build(platform: Platform) -> Result<Command> {
+    let architecture = if platform.architecture() == "arm64" {
+        "aarch64"
+    } else {
+        "x86_64"
+    };
+    let mut cargo = process::cargo();
+    let mut flags: Vec<String> = Vec::new();
+    let triple = match (platform.system(), OS) {
+        ("linux", _) => format!("{architecture}-unknown-linux-gnu"),
+        ("windows", "windows") => {
+            // Players may not have the C runtime.
+            flags.push("-Ctarget-feature=+crt-static".into());
+            format!("{architecture}-pc-windows-msvc")
+        }
+        ("windows", _) if architecture == "aarch64" => "aarch64-pc-windows-gnullvm".into(),
+        ("windows", _) => "x86_64-pc-windows-gnu".into(),
+        ("macos", _) => "universal2-apple-darwin".into(),
+        ("web", _) => {
+            use_emscripten(&mut cargo)?;
+            let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-O3 -Ctarget-feature=+simd128 -Cpanic=abort \
+                       -Zlink-native-libraries=no -Zdefault-visibility=hidden";
+            flags.extend(web.split_whitespace().map(String::from));
+            "wasm32-unknown-emscripten".into()
+        }
+        ("android", _) => {
+            cargo.env(
+                "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER",
+                android_linker()?,
+            );
+            flags.push(format!("-Clink-arg=-Wl,-z,max-page-size={ANDROID_PAGE}"));
+            "aarch64-linux-android".into()
+        }
+        (_, "macos") => "aarch64-apple-ios".into(),
+        _ => bail!(
+            "the iOS library can be linked only on a Mac; install Xcode on one, and build there"
+        ),
+    };
+
+    if platform.has_editor() && !triple.ends_with("msvc") {
+        use_zig(&mut cargo)?;
+        cargo.arg("zigbuild");
+    } else {
+        cargo.arg("build");
+    }
+    cargo.arg("--target").arg(match platform.system() {
+        "linux" => format!("{triple}.{}.{}", GLIBC[0], GLIBC[1]),
+        _ => triple.clone(),
+    });
+    let has_std = match platform {
+        // The one that rustup has is not made for a side module that aborts on a panic.
+        Platform::Web => false,
+        Platform::Macos => add_target("aarch64-apple-darwin") && add_target("x86_64-apple-darwin"),
+        _ => add_target(&triple),
+    };
+    if !has_std {
+        add_source_of_std()?;
+        let panic = if platform == Platform::Web {
+            "abort"
+        } else {
+            "unwind"
+        };
+        cargo
+            .env("RUSTC_BOOTSTRAP", "1")
+            .arg(format!("-Zbuild-std=std,panic_{panic}"));
+    }
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    cargo.env("CARGO_INCREMENTAL", "0");
+    // macOS can refuse a Rust library that has been stripped.
+    let strip = if platform == Platform::Macos {
+        "none"
+    } else {
+        "symbols"
+    };
+    for profile in ["DEV", "RELEASE"] {
+        cargo.env(format!("CARGO_PROFILE_{profile}_STRIP"), strip);
+    }
+    Ok(cargo)
+}
+
+fn rustc_path(arguments: &[&str]) -> Result<PathBuf> {
+    Ok(
+        process::output(Command::new("rustc").arg("--print").args(arguments))?
+            .trim()
+            .into(),
+    )
+}
+
+fn rustup(arguments: &[&str]) -> bool {
+    let mut rustup = Command::new("rustup");
+    rustup
+        .args(arguments)
+        .stderr(Stdio::null())
+        .status()
+        .is_ok_and(|status| status.success())
+}
+
+/// Whether the standard library for `triple` is there, once rustup has been asked for it.
+fn add_target(triple: &str) -> bool {
+    rustc_path(&["target-libdir", "--target", triple]).is_ok_and(|folder| folder.is_dir())
+        || rustup(&["target", "add", triple])
+}
+
+fn add_source_of_std() -> Result<()> {
+    let source = rustc_path(&["sysroot"])?.join("lib/rustlib/src/rust/library");
+    ensure!(
+        source.is_dir() || rustup(&["component", "add", "rust-src"]),
+        "this platform needs the source of Rust's standard library; install the component rust-src"
+    );
+    Ok(())
+}
+
+fn put_first_on_path(command: &mut Command, folders: &[PathBuf]) -> Result<()> {
+    let rest = env::var_os("PATH").unwrap_or_default();
+    command.env(
+        "PATH",
+        env::join_paths(folders.iter().cloned().chain(env::split_paths(&rest)))?,
+    );
+    Ok(())
+}
+
+/// Runs `install` for a folder of the cache, unless an earlier run finished.
+fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let folder = files::cache()?.join(name);
+    let complete = folder.with_added_extension("complete");
+    if !complete.exists() {
+        process::progress("Installing", format!("{name} into {}", folder.display()));
+        install(&folder)?;
+        files::write(&complete, "")?;
+    }
+    Ok(folder)
+}
+
+fn use_zig(cargo: &mut Command) -> Result<()> {
+    if process::on_path("cargo-zigbuild").next().is_some() {
+        return Ok(());
+    }
+    let (python, programs) = if OS == "windows" {
+        ("python", "Scripts")
+    } else {
+        ("python3", "bin")
+    };
+    let folder = cached(&ZIG_PACKAGES[0].replace("==", "-"), |folder| {
+        process::capture(
+            Command::new(python).args(["-m", "venv"]).arg(folder),
+            INSTALL_TIME,
+        )?;
+        let mut pip = Command::new(folder.join(programs).join("pip"));
+        process::capture(pip.arg("install").args(ZIG_PACKAGES), INSTALL_TIME).map(drop)
+    })
+    .context("this platform needs cargo-zigbuild and Zig; install both, or Python 3 with venv")?;
+    put_first_on_path(cargo, &[folder.join(programs)])
+}
+
+fn use_emscripten(cargo: &mut Command) -> Result<()> {
+    if process::on_path("emcc").next().is_some() {
+        return Ok(());
+    }
+    let (version, binaryen) = EMSCRIPTEN;
+    let from_conda = |package: &str, version: &str| {
+        cached(&format!("{package}-{version}"), |folder| {
+            let mut install = Command::new("micromamba");
+            install.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]);
+            process::capture(install.arg(folder).arg(format!("{package}={version}")), INSTALL_TIME).map(drop)
+        })
+        .context("the web library needs Emscripten 4; install emsdk and put emcc on PATH, or install micromamba")
+    };
+    let emscripten = from_conda("emscripten", version)?;
+    cargo.env("EM_BINARYEN_ROOT", from_conda("binaryen", binaryen)?);
+    put_first_on_path(
+        cargo,
+        &[
+            emscripten.join(format!("lib/emscripten-{version}")),
+            emscripten.join("bin"),
+        ],
+    )
+}
+
+fn android_linker() -> Result<PathBuf> {
+    let ndk = ["ANDROID_NDK_HOME", "ANDROID_NDK_ROOT"]
+        .into_iter()
+        .find_map(env::var_os);
+    let (host, suffix) = match OS {
+        "windows" => ("windows", ".cmd"),
+        "macos" => ("darwin", ""),
+        _ => ("linux", ""),
+    };
+    let clang = format!(
+        "toolchains/llvm/prebuilt/{host}-x86_64/bin/aarch64-linux-android{ANDROID_API}-clang{suffix}"
+    );
+    ndk.map(|ndk| Path::new(&ndk).join(clang))
+        .filter(|clang| clang.is_file())
+        .context("the Android library needs the Android NDK; install it, and set ANDROID_NDK_HOME to its folder")
+}
