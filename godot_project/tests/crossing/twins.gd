@@ -46,7 +46,11 @@ func _compare_with_plain_nodes() -> void:
 		var got: Array = traces[subject.name]
 		var plain: Array = traces[subject.motion.name + " on node"]
 		var compare := ["places", "facings", "signals"]
-		if "swarm" in subject.tags:
+		if subject.name == "lob on frozen":
+			# Nothing would stop its fall, so it waits.
+			plain = plain.map(func(_seen): return {places = [Rig.START]})
+			compare = ["places"]
+		elif "swarm" in subject.tags:
 			compare = [] if subject.motion.name == "wander" else ["places"]
 		elif "rigid" in subject.tags:
 			# The engine tells a body's gravity only after its first step.

@@ -255,3 +255,11 @@ func test_a_falling_enemy_keeps_the_look_that_its_ancestors_give_it():
 	victim.die()
 	await frames(5)
 	check_eq((await screenshot("falling")).get_pixelv(victim.global_position), Color.BLUE)
+
+
+func test_a_snake_that_wraps_round_the_screen_takes_its_tail_along():
+	var formation := squadron({shape = Formation2D.SHAPE_SNAKE})
+	await seconds(1)
+	formation.position.x += 1152
+	await frames(3)
+	check_eq(xs(formation), [0, 60, 120, 180, 240])

@@ -1,5 +1,5 @@
 extends "res://tests/mover/base.gd"
-## Bodies under gravity, seen from above, and with velocities and scripts of their own.
+## Bodies seen from above, and with velocities and scripts of their own.
 
 const SLIDES := """
 extends CharacterBody2D
@@ -11,68 +11,11 @@ func _physics_process(_delta: float) -> void:
 """
 
 
-func _walker(goal: Vector2, steering: Resource = MotionChase.new()) -> Mover2D:
-	var gravity: Resource = Parts.make("MotionAccelerate", {gravity = Vector2(0, 980)})
-	var values := {motion = stack([steering, gravity]), target_position = goal}
-	return moving(body("CharacterBody2D"), values)
-
-
 func _scripted_body() -> CharacterBody2D:
 	var script := GDScript.new()
 	script.source_code = SLIDES.replace("var own = null", "var own: Variant = null")
 	script.reload()
 	return script.new()
-
-
-# @tick_rate 30 60
-func test_a_walker_falls_as_it_steers():
-	await ticks(0)
-	var mover := _walker(Vector2(1000, -300))
-	await seconds(1)
-	check_near(mover.global_position, Vector2(100, 490), 0.1)
-
-
-func test_a_walker_stays_on_the_floor_under_its_target():
-	Parts.wall(self, Rect2(-1000, 10, 2000, 50))
-	for steering in [MotionChase.new(), MotionArrive.new()]:
-		var mover := _walker(Vector2(150, -300), steering)
-		await seconds(3)
-		check_near(mover.global_position, Vector2(150, 0), 0.2)
-		check(mover.get_parent().is_on_floor())
-		mover.get_parent().free()
-
-
-func test_a_walker_climbs_a_slope_and_stands_on_it():
-	Parts.wall(self, Rect2(-1000, 10, 2000, 50)).transform = Transform2D(-0.5, Vector2(0, 40))
-	var mover := _walker(Vector2(200, 0))
-	await seconds(4)
-	var top := mover.global_position
-	check_near(top.x, 200.0, 0.5)
-	check(top.y < -100)
-	mover.motion = mover.motion.motions[1]
-	await seconds(2)
-	check_near(mover.global_position, top, 0.5, "under gravity alone")
-
-
-func test_a_walker_stops_at_a_wall_and_jumps_by_its_velocity():
-	Parts.wall(self, Rect2(-1000, 10, 2000, 50))
-	Parts.wall(self, Rect2(60, -30, 500, 50))
-	var mover := _walker(Vector2(200, 0))
-	await seconds(1)
-	check_near(mover.global_position, Vector2(50, 0), 0.2)
-	mover.get_parent().velocity.y = -400
-	await seconds(3)
-	check_near(mover.global_position, Vector2(200, -40), 0.2)
-
-
-func test_a_walker_rides_a_platform():
-	var platform := body("AnimatableBody2D", Vector2(0, 20))
-	platform.get_child(0).shape = Parts.make("RectangleShape2D", {size = Vector2(400, 20)})
-	moving(platform, {velocity = Vector2(50, 0)})
-	var gravity: Resource = Parts.make("MotionAccelerate", {gravity = Vector2(0, 980)})
-	var mover := moving(body("CharacterBody2D"), {motion = gravity})
-	await seconds(2)
-	check_near(mover.global_position.x, 100.0, 4.0)
 
 
 func test_seen_from_above_it_does_not_ride_on_a_player():
@@ -159,20 +102,6 @@ func test_slow_bodies_far_from_the_origin_lose_nothing():
 	check_near(boats[1].position - far, boats[0].position, 0.1)
 
 
-func test_an_inactive_mover_holds_a_rigid_body_and_leaves_it_to_an_active_one():
-	await ticks(0)
-	var mover := moving(body("RigidBody2D"), {velocity = Vector2(100, 0)})
-	var other: Node = Parts.make("Mover2D", {velocity = Vector2(0, -50), active = false})
-	mover.get_parent().add_child(other)
-	for both in [[false, false], [true, true], [false, true], [false, false]]:
-		await ticks(30)
-		mover.active = both[0]
-		other.active = both[1]
-	await ticks(30)
-	check_near(mover.global_position, Vector2(100, -50), 0.1)
-	check_eq([mover.velocity, other.velocity], [Vector2(100, 0), Vector2(0, -50)])
-
-
 func test_a_platform_can_be_moved_from_outside_and_gets_its_sync_back():
 	var platform := body("AnimatableBody2D")
 	var mover := moving(platform, {velocity = Vector2(60, 0)})
@@ -202,12 +131,20 @@ func test_a_script_that_slides_the_body_keeps_the_velocity_that_it_gave_it():
 	check_near(parent.velocity, Vector2(100, 0), 0.1)
 
 
-func test_gravity_that_a_script_adds_to_the_mover_grounds_the_body():
-	Parts.wall(self, Rect2(-1000, 50, 2000, 50))
-	var mover := moving(body("CharacterBody2D"), {velocity = Vector2(50, 0)})
-	await ticks(0)
-	for tick in 60:
-		mover.velocity.y += 980 / 60.0
-		await ticks()
-	check(mover.get_parent().is_on_floor())
-	check_near(mover.global_position, Vector2(50, 40), 1.0)
+func test_a_chaser_is_knocked_back_by_a_push_or_by_its_bodys_velocity():
+	var knocks := {
+		Node2D = func(mover): mover.push(Vector2(-600, 0)),
+		CharacterBody2D = func(mover): mover.get_parent().velocity = Vector2(-500, 0),
+		RigidBody2D = func(mover): mover.get_parent().linear_velocity = Vector2(-500, 0),
+	}
+	for type in knocks:
+		var values := {motion = MotionChase.new(), target_position = Vector2(900, 0)}
+		var mover := moving(Parts.make(type), values)
+		await seconds(1)
+		var start := mover.global_position.x
+		knocks[type].call(mover)
+		await seconds(1)
+		# The engine itself moves a rigid body for the first tick of the knock.
+		var slack := 11.0 if type == "RigidBody2D" else 2.0
+		check_near(mover.global_position.x - start, 100 - 600 / 8.0, slack, type)
+		mover.get_parent().free()

@@ -24,6 +24,9 @@ use trail::Trail;
 use crate::math::angle::Turning;
 use crate::motion::Blend;
 
+/// Px/s. A leader that seems to gain this much within a tick has jumped.
+const JUMP_SPEED: f32 = 3000.0;
+
 /// One member, with the owner's handle to it.
 #[derive(Clone, Debug)]
 pub struct FormationMember<Handle> {
@@ -58,6 +61,8 @@ pub struct Formation<Handle> {
     /// The first members glide to their slots too.
     resumes: bool,
     trail: Trail,
+    /// The leader's, in the world.
+    velocity: Vec2,
 }
 
 impl<Handle> Default for Formation<Handle> {
@@ -74,6 +79,7 @@ impl<Handle> Default for Formation<Handle> {
             spun: Turning::default(),
             resumes: false,
             trail: Trail::default(),
+            velocity: Vec2::ZERO,
         }
     }
 }
@@ -136,6 +142,7 @@ impl<Handle> Formation<Handle> {
         let resized = std::mem::replace(&mut self.slots, slots) != slots;
         let scale = to_world.matrix2.determinant().abs().sqrt();
         let spacing = self.layout.spacing * scale;
+        self.follow_jump(to_world.translation, heading, dt as f32);
         self.trail.record(
             to_world.translation,
             spacing * slots as f32,
@@ -167,6 +174,17 @@ impl<Handle> Formation<Handle> {
             let slot = place(self, self.members[index].slot.unwrap_or(index), turn);
             let member = &mut self.members[index];
             member.position = slot + member.glide.advance(dt as f32).position;
+        }
+    }
+
+    /// Takes the trail along if the leader, now at `leader`, has been put there and has not flown.
+    fn follow_jump(&mut self, leader: Vec2, heading: Vec2, dt: f32) {
+        let moved = leader - self.trail.head();
+        let speed = self.velocity.length().max(heading.length());
+        if moved.length() > (2.0 * speed + JUMP_SPEED) * dt.max(1.0 / 60.0) {
+            self.trail.shift(moved - self.velocity * dt);
+        } else if dt > 0.0 {
+            self.velocity = moved / dt;
         }
     }
 

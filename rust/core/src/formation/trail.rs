@@ -20,6 +20,16 @@ impl Trail {
         self.backwards = backwards;
     }
 
+    /// Where the leader was last.
+    pub fn head(&self) -> Vec2 {
+        self.points[0].0
+    }
+
+    /// Moves the whole trail.
+    pub fn shift(&mut self, by: Vec2) {
+        self.points.iter_mut().for_each(|point| point.0 += by);
+    }
+
     /// Records that the leader is at `leader`. Keeps `length` px, in points at least `grain` apart.
     pub fn record(&mut self, leader: Vec2, length: f32, grain: f32) {
         if self.points[0].1 - self.points[1].1 < f64::from(grain) {

@@ -149,6 +149,21 @@ impl Program {
             .map(|instruction| &instruction.behaviour)
     }
 
+    /// Whether some steering in it takes no notice of the velocity that a member has.
+    pub fn sets_velocity(&self) -> bool {
+        self.leaves().any(|leaf| match leaf {
+            Leaf::Chase(_) | Leaf::Wander(_) => true,
+            Leaf::Orbit(orbit) => orbit.around_target,
+            Leaf::Path(path) => path.absolute,
+            _ => false,
+        })
+    }
+
+    /// Whether any part of it pulls steadily one way.
+    pub fn has_gravity(&self) -> bool {
+        self.leaves().any(|leaf| leaf.gravity() != Vec2::ZERO)
+    }
+
     /// Whether, started afresh, it picks up from wherever the member stands on its way.
     pub fn resumes_in_place(&self) -> bool {
         !self.has_sequence

@@ -80,6 +80,8 @@ impl Wave {
         if state.heading == Vec2::ZERO || state.angle == Turning::default() {
             state.heading = heading.normalize_or(Vec2::NEG_X);
         } else if state.heading.perp_dot(heading).abs() > 1e-6 * state.heading.dot(heading)
+            // What a wall leaves of a velocity points nowhere.
+            && heading.length_squared() > 0.25
             && let Some(goal) = heading.try_normalize()
         {
             let limit = Vec2::from_angle((AXIS_TURN_RATE * dt as f32).min(PI));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arcade_motion_core::motion::Step;
 use glam::{Mat2, Vec2};
 use godot::classes::CharacterBody2D;
 use godot::classes::character_body_2d::MotionMode;
@@ -40,6 +41,10 @@ pub struct CharacterDriver {
     is_pulled_down: bool,
     /// The mover's velocity after the last move.
     stepped: Vec2,
+    /// How it really moved in the last tick, if it touched anything.
+    pub blocked_velocity: Option<Vec2>,
+    /// What a slope took from the last move along the ground.
+    shortfall: Vec2,
     doubled_ticks: u32,
 }
 
@@ -52,6 +57,8 @@ impl CharacterDriver {
             is_scripted: false,
             is_pulled_down: false,
             stepped: Vec2::ZERO,
+            blocked_velocity: None,
+            shortfall: Vec2::ZERO,
             doubled_ticks: 0,
         }
     }
@@ -82,10 +89,16 @@ impl CharacterDriver {
     }
 
     /// Takes into the mover's `velocity` what a script has given the body since the last tick.
-    /// It is at `position`, in a space with this `basis`.
-    pub fn adopt_velocity(&mut self, velocity: &mut Vec2, position: Vec2, basis: Mat2, dt: f32) {
+    /// It is at `position`, in a space with this `basis`. Returns whether there was anything to take.
+    pub fn adopt_velocity(
+        &mut self,
+        velocity: &mut Vec2,
+        position: Vec2,
+        basis: Mat2,
+        dt: f32,
+    ) -> bool {
         let Some(last) = *self.left.borrow() else {
-            return;
+            return false;
         };
         let (left, moved) = (last.velocity, basis * (position - last.position));
         let given = self.velocity();
@@ -102,11 +115,12 @@ impl CharacterDriver {
                 };
                 self.body
                     .set_velocity((given + (own - left) * ours).engine());
-                return;
+                return false;
             }
         }
         if self.is_scripted {
-            return self.warn_if_doubled(*velocity, moved);
+            self.warn_if_doubled(*velocity, moved);
+            return false;
         }
         let change = given - left;
         let pull = change + (*velocity - self.stepped);
@@ -119,6 +133,19 @@ impl CharacterDriver {
             *velocity = Vec2::select(change.cmpne(Vec2::ZERO), wanted, *velocity);
             self.adopted = *velocity;
         }
+        change != Vec2::ZERO
+    }
+
+    /// The way to face. On a floor that is level, whatever gravity adds in each tick.
+    pub fn direction(&self, step: &Step) -> Option<Vec2> {
+        let up = self.up() * f32::from(self.body.is_on_floor());
+        let level = |vector: Vec2| vector.reject_from_normalized(up);
+        Step {
+            velocity: level(step.velocity),
+            displacement: level(step.displacement),
+            ..*step
+        }
+        .direction()
     }
 
     fn warn_if_doubled(&mut self, velocity: Vec2, moved: Vec2) {
@@ -153,10 +180,12 @@ impl CharacterDriver {
             self.body.set_motion_mode(MotionMode::FLOATING);
             self.body.set_wall_min_slide_angle(0.0);
         }
-        body::slide(&mut self.body, displacement, dt, velocity);
+        let wanted = displacement + std::mem::take(&mut self.shortfall);
+        let has_touched = !body::slide(&mut self.body, wanted, dt, velocity).is_empty();
         if !self.body.is_instance_valid() {
             return;
         }
+        self.blocked_velocity = has_touched.then(|| self.body.get_real_velocity().glam());
         if let Some(slide_angle) = slide_angle {
             self.body.set_wall_min_slide_angle(slide_angle);
             self.body.set_motion_mode(MotionMode::GROUNDED);
@@ -169,6 +198,17 @@ impl CharacterDriver {
             };
             let level = base.reject_from_normalized(up);
             *velocity = level.clamp_length_max(along.reject_from_normalized(up).length());
+            // A path keeps no account of where the body is, so what a slope takes is made up for.
+            let follows_offset = (displacement / dt)
+                .reject_from_normalized(up)
+                .distance(level)
+                > 1.0;
+            if follows_offset && !self.body.is_on_wall() {
+                let carried = self.body.get_platform_velocity().glam() * dt;
+                let moved = self.body.get_position_delta().glam() - carried;
+                let shortfall = (wanted - moved).reject_from_normalized(up);
+                self.shortfall = shortfall.clamp_length_max(2.0 * displacement.length());
+            }
         }
         if let Some(own) = scripts_own {
             self.body.set_velocity(own);

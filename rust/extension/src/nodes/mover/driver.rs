@@ -38,6 +38,10 @@ pub struct Start {
     pub time_scale: f32,
     /// The up direction of a body that can stand on a floor, or else zero.
     pub up: Vec2,
+    /// It is a frozen rigid body.
+    pub is_frozen: bool,
+    /// What the mover's velocity was, if a script has just given the body another.
+    pub velocity_before_script: Option<Vec2>,
     pub local: Vec2,
     space: Affine2,
 }
@@ -126,6 +130,16 @@ impl Driver {
         }
     }
 
+    /// How a body is really moving, if something is in its way.
+    #[inline]
+    pub fn blocked_velocity(&self) -> Option<Vec2> {
+        match &self.kind {
+            ParentKind::Character(character) => character.blocked_velocity,
+            ParentKind::Rigid(rigid) => rigid.touching_velocity,
+            _ => None,
+        }
+    }
+
     pub fn moves_body(&self) -> bool {
         !matches!(
             self.kind,
@@ -198,7 +212,8 @@ impl Driver {
             return None;
         }
         let placed = self.anchor.placed().unwrap_or(local);
-        let mut lost = Vec2::ZERO;
+        let (mut lost, mut time_scale, mut is_frozen) = (Vec2::ZERO, 1.0, false);
+        let (before, mut is_given) = (*velocity, false);
         let (mut seen, mut up, mut lead) = (local, Vec2::ZERO, None);
         match &mut self.kind {
             ParentKind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
@@ -217,11 +232,13 @@ impl Driver {
             ParentKind::Character(character) => {
                 (seen, up) = (body::unrounded(local, space, &self.anchor), character.up());
                 if dt > 0.0 {
-                    character.adopt_velocity(velocity, local, space.matrix2, dt);
+                    is_given = character.adopt_velocity(velocity, local, space.matrix2, dt);
                 }
             }
             ParentKind::Rigid(rigid) => {
                 let slack = frame.map_or(0.0, |frame| rigid.adopt_velocity(velocity, frame));
+                (is_given, is_frozen) = (rigid.touching_velocity.is_none(), rigid.is_static());
+                time_scale = f32::from(!(is_frozen && rigid.has_flown));
                 if frame.is_none() {
                     lost = rigid.lost_move(global);
                 } else if self.anchor.placed().is_some() {
@@ -235,11 +252,13 @@ impl Driver {
         }
         let position = self.anchor.locate(seen, space, dt) + lost;
         self.anchor.shift(lost);
-        let (position, time_scale) = lead.unwrap_or((position, 1.0));
+        let (position, time_scale) = lead.unwrap_or((position, time_scale));
         Some(Start {
             position,
             time_scale,
             up,
+            is_frozen,
+            velocity_before_script: (is_given && *velocity != before).then_some(before),
             local,
             space,
         })
@@ -263,9 +282,15 @@ impl Driver {
             );
             return;
         }
+        let direction = match &self.kind {
+            ParentKind::Character(character) if next.forward_angle.is_some() => {
+                character.direction(step)
+            }
+            _ => step.direction(),
+        };
         let rotation = next
             .forward_angle
-            .zip(step.direction())
+            .zip(direction)
             .map(|(forward, direction)| {
                 body::rotation_facing(
                     &self.parent,
@@ -283,6 +308,7 @@ impl Driver {
                 let turn =
                     rotation.map(|to| shortest_turn(self.parent.get_rotation(), to) * mirror);
                 let displacement = body_displacement();
+                rigid.has_offset = step.offset != Vec2::ZERO;
                 rigid.sent = Some(PendingMove {
                     from,
                     space: start.space,

@@ -37,6 +37,10 @@ node_class! {
         /// [RigidBody2D] starts with its own velocity.
         #[export(range = (-1000.0, 1000.0, 0.1, or_greater, or_less, suffix = "px/s"))]
         velocity: Vector2 => agent.member.velocity, within limits::SIGNED;
+        /// How fast a push from [method push] fades. A push takes the parent its speed divided by
+        /// this, in pixels. At 0 it never fades.
+        #[export(range = (0.0, 30.0, 0.01, or_greater))]
+        push_damp: f32 => agent.push_damp, within limits::FACTOR;
         /// Turn the parent to face the way it is going.
         #[export]
         face_velocity: bool => face_velocity, then relist_properties;
@@ -152,10 +156,20 @@ node_class! {
 
 #[godot_api(secondary)]
 impl Mover2D {
-    /// Starts the motion again from its beginning, from where the parent stands now.
+    /// Starts the motion again from its beginning, from where the parent stands now. It keeps
+    /// its [member velocity], so set that too for a new throw.
     #[func]
     fn restart(&self) {
         self.state.borrow_mut().restart();
+    }
+
+    /// Knocks the parent back at this global `velocity`, on top of its motion. The push fades by
+    /// [member push_damp].
+    #[func]
+    fn push(&self, velocity: Vector2) {
+        if accepts("Mover2D.push: velocity", &velocity, limits::SIGNED) {
+            self.state.borrow_mut().agent.push += velocity.glam();
+        }
     }
 
     /// The node that is the target right now: [member target], or the nearest of

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::BodyState;
+use godot::classes::rigid_body_2d::FreezeMode;
 use godot::classes::{Engine, PhysicsDirectBodyState2D, PhysicsServer2D, RigidBody2D};
 
 use crate::nodes::body;
@@ -36,6 +37,12 @@ pub struct PendingMove {
 
 pub struct RigidDriver {
     pub sent: Option<PendingMove>,
+    /// The velocity that a collision left it with in the last tick.
+    pub touching_velocity: Option<Vec2>,
+    /// A wave, an orbit or a path has a part in its velocity.
+    pub has_offset: bool,
+    /// It has been moved by its velocity.
+    pub has_flown: bool,
     body: Gd<RigidBody2D>,
     expected: Arc<Lock<Option<Expected>>>,
 }
@@ -47,6 +54,9 @@ impl RigidDriver {
             body,
             expected,
             sent: None,
+            touching_velocity: None,
+            has_offset: false,
+            has_flown: false,
         }
     }
 
@@ -76,6 +86,11 @@ impl RigidDriver {
             .take()
             .filter(is_lost)
             .map_or(Vec2::ZERO, |sent| sent.displacement)
+    }
+
+    /// Whether it is frozen in the mode that is not meant to be moved.
+    pub fn is_static(&self) -> bool {
+        self.is_frozen() && self.body.get_freeze_mode() == FreezeMode::STATIC
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -112,12 +127,12 @@ impl RigidDriver {
         velocity
     }
 
-    /// Takes into the mover's `velocity` a velocity or an impulse that a script has given the body.
-    /// What a collision does is left out, so that the body presses on.
+    /// Takes into the mover's `velocity` what a script or a collision has done to the body's.
     ///
     /// Gravity is known a tick late. Returns how far a change of it may have moved the body.
     pub fn adopt_velocity(&mut self, velocity: &mut Vec2, frame: &Frame) -> f32 {
         let dt = frame.delta as f32;
+        self.touching_velocity = None;
         let expected = self
             .expected
             .borrow_mut()
@@ -127,21 +142,38 @@ impl RigidDriver {
             return 0.0;
         };
         let (now, (gravity, damp, _)) = (state.get_linear_velocity().glam(), self.forces(&state));
-        let slack = 1.5 * (expected.gravity.length() + gravity.length()) * dt
-            + 0.05 * expected.velocity.length()
-            + 1.0;
-        let is_changed = (now - expected.velocity).abs().cmpgt(Vec2::splat(slack));
-        if is_changed.any() && body::is_usable_velocity(now) && !self.has_touched(now, dt) {
-            *velocity = Vec2::select(is_changed, (now - gravity * dt) / kept(damp, dt), *velocity);
+        let unforeseen = gravity.distance(expected.gravity) * dt;
+        let change = now - expected.velocity;
+        let slack = 1.5 * unforeseen + 0.005 * expected.velocity.length() + 1.0;
+        if change.length() > slack && body::is_usable_velocity(now) {
+            if let Some(normal) = self.touched_surface(now, dt) {
+                // The velocity is not to take on the part of a blow that an offset brought about.
+                if self.has_offset {
+                    *velocity -= normal * velocity.dot(normal).min(0.0);
+                } else {
+                    *velocity += change;
+                }
+                self.touching_velocity = Some(now);
+            } else {
+                let is_changed = change
+                    .abs()
+                    .cmpgt(Vec2::splat(slack + 1.5 * gravity.length() * dt));
+                *velocity =
+                    Vec2::select(is_changed, (now - gravity * dt) / kept(damp, dt), *velocity);
+            }
         }
-        1.1 * gravity.distance(expected.gravity) * dt * dt
+        1.1 * unforeseen * dt
     }
 
-    /// Whether anything is against the way that it came in the last tick.
-    fn has_touched(&mut self, velocity: Vec2, dt: f32) -> bool {
-        let from = self.body.get_global_transform();
-        let back = self.body.test_move_ex(from, (-velocity * dt).engine());
-        back.safe_margin(1.0).recovery_as_collision(true).done()
+    /// The normal of whatever is against the way that it came in the last tick.
+    fn touched_surface(&mut self, velocity: Vec2, dt: f32) -> Option<Vec2> {
+        let back = self.body.move_and_collide_ex((-velocity * dt).engine());
+        let touch = back
+            .test_only(true)
+            .safe_margin(1.0)
+            .recovery_as_collision(true)
+            .done()?;
+        Some(touch.get_normal().glam())
     }
 
     /// Sets the velocities that come out as these once the engine has applied gravity and damping.
@@ -149,6 +181,7 @@ impl RigidDriver {
         let Some(state) = self.state() else {
             return;
         };
+        self.has_flown = true;
         let (dt, pass) = (frame.delta as f32, Some(frame.number));
         let others = self.expected.borrow().filter(|other| other.pass == pass);
         let velocity = velocity + others.unwrap_or_default().velocity;

@@ -92,15 +92,23 @@ impl Mover {
         }
         let member = &mut self.agent.member;
         (member.position, member.up, member.target) = (start.position, start.up, target);
+        if let Some(before) = start.velocity_before_script {
+            self.agent.keep_change(program, before);
+        }
         if let Some(seconds) = inherited.filter(|_| !program.resumes_in_place()) {
-            let mut member = *member;
+            let mut member = self.agent.member;
             self.last = program.step(&mut member, &mut self.agent.state, seconds, &NoObstacles);
             driver.inherit_offset(self.last.offset);
         }
         let step = MoverStep {
             program,
             agent: &mut self.agent,
-            dt: dt * f64::from(start.time_scale),
+            // Nothing would stop a frozen body's fall.
+            dt: if start.is_frozen && program.has_gravity() {
+                0.0
+            } else {
+                dt * f64::from(start.time_scale)
+            },
             moved: &driver.parent,
             target: self.targeting.followed,
         }
@@ -149,6 +157,7 @@ impl Mover {
         let mut mover = this.borrow_mut();
         let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
         mover.progress.advance(driver.position(), dt);
+        mover.real_velocity = driver.blocked_velocity().unwrap_or(mover.real_velocity);
         if velocity != stepped {
             mover.agent.member.velocity = velocity;
         }
