@@ -17,6 +17,15 @@ const BUMP := "void fragment() { NORMAL_MAP = vec3(0.9, 0.3, 0.7); }"
 const OWN_FRAME := """void vertex() {
 	if (INSTANCE_CUSTOM.z > 0.0) { UV = (UV + vec2(floor(INSTANCE_CUSTOM.z * 4.0) - 2.0, 1.0)) / 2.0; }
 }"""
+const SWITCHED := """#define WIDE
+#ifdef NARROW
+void vertex() { VERTEX.x *= 0.5; }
+#endif
+#ifdef WIDE
+void fragment() { COLOR.g = 0.0; }
+#else
+void fragment() { COLOR.r = 0.0; }
+#endif"""
 
 var _art := _checkers(Vector2i(16, 8))
 
@@ -82,6 +91,10 @@ func test_textures_sheets_and_normal_maps():
 		sheet_shader = {it = sheet.merged({material = wobble}), frame = 2, then = retune},
 		sheet_tint = {it = sheet.merged({material = _shaded(TINT)}), frame = 1, then = _tint},
 		shader_cuts_sheet = {it = sheet.merged({material = _shaded(OWN_FRAME)}), frame = 3},
+		sheet_switched = {it = sheet.merged({material = _shaded(SWITCHED)}), frame = 3},
+		sheet_includes = {it = sheet.merged({material = _including()}), frame = 1},
+		normal_map_switched = {it = {texture = bumpy, material = _shaded(SWITCHED)}, then = _light},
+		normal_map_includes = {it = {texture = bumpy, material = _including()}, then = _light},
 		lit = {then = _light},
 		normal_map = {it = {texture = bumpy}, then = _light},
 		normal_map_turned = {it = {texture = bumpy}, then = _light, forward = 2.0},
@@ -222,6 +235,10 @@ func _cut(atlas: Texture2D, region: Rect2, margin := Rect2()) -> AtlasTexture:
 func _shaded(code: String) -> ShaderMaterial:
 	var shader := Parts.make("Shader", {code = "shader_type canvas_item;\n" + code})
 	return Parts.make("ShaderMaterial", {shader = shader})
+
+
+func _including() -> ShaderMaterial:
+	return Parts.make("ShaderMaterial", {shader = load("res://tests/swarm/shaders/wide.gdshader")})
 
 
 func _tint(it: Node2D) -> void:

@@ -42,7 +42,7 @@ impl Materials {
         let own = owner.or(lineage.last()).and_then(|it| it.get_material());
         let custom = own.clone().and_then(with_shader);
         let source = match &custom {
-            Some((_, shader)) => ShaderSource::Code(shader.get_code()),
+            Some((_, shader)) => ShaderSource::Code(shader.get_code(), shader.get_path()),
             None => modes_of(own.clone()),
         };
         let needs = ShaderNeeds {

@@ -3,6 +3,9 @@
 //! It shows one frame of a sheet. And it turns normals with the member, where the engine turns them
 //! only with the whole canvas item (Godot 4.6, `canvas.glsl`, under `if (normal_used)`).
 
+use std::ops::Range;
+
+use godot::classes::ResourceLoader;
 use godot::classes::canvas_item_material::{BlendMode, LightMode};
 use godot::prelude::*;
 
@@ -27,7 +30,8 @@ const TURN_NORMAL_MAP: &str = "NORMAL_MAP.xy = 0.5 + (NORMAL_MAP.x - 0.5) * vec2
 pub enum ShaderSource {
     /// A `CanvasItemMaterial`'s modes, or no material.
     Modes(Option<(BlendMode, LightMode)>),
-    Code(GString),
+    /// With the path that it is included from.
+    Code(GString, GString),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,20 +44,18 @@ pub struct ShaderNeeds {
 pub struct AmendedShader {
     /// `None` if the source will do as it is.
     pub code: Option<String>,
-    /// The source reads the frame's number, or may do so in a file that it includes.
+    /// The source reads the frame's number.
     pub cuts_sheet_itself: bool,
 }
 
 pub fn amend(source: &ShaderSource, needs: ShaderNeeds) -> AmendedShader {
     let code = match source {
         ShaderSource::Modes(modes) => plain_code(*modes),
-        ShaderSource::Code(code) => without_comments(&code.to_string()),
+        ShaderSource::Code(code, path) => with_includes(code, path, &mut Vec::new()),
     };
-    // The preprocessor may bring in or leave out the functions that would be added to.
-    let is_opaque = code.contains("#include") || code.contains("#if");
     let mentions = |name| find_word(&code, name).is_some();
-    let cuts_sheet_itself = is_opaque || mentions("INSTANCE_CUSTOM");
-    let turn = if is_opaque || !needs.turns {
+    let cuts_sheet_itself = mentions("INSTANCE_CUSTOM");
+    let turn = if !needs.turns {
         None
     } else if mentions("NORMAL_MAP") {
         Some(TURN_NORMAL_MAP)
@@ -71,11 +73,9 @@ pub fn amend(source: &ShaderSource, needs: ShaderNeeds) -> AmendedShader {
 
 /// `None` for code that would not compile anyway.
 fn spliced(mut code: String, vertex_start: &str, fragment_end: Option<&str>) -> Option<String> {
-    let start = body_of(&mut code, "vertex")?.start;
-    code.insert_str(start, vertex_start);
+    add_to_function(&mut code, "vertex", vertex_start, "")?;
     if let Some(fragment_end) = fragment_end {
-        let end = body_of(&mut code, "fragment")?.end;
-        code.insert_str(end, fragment_end);
+        add_to_function(&mut code, "fragment", "", fragment_end)?;
     }
     let shader_type = find_word(&code, "shader_type")?;
     let after = shader_type + code[shader_type..].find(';')? + 1;
@@ -100,14 +100,24 @@ fn plain_code(modes: Option<(BlendMode, LightMode)>) -> String {
     format!("shader_type canvas_item; render_mode blend_{blend}{light};")
 }
 
-/// What lies between the braces of `void name()`, which is added if the code has none.
-fn body_of(code: &mut String, name: &str) -> Option<std::ops::Range<usize>> {
+/// Puts code at the start and at the end of `void name()`. The preprocessor may keep any one of its
+/// definitions or none, so each gets the code, and one more is added in case none is kept.
+fn add_to_function(code: &mut String, name: &str, start: &str, end: &str) -> Option<()> {
     let is_definition = |&at: &usize| code[..at].trim_end().ends_with("void");
-    let found = words(code, name).find(is_definition);
-    let at = found.unwrap_or(code.len());
-    if found.is_none() {
-        code.push_str(&format!("\nvoid {name}() {{}}"));
+    let definitions: Vec<_> = words(code, name).filter(is_definition).collect();
+    for at in definitions.into_iter().rev() {
+        let body = body_after(code, at)?;
+        code.insert_str(body.end, end);
+        code.insert_str(body.start, &format!("\n#define swarm_has_{name}\n{start}"));
     }
+    code.push_str(&format!(
+        "\n#ifndef swarm_has_{name}\nvoid {name}() {{ {start} {end} }}\n#endif\n"
+    ));
+    Some(())
+}
+
+/// What lies between the next brace and its partner.
+fn body_after(code: &str, at: usize) -> Option<Range<usize>> {
     let start = at + code[at..].find('{')? + 1;
     let mut depth = 1;
     let length = code[start..].find(|letter| {
@@ -130,16 +140,59 @@ fn words(code: &str, word: &str) -> impl Iterator<Item = usize> {
     })
 }
 
+/// `code` without comments, and with the text of each file that it includes, which counts once, as
+/// in the engine. `open` lists the files that lead to this one.
+fn with_includes(code: &GString, path: &GString, open: &mut Vec<GString>) -> String {
+    let code = without_comments(&code.to_string());
+    let lines = code.lines().map(|line| match included_by(line, path) {
+        Some(file) if !open.contains(&file.get_path()) => {
+            let (path, guard) = (
+                file.get_path(),
+                format!("swarm_file_{}", file.get_path().hash_u32()),
+            );
+            open.push(path.clone());
+            let text = with_includes(&file.get("code").stringify(), &path, open);
+            open.pop();
+            format!("#ifndef {guard}\n#define {guard}\n{text}\n#endif")
+        }
+        _ => line.into(),
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The `ShaderInclude` that a line of the file at `path` names, if there is one.
+fn included_by(line: &str, path: &GString) -> Option<Gd<Resource>> {
+    let quoted = line.trim().strip_prefix("#include")?;
+    let mut name = GString::from(quoted.trim().trim_matches('"'));
+    if name.is_relative_path() {
+        name = path.get_base_dir().path_join(&name);
+    }
+    let mut loader = ResourceLoader::singleton();
+    loader.exists(&name).then(|| loader.load(&name))?
+}
+
 fn without_comments(mut code: &str) -> String {
     let mut kept = String::new();
-    while let Some(at) = ["//", "/*"].iter().filter_map(|it| code.find(it)).min() {
+    // A path in quotes has two slashes.
+    while let Some(at) = ["//", "/*", "\""]
+        .iter()
+        .filter_map(|it| code.find(it))
+        .min()
+    {
         kept.push_str(&code[..at]);
-        let (end, gap) = match &code[at..at + 2] {
-            "//" => ("\n", '\n'),
-            _ => ("*/", ' '),
+        let (start, end) = match code.as_bytes()[at..] {
+            [b'"', ..] => ("\"", "\""),
+            [_, b'/', ..] => ("//", "\n"),
+            _ => ("/*", "*/"),
         };
-        kept.push(gap);
-        code = code[at + 2..].split_once(end).map_or("", |(_, rest)| rest);
+        let rest = &code[at + start.len()..];
+        let (inside, rest) = rest.split_once(end).unwrap_or((rest, ""));
+        match start {
+            "//" => kept.push('\n'),
+            "/*" => kept.push(' '),
+            _ => kept.extend([start, inside, end]),
+        }
+        code = rest;
     }
     kept + code
 }

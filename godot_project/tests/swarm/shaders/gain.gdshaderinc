@@ -1,0 +1,3 @@
+float gain() {
+	return 1.5;
+}

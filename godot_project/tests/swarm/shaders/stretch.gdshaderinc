@@ -1,0 +1,5 @@
+#include "../shaders/gain.gdshaderinc"
+
+void vertex() {
+	VERTEX.x *= gain();
+}
