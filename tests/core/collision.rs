@@ -430,3 +430,39 @@ fn screening_agrees_with_real_tests_round_moving_and_swinging_shapes() {
         "{spared}, {spared_inside} inside"
     );
 }
+
+/// Since Godot 4.7 the direction is any vector, which the shape's transform turns and mirrors.
+#[test]
+fn a_one_way_shape_stops_only_what_goes_in_its_direction() {
+    let ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    let transforms = [
+        Affine2::IDENTITY,
+        Affine2::from_angle(0.7),
+        Affine2::from_scale(vec2(-2.0, 0.5)),
+        Affine2::from_scale_angle_translation(vec2(1.0, -1.0), 2.0, vec2(300.0, 50.0)),
+    ];
+    for transform in transforms {
+        for direction in ways {
+            let half_extents = Vec2::splat(20.0);
+            let shape = ColliderShape {
+                one_way: Some(3.0 * direction),
+                ..Shape::Rectangle { half_extents }.into()
+            };
+            let mut world = CollisionWorld::default();
+            world.insert(1, vec![shape], transform);
+            let view = world.prepare_view(ColliderFilter::ALL, SweepHint::default());
+            for way in ways {
+                let start = transform.transform_point2(-100.0 * way);
+                let sweep = Sweep::new(start, transform.transform_vector2(200.0 * way), 4.0);
+                let mut found = Vec::new();
+                view.intersections(&sweep, &mut found);
+                let passes = view.lets_through(&sweep, &found[0]);
+                assert_eq!(
+                    passes,
+                    way != direction,
+                    "{way} at {direction}, {transform}"
+                );
+            }
+        }
+    }
+}

@@ -6,7 +6,8 @@ use std::f32::consts::{PI, TAU};
 use allocation_counter::measure;
 use arcade_motion_core::collision::{ColliderFilter, ColliderId, CollisionWorld, Shape};
 use arcade_motion_core::motion::{
-    Flock, Homing, Member, Motion, Neighbours, NoObstacles, Program, Target, Wave,
+    Chase, Flock, Homing, Member, Motion, MotionEvent, Neighbours, NoObstacles, Program, Target,
+    Wave,
 };
 use arcade_motion_core::swarm::{
     Appearance, Environment, InstancePlacement, MemberHit, OnHit, Shooter, SpriteSheet, Swarm,
@@ -47,13 +48,15 @@ fn step<'a>(
 ) -> &'a [MemberHit] {
     collision::tick(world);
     let colliders = world.prepare_view(ColliderFilter::ALL, swarm.sweep_hint());
-    swarm.step(
-        delta,
-        &Environment {
-            colliders,
-            ..environment
-        },
-    )
+    swarm
+        .step(
+            delta,
+            &Environment {
+                colliders,
+                ..environment
+            },
+        )
+        .hits
 }
 
 #[test]
@@ -358,5 +361,66 @@ fn volleys_fall_at_the_same_times_at_any_tick_rate() {
                 .zip(times)
                 .all(|(number, time)| (time - f64::from(number) * 0.07).abs() < 1e-6)
         );
+    }
+}
+
+/// 300 members, so more than one batch, each `10 + index` px from the target at 100 px/s.
+#[test]
+fn a_step_reports_each_motion_event_once_and_only_when_asked() {
+    use MotionEvent::{Arrived, Finished, StepStarted};
+    let steps = [
+        Chase::default().into(),
+        Motion::from(Wave::default()).lasting(0.5),
+    ];
+    let cases = [
+        (Motion::from(Chase::default()), vec![Arrived]),
+        (
+            Motion::sequence(steps, false),
+            vec![StepStarted(0), Arrived, StepStarted(1), Finished],
+        ),
+    ];
+    for (motion, expected) in cases {
+        let program = Program::new(&motion).unwrap();
+        let environment = Environment {
+            targets: &[Some(Target::at(Vec2::ZERO))],
+            ..Environment::new(&program)
+        };
+        let starts: Vec<_> = (10..310).map(|x| vec2(x as f32, 0.0)).collect();
+        let [mut asking, mut silent] = [true, false].map(|asks| {
+            let mut swarm = Swarm::default();
+            swarm.settings.reports_motion_events = asks;
+            swarm
+                .spawn(&starts, &[Vec2::ZERO; 300], Appearance::default())
+                .unwrap();
+            swarm
+        });
+        let ids = asking.members.ids().to_vec();
+        let mut seen = BTreeMap::<_, Vec<_>>::new();
+        for tick in 1..=300 {
+            for &(id, event) in asking.step(TICK, &environment).motion {
+                seen.entry(id).or_default().push((event, tick));
+            }
+            assert!(silent.step(TICK, &environment).motion.is_empty());
+            if tick == 100 {
+                asking.members.remove(0);
+                silent.members.remove(0);
+            }
+        }
+        assert_eq!(asking.members.positions(), silent.members.positions());
+        for (id, start) in ids.iter().zip(starts) {
+            assert!(
+                seen[id].iter().map(|(event, _)| event).eq(&expected),
+                "{:?}",
+                seen[id]
+            );
+            let (_, tick) = seen[id]
+                .iter()
+                .find(|(event, _)| *event == Arrived)
+                .unwrap();
+            assert!(
+                (*tick as f32 - 0.6 * start.x).abs() <= 1.01,
+                "{start} in tick {tick}"
+            );
+        }
     }
 }

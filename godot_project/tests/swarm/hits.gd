@@ -178,3 +178,17 @@ func test_a_handler_reads_the_last_values_of_a_member_that_is_gone():
 		await frames(3)
 		check_eq(read, [false, Vector2(6200, 0), Color.RED, 3])
 		check_eq(swarm.get_member_velocity(id), Vector2.ZERO, "a tick later")
+
+
+func test_a_deferred_or_bulk_reader_gets_the_last_values_too():
+	add_wall(Vector2(100, 0))
+	var swarm := add_swarm()
+	var read := []
+	var reader := func(id, _collider, _at, _normal):
+		read.append([swarm.get_member_velocities([id])[0], swarm.get_member_color(id)])
+	swarm.hit.connect(reader, CONNECT_DEFERRED)
+	for muzzle in [0, 150]:
+		var values := {count = 1, speed = 3000, color = Color.RED, muzzle_distance = muzzle}
+		add_emitter(swarm, values)
+	await frames(5)
+	check_eq(read, [[Vector2(3000, 0), Color.RED], [Vector2(3000, 0), Color.RED]])

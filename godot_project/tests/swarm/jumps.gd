@@ -156,3 +156,43 @@ func test_a_target_that_moved_in_a_pause_is_not_led_as_if_it_were_fast():
 	get_tree().paused = false
 	await frames(1)
 	check_near(swarm.get_velocities()[0], target.position.normalized() * 900, 0.01)
+
+
+func test_a_target_that_is_moved_as_one_of_two_swarms_resumes_is_not_hit():
+	var swarm := add_swarm()
+	swarm.spawn(Vector2.ZERO, Vector2.ZERO)
+	add_swarm({process_mode = PROCESS_MODE_ALWAYS}).spawn(Vector2(0, 900), Vector2.ZERO)
+	var target := add_target(Vector2(-100, 0))
+	var holds := _holds(swarm)
+	for title in holds:
+		await frames(20)
+		holds[title].call(true)
+		await frames(3)
+		target.position *= -1
+		holds[title].call(false)
+		await frames(3)
+		check_eq(hits, [], title)
+
+
+func test_an_emitter_that_is_moved_and_turned_on_fires_from_where_it_is():
+	var swarm := add_swarm()
+	var emitter := add_emitter(swarm, {count = 1, speed = 0, emitting = false})
+	await frames(20)
+	assign(emitter, {position = Vector2(300, 0), emitting = true})
+	await frames(2)
+	check_eq(Array(swarm.get_positions()), [emitter.position])
+
+
+# @fps 30 144
+func test_a_turning_body_that_wraps_at_a_corner_takes_no_bullets_with_its_hurtbox():
+	var swarm := add_swarm()
+	for i in range(3, 20):
+		swarm.spawn(Vector2(i * 20, i * 12), Vector2.ZERO)
+	var ship := add_collider(CharacterBody2D.new(), circle(8), Vector2(450, 262))
+	add_target(Vector2(456, 262), 8).reparent(ship)
+	for i in 10:
+		await ticks(1)
+		ship.rotation += 0.2
+		ship.position = (ship.position + Vector2(5, 2)).posmodv(Vector2(470, 270))
+	check(ship.position.length() < 50)
+	check_eq(hits, [])

@@ -156,3 +156,14 @@ func test_a_bad_bulk_call_gets_one_error_and_changes_nothing():
 	expect_error("set_member_positions: positions can't be (inf, inf)")
 	swarm.set_member_positions(ids, [Vector2.ZERO, Vector2.INF, Vector2.INF])
 	check_eq(swarm.get_positions(), places)
+
+
+func test_a_member_far_out_goes_as_one_at_the_origin_does():
+	var gravity := assign(MotionAccelerate.new(), {gravity = Vector2(0, 3)})
+	for motion in [null, gravity, MotionWave.new()]:
+		var swarms := [add_swarm({motion = motion}), add_swarm({motion = motion})]
+		var starts := [Vector2.ZERO, Vector2(-1e6, 1e6)]
+		for i in 2:
+			swarms[i].push_member(swarms[i].spawn(starts[i], Vector2(1, -0.5)), Vector2(-20, 9))
+		await seconds(5)
+		check_near(swarms[1].get_positions()[0] - starts[1], swarms[0].get_positions()[0], 0.1)

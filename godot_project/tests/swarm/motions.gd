@@ -155,3 +155,50 @@ func test_each_avoid_in_a_motion_keeps_to_its_own_layers():
 	swarm.spawn(Vector2.ZERO, Vector2(200, 0))
 	await seconds(1)
 	check_near(swarm.get_positions()[0], Vector2(200, 0), 0.01)
+
+
+func _horde() -> Resource:
+	return load("res://addons/arcade_motion/presets/horde.tres")
+
+
+# @fps 30 144
+func test_a_push_does_not_take_a_member_into_what_it_avoids():
+	add_wall(Vector2(-50, 0), Vector2(4, 4000))
+	add_tiles(range(-125, 125).map(func(y): return Vector2i(3, y)))
+	var values := {
+		motion = _horde(), target = add_marker(Vector2.ZERO), on_hit = Swarm2D.HIT_PIERCE
+	}
+	var swarm := add_swarm(values)
+	for i in 60:
+		swarm.spawn(Vector2(i % 3 - 1, i / 3.0 - 10) * 20, Vector2.ZERO)
+	var furthest := 0.0
+	for speed in [500, -800, 5000, -20000]:
+		swarm.push_members(swarm.get_ids(), [Vector2(speed, 0.1 * speed)])
+		for frame in fps:
+			await frames(1)
+			for at in swarm.get_positions():
+				furthest = maxf(furthest, absf(at.x))
+	check_near(furthest, 32.0, 1.0, "they are thrown up to the clearance that they keep")
+	check_eq(hits, [])
+
+
+func test_one_member_of_the_horde_preset_reaches_a_default_player():
+	var player := add_collider(CharacterBody2D.new(), CircleShape2D.new(), Vector2(200, 0))
+	add_swarm({motion = _horde(), target = player}).spawn(Vector2.ZERO, Vector2.ZERO)
+	await seconds(3)
+	check_eq(hits.size(), 1)
+
+
+func test_bodies_that_avoid_their_way_to_one_target_are_no_walls_to_each_other():
+	var player := add_collider(CharacterBody2D.new(), circle(16), Vector2(700, 300))
+	add_collider(CharacterBody2D.new(), circle(40), Vector2(530, 300))
+	var crowd := []
+	for i in 16:
+		var at := Vector2(250 + i % 4 * 40, 240 + floori(i / 4.0) * 40)
+		crowd.append(add_collider(CharacterBody2D.new(), circle(10), at))
+		crowd[-1].add_child(assign(Mover2D.new(), {motion = _horde(), target = player}))
+	await seconds(8)
+	for second in 8:
+		await seconds(1)
+		for body in crowd:
+			check_near(body.position, player.position, 110)

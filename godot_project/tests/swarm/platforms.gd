@@ -111,3 +111,66 @@ func test_a_level_shot_hits_the_upper_side_of_a_one_way_shape_and_not_the_lower(
 	dome.get_child(0).one_way_collision = true
 	check_eq((await shoot(swarm, Vector2(0, -20))).size(), 1)
 	check_eq(await shoot(swarm, Vector2(0, 20)), [])
+
+
+func test_a_member_that_rises_through_a_row_of_platforms_passes_their_seams():
+	var tiles := add_tiles(range(-40, 40).map(func(x): return Vector2i(x, 0)))
+	tiles.physics_quadrant_size = 2
+	var data: TileData = tiles.tile_set.get_source(0).get_tile_data(Vector2i.ZERO, 0)
+	data.set_collision_polygon_one_way(0, 0, true)
+	for x in range(-20, 20):
+		add_wall(Vector2(x * 32, 1008), Vector2(32, 16)).get_child(0).one_way_collision = true
+	var swarm := add_swarm({lifetime = 0.5})
+	for row in [0, 1000]:
+		for x in 32:
+			for velocity in [Vector2(300, -100), Vector2(-300, -300), Vector2(900, -90)]:
+				swarm.spawn(Vector2(x, row + 24), velocity)
+	await seconds(0.6)
+	check_eq(hits.size(), 0)
+	for row in [0, 1000]:
+		for x in 32:
+			swarm.spawn(Vector2(x, row - 24), Vector2(300, 100))
+	await seconds(0.6)
+	check_eq(hits.size(), 64, "from above")
+
+
+# @fps 30 144
+func test_a_hop_keeps_its_height_over_tiles_platforms_and_uneven_frames():
+	add_tiles(range(-10, 400).map(func(x): return Vector2i(x, 25)))
+	for x in 100:
+		var plank := add_wall(Vector2(x * 64, 408), Vector2(64, 16))
+		plank.collision_layer = 2
+		plank.get_child(0).one_way_collision = true
+	var halves := MotionStack.new()
+	halves.motions = [_gravity(), _gravity()]
+	halves.motions[0].gravity.y = 300
+	halves.motions[1].gravity.y = 680
+	var swarms := []
+	for mask in [1, 2]:
+		for motion in [_gravity(), halves]:
+			var values := {motion = motion, on_hit = Swarm2D.HIT_BOUNCE, collision_mask = mask}
+			swarms.append(add_swarm(values))
+			swarms[-1].spawn(Vector2(0, 346), Vector2(140, 0))
+	for frame in 20 * fps:
+		Engine.time_scale = [0.3, 1.0, 3.0][frame % 3]
+		await frames(1)
+	for swarm in swarms:
+		check_near(_energy(swarm), 64.0, 0.1)
+		check_near(swarm.get_velocities()[0].x, 140.0, 0.5)
+
+
+func test_a_member_far_out_hits_once_and_bounces_true():
+	for far in [Vector2(1e5, -1e5), Vector2(-1e6, 1e6)]:
+		for on_hit in [Swarm2D.HIT_PIERCE, Swarm2D.HIT_BOUNCE]:
+			hits.clear()
+			var wall := add_wall(far + Vector2(40, 0))
+			var swarm := add_swarm({on_hit = on_hit})
+			for i in 50:
+				swarm.spawn(far + Vector2(0, i), Vector2(30 + 7 * i, 15))
+			await seconds(2)
+			check_eq(hits.size(), 50, str([far, on_hit]))
+			for i in 50:
+				var way := -1 if on_hit == Swarm2D.HIT_BOUNCE else 1
+				check_near(swarm.get_velocities()[i], Vector2(way * (30 + 7 * i), 15), 0.01)
+			wall.free()
+			swarm.free()

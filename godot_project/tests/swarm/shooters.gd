@@ -134,3 +134,74 @@ func test_a_muzzle_still_takes_a_shot_out_of_what_the_gun_is_in():
 	add_emitter(swarm, {muzzle_distance = 40})
 	await frames(5)
 	check_eq([hits, swarm.get_count()], [[], 12])
+
+
+func test_a_gun_beside_its_hurtbox_under_a_plain_node_spares_it():
+	var swarm := add_swarm()
+	var player := add_target(Vector2(700, 300))
+	for case in [["Area2D", 0, 0], ["Area2D", 24, 0], ["Area2D", 0, -16], ["StaticBody2D", 8, 0]]:
+		hits.clear()
+		var turret := add_marker(Vector2(500, 300))
+		var pivot := add_marker(turret.position)
+		pivot.reparent(turret)
+		var gun := add_emitter(swarm, {speed = 3000, position = Vector2(case[1], 0)}, pivot)
+		var at := turret.position + Vector2(0, case[2])
+		add_collider(ClassDB.instantiate(case[0]), circle(16), at).reparent(turret)
+		gun.fire()
+		await frames(6)
+		check_eq(_hit_colliders(), [player, player], str(case))
+		turret.free()
+
+
+func test_a_gun_in_a_level_spares_nothing_that_merely_stands_near_it():
+	var swarm := add_swarm()
+	var ground := add_wall(Vector2(0, 10), Vector2(400, 20))
+	var player := add_target(Vector2(100, -60))
+	add_emitter(swarm, ONE_SHOT.merged({position = Vector2(0, -8), rotation = PI / 2}))
+	add_emitter(swarm, ONE_SHOT.merged({position = player.position}))
+	await frames(3)
+	check_eq(_hit_colliders(), [ground, player])
+	hits.clear()
+	player.position = Vector2.ZERO
+	ground.free()
+	add_emitter(swarm, ONE_SHOT.merged({position = Vector2(-100, 0)}))
+	add_emitter(swarm, ONE_SHOT.merged({position = Vector2(-24, 0), target = player}))
+	await frames(6)
+	check_eq(_hit_colliders(), [player, player], "a player at the level's origin")
+
+
+func test_a_characters_shots_hit_the_room_that_is_its_parent():
+	var room := add_wall(Vector2(200, 0))
+	var hero := add_collider(CharacterBody2D.new(), circle(16), Vector2.ZERO)
+	hero.reparent(room)
+	add_emitter(add_swarm(), ONE_SHOT, hero)
+	await frames(6)
+	check_eq(_hit_colliders(), [room])
+
+
+func test_a_muzzle_does_not_reach_through_tiles_or_past_a_target():
+	var tiles := add_tiles([Vector2i(1, 0)])
+	var target := add_target(Vector2(20, 100), 4)
+	var swarm := add_swarm()
+	for y in [8, 100]:
+		add_emitter(swarm, ONE_SHOT.merged({muzzle_distance = 80, position = Vector2(0, y)}))
+	await frames(3)
+	check_eq([_hit_colliders(), swarm.get_count()], [[tiles, target], 0])
+
+
+func test_a_formation_with_no_enemies_in_it_fights_enemies():
+	var swarm := add_swarm()
+	var formation: Node2D = assign(Formation2D.new(), {active = false})
+	add_child(formation)
+	var drones := [0, 60].map(func(x): return add_target(Vector2(x, 0), 8))
+	drones.map(func(drone): drone.reparent(formation))
+	var enemy := _add_enemy(Vector2(200, 0))
+	var gun := add_emitter(swarm, ONE_SHOT, drones[0])
+	await frames(6)
+	add_emitter(swarm, ONE_SHOT, enemy).rotation = PI
+	await frames(6)
+	check_eq([_hit_colliders(), enemy.hp], [[enemy, drones[1]], 2])
+	_add_enemy(Vector2(0, 100), "EnemyWave", formation)
+	gun.fire()
+	await frames(6)
+	check_eq([hits.size(), enemy.hp], [2, 2], "once it has one")

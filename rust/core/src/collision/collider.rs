@@ -20,6 +20,8 @@ pub struct Owner {
     pub is_enemy: bool,
     /// For an area, the id of the owner that it is attached to, as a hurtbox is.
     pub host: Option<u64>,
+    /// The id of the outermost formation that it is in.
+    pub formation: Option<u64>,
 }
 
 impl From<u64> for Owner {

@@ -22,6 +22,8 @@ const ONE_WAY_MARGIN: f32 = 1.0;
 pub struct WorldView<'a> {
     colliders: &'a [Option<Collider>],
     broad_phase: &'a BroadPhase,
+    /// The filter's, or less than any move.
+    teleport_distance: f32,
 }
 
 impl Default for WorldView<'_> {
@@ -37,6 +39,15 @@ impl<'a> WorldView<'a> {
         Self {
             colliders,
             broad_phase,
+            teleport_distance: broad_phase.filter.teleport_distance,
+        }
+    }
+
+    /// With every collider standing where it ended the tick, for a user that missed the one before.
+    pub fn without_movement(self) -> Self {
+        Self {
+            teleport_distance: -1.0,
+            ..self
         }
     }
 
@@ -69,7 +80,7 @@ impl<'a> WorldView<'a> {
             (&broad_phase.static_grid, true),
             (
                 &broad_phase.dynamic_grid,
-                !broad_phase.has_moving || time == WHOLE_TICK,
+                !broad_phase.has_moving || time == WHOLE_TICK && self.teleport_distance >= 0.0,
             ),
         ] {
             if !grid.is_empty() {
@@ -190,22 +201,36 @@ impl<'a> WorldView<'a> {
     /// Whether an intersection is with a one-way shape, and from a side that lets the sweep through.
     #[inline]
     pub fn lets_through(&self, sweep: &Sweep, intersection: &Intersection) -> bool {
-        let one_way = self.surface(intersection).one_way;
-        if one_way == Vec2::ZERO {
+        if self.surface(intersection).one_way == Vec2::ZERO {
             return false;
         }
+        self.landing(sweep, intersection)
+            .is_none_or(|descent| descent < 0.0 && self.is_at_seam(sweep, intersection))
+    }
+
+    /// If a one-way shape is met from the side that stops things, how far down the sweep goes.
+    fn landing(&self, sweep: &Sweep, intersection: &Intersection) -> Option<f32> {
         let (collider, poses) = self.collider(intersection.collider, sweep.time);
-        let (down, contact) = (
-            poses[1].turn(one_way),
-            sweep.contact(collider, poses, intersection),
-        );
-        let (depth, closing) = (
-            sweep.radius - contact.distance,
-            sweep.displacement - contact.surface_displacement,
-        );
+        let down = poses[1].turn(self.surface(intersection).one_way);
+        let contact = sweep.contact(collider, poses, intersection);
+        let depth = sweep.radius - contact.distance;
+        let closing = sweep.displacement - contact.surface_displacement;
         let arrives = intersection.enter > 0.0 || depth <= 0.0 && closing.dot(contact.normal) < 0.0;
         let sinks_in = depth <= ONE_WAY_MARGIN && closing.dot(down) > 0.0;
-        !(contact.normal.dot(down) < -1e-3 && (arrives || sinks_in))
+        (contact.normal.dot(down) < -1e-3 && (arrives || sinks_in)).then(|| closing.dot(down))
+    }
+
+    /// Whether the sweep is on its way through another one-way shape as it enters this one. The
+    /// corner that a rising sweep meets is then inside a longer platform.
+    fn is_at_seam(&self, sweep: &Sweep, entered: &Intersection) -> bool {
+        let mut is_passing = false;
+        self.each_intersection(sweep, |other| {
+            is_passing = is_passing
+                || (other.enter..=other.exit).contains(&entered.enter)
+                    && self.surface(&other).one_way != Vec2::ZERO
+                    && self.landing(sweep, &other).is_none();
+        });
+        is_passing
     }
 
     /// The physics layers of what was touched.
@@ -230,9 +255,6 @@ impl<'a> WorldView<'a> {
         let collider = self.colliders[id.index()]
             .as_ref()
             .expect("a listed collider exists");
-        (
-            collider,
-            collider.poses(time, self.broad_phase.filter.teleport_distance),
-        )
+        (collider, collider.poses(time, self.teleport_distance))
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::behaviour::with_leaf;
 use super::mix::Instruction;
 use super::step::{LONGEST_SLICE, run};
-use super::{Leaf, Member, Neighbours, Obstacles, Program, Target};
+use super::{Leaf, Member, MotionEvent, MotionStatus, Neighbours, Obstacles, Program, Target};
 
 /// Members as columns. Every slice has one entry a member, but `state`.
 pub struct Batch<'a> {
@@ -29,7 +29,7 @@ impl Batch<'_> {
         mut self,
         words: usize,
         target_of: impl Fn(usize) -> Option<Target>,
-        step: impl Fn(&mut Member, &mut [u64]) -> Vec2,
+        mut step: impl FnMut(usize, &mut Member, &mut [u64]) -> Vec2,
     ) {
         let columns = self
             .positions
@@ -46,7 +46,11 @@ impl Batch<'_> {
                 target: target_of(index),
                 seed,
             };
-            *displacement = step(&mut member, &mut self.state[index * words..][..words]);
+            *displacement = step(
+                index,
+                &mut member,
+                &mut self.state[index * words..][..words],
+            );
             *velocity = member.velocity;
             if let Some(headings) = &mut self.headings {
                 headings[index] = member.heading;
@@ -71,7 +75,28 @@ impl Program {
         }
     }
 
-    /// Does for each member what [`Program::step`] does for one.
+    /// As [`Program::step_batch`], and `report`s each event with its member's index. `statuses`
+    /// has one for each member, which is kept from step to step.
+    pub fn step_batch_with_events(
+        &self,
+        batch: Batch,
+        target_of: impl Fn(usize) -> Option<Target>,
+        dt: f64,
+        obstacles: &dyn Obstacles,
+        statuses: &mut [MotionStatus],
+        mut report: impl FnMut(usize, MotionEvent),
+    ) {
+        batch.for_each(self.state_words(), target_of, |index, member, state| {
+            let step = self.step(member, state, dt, obstacles);
+            let earlier = std::mem::replace(&mut statuses[index], step.status());
+            for event in step.status().events_since(earlier) {
+                report(index, event);
+            }
+            step.displacement
+        });
+    }
+
+    /// Moves each member as [`Program::step`] moves one. Having no events to find, it is faster.
     pub fn step_batch(
         &self,
         batch: Batch,
@@ -88,7 +113,7 @@ impl Program {
                 }
                 with_leaf!(&only.behaviour, behaviour => {
                     let instructions = [Instruction { behaviour: Clone::clone(behaviour), weight: only.weight, state: only.state }];
-                    batch.for_each(words, target_of, |member, state| {
+                    batch.for_each(words, target_of, |_, member, state| {
                         run(&instructions, (1, self.has_offset), member, state, dt, obstacles).displacement
                     })
                 })
@@ -99,7 +124,7 @@ impl Program {
                     *displacement = *velocity * dt as f32;
                 }
             }
-            _ => batch.for_each(words, target_of, |member, state| {
+            _ => batch.for_each(words, target_of, |_, member, state| {
                 self.step(member, state, dt, obstacles).displacement
             }),
         }

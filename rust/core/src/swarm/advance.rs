@@ -7,16 +7,18 @@ use wide::f32x4;
 
 use super::rebound::NormalMotion;
 use super::tick::Slice;
-use super::{AtBounds, FURTHEST, Swarm};
+use super::{AtBounds, Environment, FURTHEST, Swarm};
 use crate::collision::Bounds;
 use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::Program;
+use crate::motion::{Leaf, Program};
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
 /// movement, at 144 steps a second. Once a member is further, every member's rounding is carried.
 const NEAR: f32 = 4096.0;
 /// Pixels a second. A push that has faded to this is over.
 const FAINTEST_PUSH: f32 = 0.01;
+/// Of a push's last displacement, in finding how much of it is clear of an obstacle.
+const HALVINGS: i32 = 5;
 
 impl Swarm {
     /// Turns members the way that their motion takes them.
@@ -38,11 +40,13 @@ impl Swarm {
         }
     }
 
-    /// Adds each push to its member's displacement, and lets it fade.
+    /// Adds each push to its member's displacement, and lets it fade. A push ends at anything that
+    /// the motion avoids.
     pub(super) fn add_pushes(
         &mut self,
         batch: Range<usize>,
         seconds: f64,
+        environment: &Environment,
         displacements: &mut [Vec2],
     ) {
         let Some(pushes) = &mut self.members.pushes.values else {
@@ -51,9 +55,28 @@ impl Swarm {
         let damp = f64::from(self.settings.push_damp);
         let lost = -(-damp * seconds).exp_m1();
         let time = if damp > 0.0 { lost / damp } else { seconds };
-        for (push, displacement) in pushes[batch].iter_mut().zip(displacements) {
-            *displacement += *push * time as f32;
-            let is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
+        let Environment {
+            program, obstacles, ..
+        } = environment;
+        let avoids = program.obstacle_mask() != 0;
+        for (index, displacement) in batch.zip(displacements) {
+            let push = &mut pushes[index];
+            let mut added = *push * time as f32;
+            let mut is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
+            if avoids && !is_over {
+                let from = self.members.positions[index] + *displacement;
+                let radius = self.settings.radius * self.members.scales.get(index);
+                let is_blocked = |share: f32| {
+                    program.leaves().any(|leaf| {
+                        matches!(leaf, Leaf::Avoid(avoid)
+                            if obstacles.blocks(from, added * share, radius.max(avoid.radius), avoid.mask))
+                    })
+                };
+                if is_blocked(1.0) {
+                    (added, is_over) = (added * clear_share(is_blocked), true);
+                }
+            }
+            *displacement += added;
             *push *= if is_over { 0.0 } else { (1.0 - lost) as f32 };
         }
     }
@@ -177,6 +200,14 @@ impl Swarm {
         }
         true
     }
+}
+
+/// Nearly the largest share of a way that is not blocked.
+fn clear_share(is_blocked: impl Fn(f32) -> bool) -> f32 {
+    (1..=HALVINGS).fold(0.0, |clear, halving| {
+        let further = clear + 0.5_f32.powi(halving);
+        if is_blocked(further) { clear } else { further }
+    })
 }
 
 /// Adds the displacements to the positions, and says whether all are still within `bounds`.

@@ -32,6 +32,8 @@ pub struct MemberHit {
     pub id: MemberId,
     /// The id of the collider's owner.
     pub owner: u64,
+    /// See [`Owner::is_enemy`](crate::collision::Owner::is_enemy).
+    pub is_enemy: bool,
     /// On the collider's surface; or the member's centre, if that was already inside.
     pub position: Vec2,
     /// Out of the collider.
@@ -165,6 +167,7 @@ impl HitResolver {
                     self.hits.push(MemberHit {
                         id,
                         owner: entry.owner,
+                        is_enemy: world.owner(entry).is_enemy,
                         position: contact.centre - contact.normal * contact.distance.max(0.0),
                         normal: contact.normal,
                     });

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::hits::NO_OVERLAP;
 use super::ids::{MemberId, Slots};
+use crate::motion::MotionStatus;
 
 /// How one member is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,7 +105,7 @@ macro_rules! each_array {
     ($members:ident.$method:ident($argument:expr)) => {
         each_array!($members.$method($argument):
             positions velocities seeds ids births overlaps
-            targets headings shooters pushes carries facings displacements colors scales frames)
+            targets headings statuses shooters pushes carries facings displacements colors scales frames)
     };
     ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
         $($members.$array.$method($argument);)*
@@ -125,6 +126,8 @@ pub struct Members {
     pub(super) targets: OptionalColumn<u32>,
     /// See [`Member::heading`](crate::motion::Member::heading).
     pub(super) headings: OptionalColumn<Vec2>,
+    /// In use while motion events are asked for.
+    pub(super) statuses: OptionalColumn<MotionStatus>,
     pub(super) shooters: OptionalColumn<u32>,
     /// Velocities that are added to whatever the motion does, and fade.
     pub(super) pushes: OptionalColumn<Vec2>,
@@ -158,6 +161,7 @@ impl Default for Members {
             overlaps: Vec::new(),
             targets: OptionalColumn::new(0),
             headings: OptionalColumn::new(Vec2::ZERO),
+            statuses: OptionalColumn::new(MotionStatus::default()),
             shooters: OptionalColumn::new(0),
             pushes: OptionalColumn::new(Vec2::ZERO),
             carries: OptionalColumn::new(Vec2::ZERO),
@@ -352,7 +356,7 @@ impl Members {
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
         self.state.resize(count * self.state_words, 0);
-        each_array!(self.resize(count): targets headings shooters pushes carries displacements colors scales frames);
+        each_array!(self.resize(count): targets headings statuses shooters pushes carries displacements colors scales frames);
         if let Some(facings) = &mut self.facings.values {
             facings.extend(
                 velocities
@@ -386,6 +390,7 @@ impl Members {
     /// Makes every member start its motion afresh, with `words` of state.
     pub(super) fn reset_state(&mut self, words: usize) {
         self.state_words = words;
+        self.statuses.values = None;
         self.state = Vec::with_capacity(self.positions.capacity() * words);
         self.state.resize(self.len() * words, 0);
     }

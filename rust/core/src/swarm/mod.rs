@@ -18,8 +18,8 @@
 //! let (mut swarm, straight) = (Swarm::default(), Program::default());
 //! swarm.spawn(&[vec2(0.0, 0.0)], &[vec2(12_000.0, 0.0)], Appearance::default()).unwrap();
 //! let colliders = world.prepare_view(ColliderFilter::ALL, swarm.sweep_hint());
-//! let hits = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::new(&straight) });
-//! assert_eq!(hits[0].position, vec2(84.0, 0.0));
+//! let events = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::new(&straight) });
+//! assert_eq!(events.hits[0].position, vec2(84.0, 0.0));
 //! assert!(swarm.members.is_empty());
 //! ```
 
@@ -45,11 +45,11 @@ pub use instances::{InstanceLayout, InstancePlacement, SpriteSheet};
 pub use members::{Appearance, MemberValues, Members};
 pub use shooters::Shooter;
 pub use spawn::SpawnError;
-pub use tick::Environment;
+pub use tick::{Environment, StepEvents};
 
 use crate::collision::Bounds;
 use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::{Neighbours, Target};
+use crate::motion::{MotionEvent, Neighbours, Target};
 
 /// No coordinate of a position or a velocity may be larger. A member that flies further is removed.
 pub const FURTHEST: f32 = 1e9;
@@ -87,6 +87,8 @@ pub struct SwarmSettings {
     pub face_velocity: bool,
     /// Members are drawn between ticks.
     pub interpolated: bool,
+    /// A step lists [`StepEvents::motion`], for which it does without its fastest loops.
+    pub reports_motion_events: bool,
 }
 
 impl Default for SwarmSettings {
@@ -101,6 +103,7 @@ impl Default for SwarmSettings {
             max_members: 1_000_000,
             face_velocity: true,
             interpolated: false,
+            reports_motion_events: false,
         }
     }
 }
@@ -124,6 +127,8 @@ pub struct Swarm {
     pending: spawn::PendingShots,
     shooters: shooters::Shooters,
     resolver: hits::HitResolver,
+    /// Of the last step.
+    motion_events: Vec<(MemberId, MotionEvent)>,
     /// Those that hit something in the last step and did not outlive it, by id.
     last_values: Vec<(MemberId, MemberValues)>,
     margin: margin::MarginEstimator,
@@ -163,6 +168,7 @@ impl Swarm {
     /// Has every member start its motion afresh from where it is.
     pub fn restart_motion(&mut self) {
         self.members.state.fill(0);
+        self.members.statuses.values = None;
     }
 
     /// Whether a step would have nothing to move.

@@ -13,12 +13,15 @@ pub struct Shooter {
     pub hosts: Vec<u64>,
     /// Its shots fly through enemies.
     pub spares_enemies: bool,
+    /// And through all that is in the formation with this id.
+    pub formation: Option<u64>,
 }
 
 impl Shooter {
     #[inline]
     pub(super) fn spares(&self, owner: &Owner) -> bool {
         self.spares_enemies && owner.is_enemy
+            || self.formation.is_some() && self.formation == owner.formation
             || self.carriers.contains(&owner.id)
             || owner.host.is_some_and(|host| self.hosts.contains(&host))
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{MemberHit, Members, Swarm};
+use super::{MemberHit, MemberId, Members, Swarm};
 use crate::collision::{BLOCK, Bounds, SweepHint, WorldView};
-use crate::motion::{Batch, LONGEST_SLICE, NoObstacles, Obstacles, Program, Target};
+use crate::motion::{Batch, LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Program, Target};
 
 /// Members that go through every stage of a slice together, while they are in the nearest cache.
 const BATCH: usize = 256;
@@ -42,6 +42,15 @@ impl<'a> Environment<'a> {
     }
 }
 
+/// What happened in a step. In each list, one member's are in the order in which they happened.
+#[derive(Clone, Copy, Debug)]
+pub struct StepEvents<'a> {
+    /// The colliders that members entered.
+    pub hits: &'a [MemberHit],
+    /// Empty without [`SwarmSettings::reports_motion_events`](super::SwarmSettings).
+    pub motion: &'a [(MemberId, MotionEvent)],
+}
+
 /// The part of a step that some members are moved through in one straight line.
 #[derive(Clone, Copy)]
 pub(super) struct Slice {
@@ -64,10 +73,10 @@ impl Swarm {
         }
     }
 
-    /// Moves every member on by `delta` seconds, and gives the hits. One member's are in the order
-    /// in which they happened.
-    pub fn step(&mut self, delta: f64, environment: &Environment) -> &[MemberHit] {
+    /// Moves every member on by `delta` seconds.
+    pub fn step(&mut self, delta: f64, environment: &Environment) -> StepEvents<'_> {
         self.resolver.hits.clear();
+        self.motion_events.clear();
         self.last_values.clear();
         self.sync_drawing_columns();
         let program = environment.program;
@@ -76,6 +85,11 @@ impl Swarm {
         }
         if program.keeps_heading() {
             self.members.headings.in_use(&self.members.positions);
+        }
+        if self.settings.reports_motion_events {
+            self.members.statuses.in_use(&self.members.positions);
+        } else {
+            self.members.statuses.values = None;
         }
         let volleys = std::mem::take(&mut self.pending.volleys);
         let mut coming = volleys.iter().peekable();
@@ -135,7 +149,10 @@ impl Swarm {
                 .as_deref_mut()
                 .unwrap_or_default(),
         );
-        &self.resolver.hits
+        StepEvents {
+            hits: &self.resolver.hits,
+            motion: &self.motion_events,
+        }
     }
 
     /// Gives boxes that together hold all that members can touch in a step of `delta` seconds.
@@ -182,7 +199,7 @@ impl Swarm {
             if slice.turns {
                 self.face(batch.clone(), displacements);
             }
-            self.add_pushes(batch.clone(), slice.seconds, displacements);
+            self.add_pushes(batch.clone(), slice.seconds, environment, displacements);
             self.margin.sample(displacements);
             self.expire(batch.clone(), slice, displacements);
             self.carry_rounding(batch.clone(), displacements);
@@ -218,6 +235,17 @@ impl Swarm {
         };
         let (program, targets) = (environment.program, &self.targets[..]);
         let target = |number: u32| targets.get(number as usize).copied().flatten();
+        if let Some(statuses) = &mut self.members.statuses.values {
+            let (ids, numbers) = (&self.members.ids[members.clone()], &self.members.targets);
+            return program.step_batch_with_events(
+                batch,
+                |index| target(numbers.get(members.start + index)),
+                slice.seconds,
+                environment.obstacles,
+                &mut statuses[members.clone()],
+                |index, event| self.motion_events.push((ids[index], event)),
+            );
+        }
         match &self.members.targets.values {
             Some(numbers) => {
                 let numbers = &numbers[members];

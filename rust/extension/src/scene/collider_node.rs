@@ -7,17 +7,15 @@ use std::collections::BTreeSet;
 
 use arcade_motion_core::collision::{ColliderId, ColliderShape, CollisionWorld, Owner};
 use glam::{Affine2, Vec2};
-use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, Shape2D};
+use godot::classes::{Area2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D};
 use godot::prelude::*;
 
 use super::key;
 use super::owner::owner_of;
-use super::shapes::{PhysicsObject, one_way_direction, read_shape};
+use super::shapes::{PhysicsObject, one_way_direction, read_shape, shapes_of};
 use super::subscription::Subscription;
-use crate::nodes::enemy::{self, Enemy};
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct;
-use crate::runtime::shared::Shared;
 
 /// What one update of a world goes by.
 pub(super) struct UpdateContext<'a> {
@@ -58,8 +56,6 @@ pub(super) struct ColliderNode {
     /// To the edits of its shapes, each with the shape's instance id.
     subscriptions: Vec<(u64, Subscription)>,
     owner: Option<Owner>,
-    /// Whether it is one of our enemies, once a hit has asked.
-    enemy: Option<Option<Shared<Enemy>>>,
 }
 
 impl ColliderNode {
@@ -75,7 +71,6 @@ impl ColliderNode {
             shape_rids: Vec::new(),
             subscriptions: Vec::new(),
             owner: None,
-            enemy: None,
         }
     }
 
@@ -90,17 +85,6 @@ impl ColliderNode {
     /// At least 1, since the shapes of one that can't be hit are not read.
     pub fn shape_count(&self) -> usize {
         self.shape_rids.len().max(1)
-    }
-
-    /// Its state and node, if it is one of our enemies. It must not have been freed.
-    pub fn enemy(&mut self) -> Option<(Shared<Enemy>, Gd<Area2D>)> {
-        let area = self.area.as_ref()?;
-        let find = || {
-            area.is_instance_valid()
-                .then(|| enemy::state_of(&area.clone().upcast()))?
-        };
-        let state = self.enemy.get_or_insert_with(find).clone()?;
-        area.is_instance_valid().then(|| (state, area.clone()))
     }
 
     /// Takes note of the objects and shape resources that have been reshaped.
@@ -281,9 +265,4 @@ impl ShapeOwner {
             })
             .collect()
     }
-}
-
-fn shapes_of(object: &Gd<CollisionObject2D>, owner: u32) -> impl Iterator<Item = Gd<Shape2D>> {
-    let indices = 0..object.shape_owner_get_shape_count(owner);
-    indices.filter_map(move |index| object.shape_owner_get_shape(owner, index))
 }

@@ -3,6 +3,7 @@
 //! The [`index`] follows which nodes are in the tree. From it, [`world`] keeps one collision world
 //! for each `World2D`, which all swarms and avoiding movers share.
 
+pub mod avoiders;
 mod collider_node;
 pub mod index;
 pub mod owner;
@@ -16,7 +17,7 @@ use godot::prelude::*;
 use crate::runtime::convert::id_of;
 
 /// Core's id for an object, which need not be alive.
-fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {
+pub fn key<Class: GodotClass>(object: &Gd<Class>) -> u64 {
     id_of(object.instance_id_unchecked())
 }
 

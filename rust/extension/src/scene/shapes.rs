@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use arcade_motion_core::collision::Shape;
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::{BodyState, ShapeType};
-use godot::classes::{Area2D, ClassDb, CollisionObject2D};
+use godot::classes::{Area2D, ClassDb, CollisionObject2D, Shape2D};
 use godot::prelude::*;
 
 use crate::runtime::convert::ToGlam;
@@ -139,7 +139,7 @@ pub fn is_enabled<T: Inherits<CollisionObject2D>>(node: &Gd<T>, index: i64) -> b
 }
 
 /// If a body's shapes with this owner are one-way, the way in which they stop things, in their own
-/// coordinates. Before Godot 4.7 that is always down.
+/// coordinates. Before Godot 4.7 (godot#104736) that is always down, as it still is for tiles.
 #[inline]
 pub fn one_way_direction<T: Inherits<CollisionObject2D> + Inherits<Object>>(
     body: &Gd<T>,
@@ -154,4 +154,10 @@ pub fn one_way_direction<T: Inherits<CollisionObject2D> + Inherits<Object>>(
         own.and_then(|own| own.try_to::<Vector2>().ok())
             .map_or(Vec2::Y, ToGlam::glam)
     })
+}
+
+/// The shape resources of one shape owner.
+pub fn shapes_of(object: &Gd<CollisionObject2D>, owner: u32) -> impl Iterator<Item = Gd<Shape2D>> {
+    let indices = 0..object.shape_owner_get_shape_count(owner);
+    indices.filter_map(move |index| object.shape_owner_get_shape(owner, index))
 }

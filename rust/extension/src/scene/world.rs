@@ -10,18 +10,17 @@ use std::sync::Arc;
 
 use arcade_motion_core::collision::{Bounds, CollisionWorld, Tick, TickKind};
 use glam::Vec2;
-use godot::classes::{Area2D, ProjectSettings};
+use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use super::avoiders::Avoiders;
 use super::collider_node::{ColliderNode, UpdateContext};
 use super::index::{self, ColliderChanges};
 use super::shapes::PhysicsObject;
 use super::subscription::Subscription;
 use super::tiles::{OtherColliders, TileMaps};
-use crate::nodes::enemy::Enemy;
 use crate::runtime::convert::{ToGlam, any_thread_callable};
-use crate::runtime::shared::Shared;
 use crate::runtime::ticker::Frame;
 use crate::runtime::ticker::LastPass;
 
@@ -58,6 +57,7 @@ pub enum WorldUse {
 
 pub struct SceneWorld {
     pub collision: CollisionWorld,
+    pub avoiders: Avoiders,
     /// Of the `World2D`.
     id: InstanceId,
     space: Rid,
@@ -140,6 +140,7 @@ impl SceneWorld {
         let reported = edited_shapes.clone();
         Self {
             collision: CollisionWorld::default(),
+            avoiders: Avoiders::default(),
             id,
             space,
             is_threaded: is_physics_threaded(),
@@ -195,9 +196,9 @@ impl SceneWorld {
             .load(area, !self.awaits_server, &objects, &mut self.collision);
     }
 
-    /// The enemy with this instance id, if it is one.
-    pub fn enemy(&mut self, id: u64) -> Option<(Shared<Enemy>, Gd<Area2D>)> {
-        self.nodes[*self.places.get(&id)?].enemy()
+    /// Whether this is the instance id of a body or an area.
+    pub fn has_collider(&self, id: u64) -> bool {
+        self.places.contains_key(&id)
     }
 
     fn update(&mut self, node: &Gd<Node2D>, frame: &Frame, purpose: WorldUse, mask: u32) {
@@ -282,6 +283,7 @@ impl SceneWorld {
         if is_abandoned || !self.id.lookup_validity() {
             return false;
         }
+        self.avoiders.on_physics_tick();
         if std::mem::take(&mut self.awaits_server) || self.tiles.has_postponed() {
             self.read_scene(WorldUse::Hitting);
             for area in self.tiles.take_postponed() {

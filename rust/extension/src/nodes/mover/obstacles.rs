@@ -5,12 +5,14 @@ use arcade_motion_core::motion::{Agent, Member, NoObstacles, Program, Step};
 
 use crate::runtime::convert::id_of;
 use crate::runtime::prelude::*;
+use crate::scene::avoiders::Goal;
 use crate::scene::world::{SceneWorld, WorldUse, with_world};
 
 /// Pixels a second that steering or an offset may take a mover beyond its own velocity.
 const SLACK: f32 = 4000.0;
 
-/// One step of a mover's motion, in which neither the moved node nor its target is in the way.
+/// One step of a mover's motion, in which the moved node, its target and the bodies that avoid
+/// their way to the same target are not in the way.
 pub struct MoverStep<'a> {
     pub program: &'a Program,
     pub agent: &'a mut Agent,
@@ -42,14 +44,21 @@ impl MoverStep<'_> {
             let way = (velocity.length() + SLACK) * self.dt as f32;
             world.load_tiles(Bounds::between(position, position).grown(lookout + way));
         }
-        let ignored =
-            [Some(self.moved.instance_id_unchecked()), self.target].map(|id| id.map(id_of));
+        let moved = id_of(self.moved.instance_id_unchecked());
+        let point = self.agent.member.target.map(|target| target.position);
+        let goal = self.target.map(Goal::Node).or(point.map(Goal::Point));
+        if let Some(goal) = goal.filter(|_| world.has_collider(moved)) {
+            world.avoiders.set_goal(moved, goal);
+        }
+        let (ignored, avoiders) = ([Some(moved), self.target.map(id_of)], &world.avoiders);
         let hint = WorldObstacles::sweep_hint(lookout, 1);
         let obstacles = WorldObstacles {
             view: world
                 .collision
                 .prepare_view(ColliderFilter::obstacles(mask), hint),
-            is_ignored: &|owner| ignored.contains(&Some(owner)),
+            is_ignored: &|owner| {
+                ignored.contains(&Some(owner)) || goal.is_some() && avoiders.goal_of(owner) == goal
+            },
         };
         self.agent.step(self.program, self.dt, &obstacles)
     }

@@ -7,13 +7,14 @@ use arcade_motion_core::math::intercept;
 use arcade_motion_core::swarm::{Appearance, Volley, VolleyPattern, VolleyTimer};
 use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
+use godot::init::is_editor_hint;
 
 use super::methods::{FRAMES, admitted, channels, pack_ids};
 use super::mount::Mount;
 use super::targets::TargetObserver;
 use super::{Swarm2D, lookup};
 use crate::runtime::prelude::*;
-use crate::runtime::ticker::LastPass;
+use crate::runtime::ticker::{self, LastPass};
 use crate::scene::world::screen_size;
 
 pub struct EmitterState {
@@ -25,6 +26,8 @@ pub struct EmitterState {
     target_velocity: Vec2,
     lead: bool,
     emitting: bool,
+    /// In the last tick.
+    was_emitting: bool,
     pub color: Color,
     pub member_scale: f32,
     pub frame: u32,
@@ -45,8 +48,8 @@ node_class! {
     /// It fires along its own x axis, or at [member target]. Volleys are evenly spaced at any
     /// frame rate, even when several fall within one frame.
     ///
-    /// Its shots never hit the bodies and areas that it is mounted on. On an enemy or a formation,
-    /// it stops emitting when that dies or is wiped out.
+    /// Its shots never hit the bodies and areas that it is mounted on, or a hurtbox beside it. On an
+    /// enemy or a formation, it stops emitting when that dies or is wiped out.
     pub struct SwarmEmitter2D(Node2D) { state: EmitterState }
     properties {
         /// The swarm to fire into. If empty, this node's parent, when that is a swarm.
@@ -74,8 +77,8 @@ node_class! {
         /// How far from this node members start. They hit anything that lies between.
         #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
         muzzle_distance: f32 => pattern.muzzle_distance, within limits::SIZE;
-        /// Whether shots from an enemy or a [Formation2D] hit other enemies. If not, they fly
-        /// through them.
+        /// Whether an enemy's shots hit other enemies, and a [Formation2D]'s its own members. If
+        /// not, they fly through them.
         #[export]
         friendly_fire: bool => mount.friendly_fire;
         /// What to aim at. With none, or once it is freed, the emitter fires the way that it faces.
@@ -114,6 +117,7 @@ impl INode2D for SwarmEmitter2D {
             target_velocity: Vec2::ZERO,
             lead: false,
             emitting: true,
+            was_emitting: false,
             color: Color::WHITE,
             member_scale: 1.0,
             frame: 0,
@@ -140,10 +144,20 @@ const NO_SWARM: &str =
 #[godot_api(secondary)]
 impl SwarmEmitter2D {
     /// Fires one volley now, whether or not it is [member emitting], and returns the members' ids.
+    /// Call it from the main thread or from a process thread group.
     #[func(gd_self)]
     fn fire(this: Gd<Self>) -> PackedInt64Array {
         let shared = Self::state_of(&this);
-        let (state, mut node) = (shared.borrow(), this.upcast::<Node2D>());
+        let mut node = this.upcast::<Node2D>();
+        if node.is_inside_tree() {
+            if ticker::moment().is_some() {
+                shared.borrow_mut().update_mount(&node);
+            } else if node.get_world_2d().is_none() {
+                // This thread may not read nodes, and the engine has said so.
+                return PackedInt64Array::new();
+            }
+        }
+        let state = shared.borrow();
         let Some(swarm) = state.swarm(&node) else {
             log_error!("SwarmEmitter2D.fire: {NO_SWARM}");
             return PackedInt64Array::new();
@@ -151,23 +165,26 @@ impl SwarmEmitter2D {
         let transform = node.get_global_transform().glam();
         let volley = state.volley(transform, state.timer.turn(), 0.0);
         let swarm = lookup::state(&swarm);
-        let spawned = swarm
-            .borrow_mut()
-            .swarm
-            .fire(&volley, state.mount.shooter());
+        // Under one borrow, since another thread's removal would change the indices.
+        let spawned = {
+            let swarm = &mut swarm.borrow_mut().swarm;
+            let new = swarm.fire(&volley, state.mount.shooter());
+            new.map(|new| pack_ids(&swarm.members.ids()[new]))
+        };
         drop(state);
-        let Some(new) = admitted("SwarmEmitter2D.fire", spawned) else {
+        let Some(ids) = admitted("SwarmEmitter2D.fire", spawned) else {
             return PackedInt64Array::new();
         };
-        let ids = pack_ids(&swarm.borrow().swarm.members.ids()[new]);
-        node.emit_signal("fired", &[]);
+        node.call_thread_safe("emit_signal", vslice!["fired"]);
         ids
     }
 }
 
 impl SwarmEmitter2D {
     fn check_configuration(&mut self) {
-        self.base_mut().update_configuration_warnings();
+        if is_editor_hint() {
+            self.base_mut().update_configuration_warnings();
+        }
     }
 }
 
@@ -177,6 +194,10 @@ impl EmitterState {
             .get()
             .cloned()
             .or_else(|| node.get_parent()?.try_cast().ok())
+    }
+
+    fn update_mount(&mut self, node: &Gd<Node2D>) {
+        self.mount.update(node, self.target.get());
     }
 
     fn appearance(&self) -> Appearance {
@@ -218,7 +239,9 @@ impl EmitterState {
             screen: self.screen,
             ..Tick::new(delta as f32)
         };
-        let has_jumped = self.wraps.is_jump(position - last_position, &tick);
+        // A gun that is put somewhere and turned on fires from there, as one that has jumped does.
+        let was_emitting = std::mem::replace(&mut self.was_emitting, self.emitting);
+        let has_jumped = self.wraps.is_jump(position - last_position, &tick) || !was_emitting;
         if !is_consecutive {
             self.observer.forget_movement();
         }
@@ -238,6 +261,7 @@ impl EmitterState {
         {
             return 0;
         }
+        self.update_mount(node);
         let mut swarm = shared.borrow_mut();
         let moved = last_position.distance(position) / tick.hitch();
         let start = if has_jumped || moved > swarm.teleport_distance {
@@ -278,6 +302,10 @@ impl Ticked for EmitterState {
         let mut state = this.borrow_mut();
         state.last_pass = LastPass::default();
         state.mount.find(node);
+    }
+
+    fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        this.borrow_mut().update_mount(node);
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {

@@ -193,7 +193,7 @@ impl Swarm2D {
     }
 
     /// Knocks a member back, whatever its motion. `velocity` is added to its movement, and fades by
-    /// [member push_damp]. Pushes add up.
+    /// [member push_damp]. Pushes add up. One ends at anything that a [MotionAvoid] steers round.
     #[func(gd_self)]
     fn push_member(this: Gd<Self>, id: i64, velocity: Vector2) {
         if accepts("Swarm2D.push_member: velocity", &velocity, limits::SIGNED) {

@@ -13,6 +13,7 @@ use arcade_motion_core::collision::Bounds;
 use arcade_motion_core::motion::Leaf;
 use arcade_motion_core::swarm::{AtBounds, OnHit};
 use godot::classes::{INode2D, Texture2D};
+use godot::init::is_editor_hint;
 pub use state::SwarmState;
 
 use crate::resources::MotionResource;
@@ -165,6 +166,8 @@ impl Swarm2D {
         state.swarm.settings.lifetime = state.lifetime.into();
         state.swarm.sync_drawing_columns();
         drop(state);
-        self.base_mut().update_configuration_warnings();
+        if is_editor_hint() {
+            self.base_mut().update_configuration_warnings();
+        }
     }
 }

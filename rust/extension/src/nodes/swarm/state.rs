@@ -6,7 +6,7 @@ use godot::classes::{Area2D, Engine, RenderingServer};
 
 use super::renderer::{Renderer, SpriteSettings};
 use super::targets::Targets;
-use crate::nodes::enemy::{self, Enemy};
+use crate::nodes::enemy;
 use crate::resources::{Change, MotionRef};
 use crate::runtime::prelude::*;
 use crate::runtime::ticker::LastPass;
@@ -29,9 +29,6 @@ pub struct SwarmState {
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
 }
-
-/// A hit, and the enemy that it hurts if it is on one.
-type Delivery = (MemberHit, Option<(Shared<Enemy>, Gd<Area2D>)>);
 
 impl Default for SwarmState {
     fn default() -> Self {
@@ -61,7 +58,7 @@ impl Ticked for SwarmState {
             .set_moves_physics_body(is_physics_threaded());
         // Scripts run after the tick, and what they spawn or remove must show in the same frame.
         let (state, drawn) = (this.clone(), node.clone());
-        let draw = Callable::from_fn("draw_swarm", move |_| state.borrow_mut().draw(&drawn));
+        let draw = Callable::from_fn("draw_swarm", move |_| Self::draw(&state, &drawn));
         let before_drawing =
             Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw");
         this.borrow_mut().renderer =
@@ -97,14 +94,15 @@ impl SwarmState {
     }
 
     /// Returns whether a target was lost.
-    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, hits: &mut Vec<Delivery>) -> bool {
+    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, hits: &mut Vec<MemberHit>) -> bool {
         if self.swarm.is_idle() || frame.delta == 0.0 {
             self.interpolated_frame = None;
             self.targets.look_away();
             self.swarm.skip_step();
             return false;
         }
-        if !self.last_pass.is_followed_by(frame) {
+        let is_consecutive = self.last_pass.is_followed_by(frame);
+        if !is_consecutive {
             self.targets.forget_movement();
         }
         let interpolated =
@@ -144,25 +142,32 @@ impl SwarmState {
                 environment,
                 world,
                 filter,
+                is_consecutive,
                 &is_target,
             );
-            hits.extend(found.iter().map(|hit| (*hit, world.enemy(hit.owner))));
+            hits.extend_from_slice(found);
         });
         lost
     }
 
-    fn draw(&mut self, node: &Gd<Node2D>) {
-        let lag = self.interpolated_frame.map_or(0.0, |frame| {
+    /// The engine may log errors in the user's shader, so the state stays readable meanwhile.
+    fn draw(this: &Shared<Self>, node: &Gd<Node2D>) {
+        if direct::is_visible_in_tree(node) != Some(true) {
+            return;
+        }
+        let Some((mut renderer, subscription)) = this.borrow_mut().renderer.take() else {
+            return;
+        };
+        let state = this.borrow();
+        let lag = state.interpolated_frame.map_or(0.0, |frame| {
             let engine = Engine::singleton();
             // One that is paused has nothing more to show.
             let is_moving = frame == engine.get_physics_frames();
             f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
         });
-        if let Some((renderer, _)) = &mut self.renderer
-            && direct::is_visible_in_tree(node) == Some(true)
-        {
-            renderer.draw(node, &self.swarm, &self.sprite, lag);
-        }
+        renderer.draw(node, &state.swarm, &state.sprite, lag);
+        drop(state);
+        this.borrow_mut().renderer = Some((renderer, subscription));
     }
 }
 
@@ -173,6 +178,7 @@ fn step_in_world<'a>(
     environment: Environment,
     world: &mut SceneWorld,
     filter: ColliderFilter,
+    is_consecutive: bool,
     is_target: &dyn Fn(u64) -> bool,
 ) -> &'a [MemberHit] {
     let (avoided, lookout) = (
@@ -197,19 +203,23 @@ fn step_in_world<'a>(
         view,
         is_ignored: is_target,
     };
-    swarm.step(
-        delta,
-        &Environment {
-            obstacles,
-            colliders,
-            ..environment
-        },
-    )
+    // Other swarms may have kept the world going while this one was held.
+    let colliders = if is_consecutive {
+        colliders
+    } else {
+        colliders.without_movement()
+    };
+    let environment = Environment {
+        obstacles,
+        colliders,
+        ..environment
+    };
+    swarm.step(delta, &environment).hits
 }
 
-fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<Delivery>) {
+fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<MemberHit>) {
     let signal = StringName::from("hit");
-    for (hit, enemy) in hits {
+    for hit in hits {
         // Any handler may have removed the member, the collider or the swarm.
         if !this.schedule().is_in_tree() {
             return;
@@ -221,7 +231,11 @@ fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<Deliver
         }
         let damage = state.damage;
         drop(state);
-        if let Some((enemy, mut area)) = enemy {
+        if hit.is_enemy
+            && damage > 0
+            && let Ok(mut area) = collider.try_to::<Gd<Area2D>>()
+            && let Some(enemy) = enemy::state_of(&area.clone().upcast())
+        {
             enemy::take_damage(&enemy, &mut area, damage);
             if !(area.is_instance_valid() && this.schedule().is_in_tree()) {
                 continue;
