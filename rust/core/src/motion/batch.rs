@@ -112,7 +112,7 @@ impl Program {
                     return homing.step_batch(batch, target_of, dt as f32);
                 }
                 with_leaf!(&only.behaviour, behaviour => {
-                    let instructions = [Instruction { behaviour: Clone::clone(behaviour), weight: only.weight, state: only.state }];
+                    let instructions = [with_own_type(only, behaviour)];
                     batch.for_each(words, target_of, |_, member, state| {
                         run(&instructions, (1, self.has_offset), member, state, dt, obstacles).displacement
                     })
@@ -128,5 +128,15 @@ impl Program {
                 self.step(member, state, dt, obstacles).displacement
             }),
         }
+    }
+}
+
+/// An instruction whose behaviour's type is known, so that its calls can be inlined.
+#[inline(always)]
+fn with_own_type<B: Clone>(instruction: &Instruction<Leaf>, behaviour: &B) -> Instruction<B> {
+    Instruction {
+        behaviour: behaviour.clone(),
+        weight: instruction.weight,
+        state: instruction.state,
     }
 }
