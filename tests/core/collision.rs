@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_motion_core::collision::{
-    ColliderFilter, ColliderId, ColliderShape, CollisionWorld, Intersection, Shape, Sweep,
-    SweepHint, Tick, WHOLE_TICK, WorldView,
+    ColliderFilter, ColliderId, ColliderShape, CollisionWorld, Intersection, Sweep, SweepHint,
+    Tick, WHOLE_TICK, WorldView,
 };
+use arcade_motion_core::geometry::Shape;
 use glam::{Affine2, Vec2, vec2};
 use parry2d::math::Pose;
 use parry2d::query::{self, ShapeCastOptions};

@@ -1,6 +1,6 @@
 //! Prediction's inner logic. Agreement with the real engine is checked by the engine scenarios.
 
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::predict::dim2::{
     self, Body, Complete, Dynamics, Part, Role, World, mass_distribution,
 };

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use allocation_counter::measure;
-use arcade_motion_core::collision::{ColliderFilter, ColliderId, CollisionWorld, Shape};
+use arcade_motion_core::collision::{ColliderFilter, ColliderId, CollisionWorld};
+use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::motion::{
     Chase, Flock, Homing, Member, Motion, MotionEvent, Neighbours, NoObstacles, Program, Target,
     Wave,

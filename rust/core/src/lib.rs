@@ -9,6 +9,7 @@ pub mod boat;
 pub mod collision;
 pub mod enemy;
 pub mod formation;
+pub mod geometry;
 pub mod health;
 pub mod math;
 pub mod motion;

@@ -1,4 +1,4 @@
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::predict::dim2::{self, Body, Complete, Dynamics, Part, Role, World};
 use arcade_motion_core::predict::{Flight, Material, solve};
 use divan::{Bencher, black_box};

@@ -1,8 +1,7 @@
 //! A swarm's tick, and one sweep against parry's.
 
-use arcade_motion_core::collision::{
-    ColliderFilter, CollisionWorld, Shape, Sweep, SweepHint, Tick,
-};
+use arcade_motion_core::collision::{ColliderFilter, CollisionWorld, Sweep, SweepHint, Tick};
+use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::motion::{self, Motion, Program, Target};
 use arcade_motion_core::swarm::{
     Appearance, Environment, InstancePlacement, OnHit, SpriteSheet, Swarm,

@@ -9,7 +9,8 @@ use super::grid::{Grid, GridItem};
 use super::pose::Pose;
 use super::proxy::{Outline, Proxy};
 use super::world::ColliderSet;
-use super::{Bounds, ColliderId, WHOLE_TICK};
+use super::{ColliderId, WHOLE_TICK};
+use crate::math::Aabb;
 
 /// A collider with this many pieces, such as a tile map, gets a grid that moves along with it.
 const LOCAL_GRID_PIECES: usize = 256;
@@ -274,7 +275,7 @@ impl BroadPhase {
                     .is_some_and(|collider| {
                         let point =
                             collider.poses(WHOLE_TICK, teleport_distance)[1].to_local(point);
-                        collider.pieces[item.piece as usize].nearest(point).0 <= distance
+                        collider.pieces[item.piece as usize].shape.nearest(point).0 <= distance
                     })
             });
         true
@@ -314,9 +315,9 @@ fn item(
     poses: [Pose; 2],
 ) -> GridItem {
     let is_on_mask = collider.surfaces[piece].layers & mask != 0;
-    let extent = collider.pieces[piece].extent().filter(|_| is_on_mask);
+    let extent = collider.pieces[piece].extent.filter(|_| is_on_mask);
     let nothing = (
-        Bounds::EMPTY,
+        Aabb::EMPTY,
         Outline::round(Vec2::ZERO, [f32::NEG_INFINITY; 2]),
     );
     let (bounds, outline) = extent.unwrap_or(nothing);

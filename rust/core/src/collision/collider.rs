@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::piece::Piece;
+use super::bounded::BoundedShape;
 use super::pose::Pose;
-use super::{Shape, Tick, WHOLE_TICK, WrapDetector};
+use super::{Tick, WHOLE_TICK, WrapDetector};
+use crate::geometry::{ConvexShape, Shape};
 
 /// The body, area or tile map that a collider belongs to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,7 +90,7 @@ pub(super) struct Collider {
     pub owner: Owner,
     /// In the frame of its pose, with the scale already applied. A removed one keeps its place
     /// until all are cut again, so that an edit of a large tile map costs no more than of a small.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<BoundedShape>,
     pub surfaces: Vec<Surface>,
     pub half_planes: Vec<u32>,
     /// The pieces that have been removed, in that order.
@@ -161,7 +162,9 @@ impl Collider {
         let first = self.pieces.len();
         for shape in shapes {
             let transform = Affine2::from_mat2(self.stretch) * shape.transform;
-            Piece::cut(&shape.shape, transform, &mut self.pieces);
+            ConvexShape::decompose(&shape.shape, transform, |piece| {
+                self.pieces.push(piece.into())
+            });
             let surface = Surface {
                 layers: shape.layers,
                 one_way: transform
@@ -174,7 +177,7 @@ impl Collider {
         let added = first..self.pieces.len();
         let unbounded = added
             .clone()
-            .filter(|&piece| self.pieces[piece].extent().is_none());
+            .filter(|&piece| self.pieces[piece].extent.is_none());
         self.half_planes.extend(unbounded.map(|piece| piece as u32));
         added
     }

@@ -7,7 +7,8 @@ use wide::{f32x4, i32x4};
 
 use super::proxy::Proxy;
 use super::screening::Screening;
-use super::{BLOCK, Bounds, ColliderId, SKIN, Sweep};
+use super::{BLOCK, ColliderId, SKIN, Sweep};
+use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Smaller cells than this, in pixels, cost more in cache than they save in tests.
@@ -22,19 +23,19 @@ pub(super) struct GridItem {
     pub collider: ColliderId,
     pub piece: u32,
     pub owner: u64,
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     pub proxy: Proxy,
 }
 
 impl GridItem {
     /// Makes every test pass it by.
     pub fn withdraw(&mut self) {
-        self.bounds = Bounds::EMPTY;
+        self.bounds = Aabb::EMPTY;
         self.proxy.withdraw();
     }
 
     pub fn is_withdrawn(&self) -> bool {
-        self.bounds == Bounds::EMPTY
+        self.bounds == Aabb::EMPTY
     }
 }
 
@@ -64,7 +65,7 @@ pub(super) struct Grid {
     pub items: Vec<GridItem>,
     pub margin: f32,
     /// Round all items and their margin.
-    bounds: Bounds,
+    bounds: Aabb,
     /// The corner of the first cell. No item is above it or to its left.
     origin: Vec2,
     cells_per_pixel: f32,
@@ -91,7 +92,7 @@ impl Grid {
         let padding = margin + SKIN;
         let listed = || self.items.iter().filter(|item| !item.is_withdrawn());
         let boxes = || listed().map(|item| item.bounds.grown(padding));
-        self.bounds = boxes().fold(Bounds::EMPTY, Bounds::union);
+        self.bounds = boxes().fold(Aabb::EMPTY, Aabb::union);
         if self.is_empty() {
             return;
         }
@@ -101,7 +102,7 @@ impl Grid {
         let extent = self.bounds.size();
         let smallest = margin.max(SMALLEST_CELL);
         let mut cell = smallest.max(extent.max_element() / MOST_CELLS_ACROSS);
-        let (area, girth) = boxes().map(Bounds::size).fold((0.0, 0.0), |sum, size| {
+        let (area, girth) = boxes().map(Aabb::size).fold((0.0, 0.0), |sum, size| {
             (sum.0 + size.x * size.y, sum.1 + size.x + size.y)
         });
         while (area / cell + girth) / cell > (budget - self.items.len()) as f32 {
@@ -191,7 +192,7 @@ impl Grid {
     }
 
     /// Columns and rows, going round at most once.
-    fn cells_under(&self, bounds: Bounds) -> [RangeInclusive<u32>; 2] {
+    fn cells_under(&self, bounds: Aabb) -> [RangeInclusive<u32>; 2] {
         let first = self.cell_of(bounds.min);
         let last = self.cell_of(bounds.max.min(self.bounds.max));
         let last = last.min(first + self.wrap);
@@ -282,7 +283,7 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn near_box(&self, bounds: Bounds, visit: &mut dyn FnMut(&GridItem)) {
+    fn near_box(&self, bounds: Aabb, visit: &mut dyn FnMut(&GridItem)) {
         if !bounds.overlaps(self.bounds) {
             return;
         }

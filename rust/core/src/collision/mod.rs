@@ -5,7 +5,8 @@
 //! depend on what is near the circle, not on the size of the scene.
 //!
 //! ```
-//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Shape, Sweep, SweepHint};
+//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Sweep, SweepHint};
+//! use arcade_motion_core::geometry::Shape;
 //! use glam::{Affine2, vec2};
 //!
 //! let mut world = CollisionWorld::default();
@@ -18,27 +19,23 @@
 //! assert_eq!((intersections[0].owner, intersections[0].enter), (7, 0.4));
 //! ```
 
-mod bounds;
+mod bounded;
 mod broad_phase;
 mod collider;
 mod grid;
 mod obstacles;
-mod piece;
 mod pose;
 mod proxy;
 mod screening;
-mod shape;
 mod sweep;
 mod tick;
 mod view;
 mod world;
 
-pub use bounds::Bounds;
 pub use broad_phase::{ColliderFilter, SweepHint};
 pub use collider::{ColliderShape, Owner};
 pub use obstacles::WorldObstacles;
 pub use screening::BLOCK;
-pub use shape::Shape;
 pub use sweep::{Intersection, SKIN, Sweep, SweepContact, WHOLE_TICK};
 pub use tick::{Tick, TickKind, WrapDetector};
 pub use view::WorldView;

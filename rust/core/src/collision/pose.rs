@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::Bounds;
+use crate::math::Aabb;
 use crate::math::lanes::Vec2x4;
 
 /// A place and a direction, with no scale, so that circles stay circles in its frame.
@@ -67,7 +67,7 @@ impl Pose {
     }
 
     /// A box round all that `local` passes over on the way to `end`.
-    pub fn swept_bounds(self, end: Self, local: Bounds) -> Bounds {
+    pub fn swept_bounds(self, end: Self, local: Aabb) -> Aabb {
         let bounds = self.enclose(local).union(end.enclose(local));
         if self.x_axis == end.x_axis {
             return bounds;
@@ -78,9 +78,9 @@ impl Pose {
         bounds.grown(arm * bulge)
     }
 
-    fn enclose(self, local: Bounds) -> Bounds {
+    fn enclose(self, local: Aabb) -> Aabb {
         let (centre, half) = (self.to_world(local.centre()), local.size() / 2.0);
         let half = self.x_axis.abs() * half.x + self.x_axis.perp().abs() * half.y;
-        Bounds::between(centre - half, centre + half)
+        Aabb::between(centre - half, centre + half)
     }
 }

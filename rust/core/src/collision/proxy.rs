@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
+use super::SKIN;
 use super::pose::Pose;
-use super::{Bounds, SKIN};
+use crate::math::Aabb;
 
 /// Rounding in a box's area, as a share of it.
 const SAME_AREA: f32 = 1e-5;
@@ -36,7 +37,7 @@ impl Outline {
             let offset = corner - corners[0];
             Vec2::new(x_axis.dot(offset), x_axis.perp_dot(offset))
         };
-        let bounds = Bounds::around(corners.iter().map(along));
+        let bounds = Aabb::around(corners.iter().map(along));
         let half = 0.5 * bounds.size();
         // What the box has to spare can be no deeper than this.
         let spare = (4.0 * half.element_product() - area).max(0.0);

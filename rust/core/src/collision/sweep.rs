@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
+use super::ColliderId;
 use super::collider::Collider;
 use super::pose::Pose;
-use super::{Bounds, ColliderId};
+use crate::math::Aabb;
 
 /// Pixels. Closer than this counts as touching, so that rounding never makes two entries of one.
 pub const SKIN: f32 = 0.02;
@@ -65,8 +66,8 @@ impl Sweep {
     }
 
     #[inline(always)]
-    pub(super) fn bounds(&self) -> Bounds {
-        Bounds::between(self.start, self.start + self.displacement).grown(self.radius)
+    pub(super) fn bounds(&self) -> Aabb {
+        Aabb::between(self.start, self.start + self.displacement).grown(self.radius)
     }
 
     /// As someone sees it who rides from one pose to the other.
@@ -96,7 +97,9 @@ impl Sweep {
             Vec2::X
         };
         let (first, last) =
-            collider.pieces[piece as usize].span(self.start, direction, self.radius)?;
+            collider.pieces[piece as usize]
+                .shape
+                .span(self.start, direction, self.radius)?;
         (first <= length && last >= 0.0).then(|| Intersection {
             owner: collider.owner.id,
             collider: id,
@@ -118,7 +121,9 @@ impl Sweep {
     ) -> SweepContact {
         let local = self.seen_from(poses);
         let point = local.start + local.displacement * intersection.enter;
-        let (distance, normal) = collider.pieces[intersection.piece as usize].nearest(point);
+        let (distance, normal) = collider.pieces[intersection.piece as usize]
+            .shape
+            .nearest(point);
         let [before, after] = poses;
         let surface = point - normal * distance;
         let pose = before.towards(after, intersection.enter);

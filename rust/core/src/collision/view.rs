@@ -6,12 +6,12 @@ use glam::Vec2;
 
 use super::broad_phase::{BroadPhase, LocalGrid};
 use super::collider::{Collider, Surface};
-use super::piece::Piece;
 use super::pose::Pose;
 use super::screening::Screening;
 use super::{
     BLOCK, ColliderFilter, ColliderId, Intersection, Owner, SKIN, Sweep, SweepContact, WHOLE_TICK,
 };
+use crate::geometry::ConvexShape;
 use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
 /// Pixels. A circle that is deeper in a one-way shape came from behind, and may go on through.
@@ -132,7 +132,9 @@ impl<'a> WorldView<'a> {
         }
         for &(id, piece) in &self.broad_phase.half_planes {
             let (collider, poses) = self.collider(id, time);
-            if let Piece::HalfPlane { normal, distance } = collider.pieces[piece as usize] {
+            if let ConvexShape::HalfPlane { point, normal } = collider.pieces[piece as usize].shape
+            {
+                let distance = normal.dot(point);
                 for first in fours.clone() {
                     let ends = ends_seen_from(poses, first);
                     let [a, b] = ends.map(|end| end.dot(Vec2x4::splat(normal)));

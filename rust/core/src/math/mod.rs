@@ -1,7 +1,12 @@
-//! Angles, rounding, random numbers and SIMD lanes.
+//! Vectors, boxes, angles, rounding, random numbers and SIMD lanes.
 
+mod aabb;
 pub mod angle;
 pub mod carry;
 pub mod intercept;
 pub(crate) mod lanes;
 pub(crate) mod random;
+mod vector;
+
+pub use aabb::Aabb;
+pub use vector::Vector;

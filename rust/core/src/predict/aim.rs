@@ -1,6 +1,7 @@
 //! Choosing a launch velocity.
 
-use super::{Flight, MAX_DURATION, Vector, damp_factor, tick_count};
+use super::{Flight, MAX_DURATION, damp_factor, tick_count};
+use crate::math::Vector;
 
 /// The longest flight through areas that is tried, in seconds.
 const HORIZON: f32 = 8.0;

@@ -3,7 +3,8 @@
 //! [`Character::step`] both predicts such a ball and flies it, so the two cannot differ.
 
 use super::aim::solve_slowing;
-use super::{Contact, Flight, Path, Vector};
+use super::{Contact, Flight, Path};
+use crate::math::Vector;
 
 /// The most surfaces that one tick's motion is carried past.
 const MAX_SWEEPS: usize = 4;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Field, Path, Vector, damp_factor};
+use super::{Field, Path, damp_factor};
+use crate::math::Vector;
 
 /// Why a body has most likely left its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Noticing that a static body is being moved, as by a tween. The engine sees no velocity in that.
 
-use super::Vector;
+use crate::math::Vector;
 
 /// A body counts as moving for this long after its last move, in seconds. It may only be pausing.
 const LONGEST_PAUSE: f64 = 1.0;

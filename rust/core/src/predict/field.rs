@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::Vector;
+use crate::math::Vector;
 
 /// What is left of a speed after `step` seconds of `damp`.
 #[inline]

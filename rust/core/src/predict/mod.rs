@@ -23,7 +23,6 @@ mod field;
 mod material;
 mod path;
 mod sleep;
-mod vector;
 mod version;
 
 pub use aim::{drag_velocity, solve};
@@ -34,7 +33,6 @@ pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, SpaceFie
 pub use material::Material;
 pub use path::{Contact, Guide, Path, Point, Track, fading, spaced_points};
 pub use sleep::SleepRule;
-pub use vector::Vector;
 pub use version::GodotVersion;
 
 /// The longest time that a path may cover, and the longest flight that [`solve`] considers, in

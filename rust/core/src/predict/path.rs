@@ -1,6 +1,7 @@
 //! The result of a prediction.
 
-use super::{Field, Vector};
+use super::Field;
+use crate::math::Vector;
 
 /// The most points that [`spaced_points`] puts along a path. Past it, the spacing widens.
 const MAX_POINTS: f32 = 20_000.0;

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::rebound::NormalMotion;
 use super::tick::Slice;
 use super::{AtBounds, Environment, FURTHEST, Swarm};
-use crate::collision::Bounds;
+use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4};
 use crate::motion::{Leaf, Program};
 
@@ -115,7 +115,7 @@ impl Swarm {
             }
         }
 
-        let square = |half: f32| Bounds::between(Vec2::splat(-half), Vec2::splat(half));
+        let square = |half: f32| Aabb::between(Vec2::splat(-half), Vec2::splat(half));
         let world = square(FURTHEST);
         let near = if members.carries.values.is_some() {
             world
@@ -123,7 +123,7 @@ impl Swarm {
             square(NEAR)
         };
         let bounds = self.settings.bounds.unwrap_or(world);
-        let ordinary = Bounds {
+        let ordinary = Aabb {
             min: bounds.min.max(near.min),
             max: bounds.max.min(near.max),
         };
@@ -155,7 +155,7 @@ impl Swarm {
         &mut self,
         index: usize,
         displacement: Vec2,
-        bounds: Bounds,
+        bounds: Aabb,
         slice: Slice,
         program: &Program,
     ) -> bool {
@@ -211,7 +211,7 @@ fn clear_share(is_blocked: impl Fn(f32) -> bool) -> f32 {
 }
 
 /// Adds the displacements to the positions, and says whether all are still within `bounds`.
-fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Bounds) -> bool {
+fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Aabb) -> bool {
     let [min, max] = [bounds.min, bounds.max].map(|corner| bytemuck::cast::<_, f32x4>([corner; 2]));
     let ((pairs, odd), (moves, odd_move)) = (
         positions.as_chunks_mut::<2>(),

@@ -6,7 +6,8 @@
 //! nothing once warm.
 //!
 //! ```
-//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Shape};
+//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter};
+//! use arcade_motion_core::geometry::Shape;
 //! use arcade_motion_core::motion::Program;
 //! use arcade_motion_core::swarm::{Environment, Appearance, Swarm};
 //! use glam::{Affine2, vec2};
@@ -47,7 +48,7 @@ pub use shooters::Shooter;
 pub use spawn::SpawnError;
 pub use tick::{Environment, StepEvents};
 
-use crate::collision::Bounds;
+use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4};
 use crate::motion::{MotionEvent, Neighbours, Target};
 
@@ -74,7 +75,7 @@ pub struct SwarmSettings {
     /// Seconds; 0 is for ever.
     pub lifetime: f64,
     /// Where members' centres may be.
-    pub bounds: Option<Bounds>,
+    pub bounds: Option<Aabb>,
     /// What happens past them.
     pub at_bounds: AtBounds,
     /// What a hit does to a member.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{MemberHit, MemberId, Members, Swarm};
-use crate::collision::{BLOCK, Bounds, SweepHint, WorldView};
+use crate::collision::{BLOCK, SweepHint, WorldView};
+use crate::math::Aabb;
 use crate::motion::{Batch, LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Program, Target};
 
 /// Members that go through every stage of a slice together, while they are in the nearest cache.
@@ -156,12 +157,12 @@ impl Swarm {
     }
 
     /// Gives boxes that together hold all that members can touch in a step of `delta` seconds.
-    pub fn reach(&self, delta: f64, mut found: impl FnMut(Bounds)) {
+    pub fn reach(&self, delta: f64, mut found: impl FnMut(Aabb)) {
         /// Pixels a second that a motion may add to a velocity, by an offset or within the step.
         const SLACK: f32 = 4000.0;
         let (members, pending) = (&self.members, &self.pending);
         let fastest = |velocities: &[Vec2]| {
-            let Bounds { min, max } = Bounds::around_slice(velocities);
+            let Aabb { min, max } = Aabb::around_slice(velocities);
             max.max(-min).max_element().max(0.0)
         };
         let way = |speed: f32| (1.5 * speed + SLACK) * delta as f32;
@@ -173,19 +174,19 @@ impl Swarm {
             members.len()
         };
         for positions in members.positions.chunks(group) {
-            found(Bounds::around_slice(positions).grown(self.largest_radius() + way(speed)));
+            found(Aabb::around_slice(positions).grown(self.largest_radius() + way(speed)));
         }
         if !pending.muzzle_sweeps.is_empty() {
             let ends = pending
                 .muzzle_sweeps
                 .iter()
                 .flat_map(|shot| [shot.gun, shot.muzzle]);
-            found(Bounds::around(ends).grown(self.largest_radius() + way(speed)));
+            found(Aabb::around(ends).grown(self.largest_radius() + way(speed)));
         }
         for volley in pending.volleys.iter().map(|pending| &pending.volley) {
             let radius = self.settings.radius * volley.appearance.scale;
             let reach = radius + volley.pattern.muzzle_distance + way(volley.pattern.speed);
-            found(Bounds::between(volley.origin, volley.origin).grown(reach));
+            found(Aabb::between(volley.origin, volley.origin).grown(reach));
         }
     }
 

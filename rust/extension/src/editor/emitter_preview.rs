@@ -1,6 +1,6 @@
 //! An emitter's preview: a small swarm of core's own, with nothing to hit.
 
-use arcade_motion_core::collision::Bounds;
+use arcade_motion_core::math::Aabb;
 use arcade_motion_core::motion::{Program, Target};
 use arcade_motion_core::swarm::{
     AtBounds, Environment, Members, Shooter, Swarm, VolleyPattern, VolleyTimer,
@@ -28,7 +28,7 @@ pub struct EmitterPlan {
     program: ByIdentity<Program>,
     target: Option<Vec2>,
     lifetime: f64,
-    bounds: Option<(Bounds, AtBounds)>,
+    bounds: Option<(Aabb, AtBounds)>,
 }
 
 impl EmitterPlan {

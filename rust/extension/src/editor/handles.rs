@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use arcade_motion_core::formation::{FormationShape, Layout};
-use arcade_motion_core::motion::{Wave, WaveState};
+use arcade_motion_core::motion::{Wave, WaveState, Waveform};
 use glam::{Affine2, Vec2};
 use godot::classes::EditorInterface;
 
@@ -11,9 +11,9 @@ use super::plan::{FormationPlan, MoverPlan, Plan};
 use super::preview_sim::StepStart;
 use super::previews::{Preview, PreviewedNode};
 use crate::nodes::enemy::EnemyWave;
+use crate::resources::MotionWave;
 use crate::runtime::limits::{ANGLE, SIGNED};
 use crate::runtime::prelude::*;
-use crate::runtime::stored::Stored;
 
 /// A velocity's handle is as far from the node as it would go in this many seconds.
 const MOVER_SECONDS: f32 = 0.5;
@@ -216,8 +216,10 @@ impl HandleBuilder<'_> {
             FRAC_PI_2
         };
         let time = ((peak - phase) / rate).rem_euclid(TAU / rate.abs());
-        let waveform = read::<i64>(object, "waveform");
-        let waveform = Stored::from_property(&waveform).unwrap_or_default();
+        let waveform = match read::<i64>(object, "waveform") {
+            MotionWave::WAVEFORM_TRIANGLE => Waveform::Triangle,
+            _ => Waveform::Sine,
+        };
         let unit = Wave {
             amplitude: weight,
             frequency: rate,

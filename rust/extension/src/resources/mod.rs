@@ -21,6 +21,8 @@ use arcade_motion_core::motion::{Motion, MotionKind};
 pub use property::MotionResource;
 pub use reader::Reader;
 pub use reference::{Change, MotionRef};
+#[cfg(feature = "editor")]
+pub use wave::MotionWave;
 
 use crate::runtime::prelude::*;
 

@@ -22,17 +22,11 @@ motion_class! {
         #[export(range = (-360.0, 360.0, 0.1, radians_as_degrees))]
         phase: f32 => parameters.phase, within limits::ANGLE;
         /// A smooth wave, or a zig-zag.
-        #[export(enum = (Sine = 0, Triangle = 1))]
-        waveform: i64 => parameters.waveform;
-    }
-    api {
-        /// A smooth wave.
-        #[constant]
-        const WAVEFORM_SINE: i64 = 0;
-        /// A zig-zag with sharp corners.
-        #[constant]
-        const WAVEFORM_TRIANGLE: i64 = 1;
+        waveform: i64 => parameters.waveform, enum Waveform as WAVEFORM {
+            /// A smooth wave.
+            Sine = 0,
+            /// A zig-zag with sharp corners.
+            Triangle = 1,
+        };
     }
 }
-
-stored_enum!(Waveform { Sine = 0, Triangle = 1 });

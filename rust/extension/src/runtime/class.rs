@@ -18,8 +18,12 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 ///         #[export(range = (0.0, 500.0, or_greater, suffix = "px"))]
 ///         reach: f32 => light.reach, within limits::SIZE;
 ///         /// F1 help.
-///         #[export(enum = (Steady = 0, Flicker = 1))]
-///         mode: i64 => mode, then relist_properties;
+///         mode: i64 => mode, then relist_properties, enum LampMode as MODE {
+///             /// F1 help for `MODE_STEADY`.
+///             Steady = 0,
+///             /// F1 help for `MODE_FLICKER`.
+///             Flicker = 1,
+///         };
 ///     }
 ///     computed {
 ///         /// F1 help.
@@ -29,6 +33,9 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 ///     api { /* signals, constants, and the accessors of computed properties */ }
 /// }
 /// ```
+///
+/// An `enum` gives the inspector's choices, the class's constants and the stored numbers. Saved
+/// scenes hold those numbers, so a listed one never changes.
 ///
 /// `on_change` runs after every accepted change, and `then` after that property's; both take
 /// `&mut Self`. Other methods go in a `#[godot_api(secondary)]` block, where rustfmt sees them;
@@ -42,7 +49,10 @@ macro_rules! class {
         properties {$(
             $(#[$($attribute:tt)*])*
             $name:ident: $type:ty => $($field:ident).+
-                $(, usage $usage:ident)? $(, within $limit:expr)? $(, then $then:expr)?;
+                $(, usage $usage:ident)? $(, within $limit:expr)? $(, then $then:expr)?
+                $(, enum $enum:ident as $prefix:ident {
+                    $($(#[$($variant_attribute:tt)*])* $variant:ident = $number:tt,)+
+                })?;
         )*}
         $(computed {$(
             $(#[$($computed_attribute:tt)*])*
@@ -56,6 +66,7 @@ macro_rules! class {
         pub struct $class {
             $(
                 $(#[$($attribute)*])*
+                $(#[export(enum = ($($variant = $number),+))])?
                 #[var(get, set $(, usage_flags = [$usage])?)]
                 $name: PhantomVar<$type>,
             )*
@@ -96,9 +107,16 @@ macro_rules! class {
         #[godot_api]
         impl $class {
             $(
+                $($(
+                    $(#[$($variant_attribute)*])*
+                    #[constant]
+                    pub const [<$prefix _ $variant:upper>]: i64 = $number;
+                )+)?
+
                 #[func]
                 fn [<get_ $name>](&self) -> $type {
-                    $crate::runtime::stored::Stored::to_property(&self.state.borrow()$(.$field)+)
+                    let stored = &self.state.borrow()$(.$field)+;
+                    $crate::runtime::stored::to_property!(stored $(, $enum { $($variant = $number),+ })?)
                 }
 
                 #[func]
@@ -107,7 +125,8 @@ macro_rules! class {
                     $(if !limits::accepts_property(self, name, &value, $limit) {
                         return;
                     })?
-                    let mut stored = match $crate::runtime::stored::Stored::from_property(&value) {
+                    let stored = $crate::runtime::stored::from_property!(value $(, $enum { $($variant = $number),+ })?);
+                    let mut stored = match stored {
                         Ok(stored) => stored,
                         Err(rule) => return limits::refuse_property(self, name, &value.to_variant(), &rule),
                     };
@@ -146,7 +165,11 @@ macro_rules! node_class {
                 active: bool;
                 /// When the node moves. Auto means each drawn frame, or each physics tick if
                 /// physics interpolation is on or the thing moved is a physics body.
-                #[export(enum = (Auto = 0, Idle = 1, Physics = 2))]
+                #[export(enum = (
+                    Auto = $class::PROCESS_CALLBACK_AUTO,
+                    Idle = $class::PROCESS_CALLBACK_IDLE,
+                    Physics = $class::PROCESS_CALLBACK_PHYSICS,
+                ))]
                 #[var(get, set)]
                 process_callback: i64;
             }

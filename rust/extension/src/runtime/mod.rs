@@ -28,6 +28,5 @@ pub mod prelude {
     pub(crate) use super::lock::{log_error, log_warning};
     pub use super::node_ref::NodeRef;
     pub use super::shared::Shared;
-    pub(crate) use super::stored::stored_enum;
     pub(crate) use crate::runtime::ticker::{Frame, Phase, Ticked};
 }

@@ -89,27 +89,31 @@ impl<T: Inherits<Resource>> Stored<Option<Gd<T>>> for Option<Gd<T>> {
     }
 }
 
-/// Stores a field-less enum as an `i64` property. Saved scenes hold these numbers, so a listed
-/// number never changes: `stored_enum!(Waveform { Sine = 0, Triangle = 1 });`
-macro_rules! stored_enum {
-    ($type:ty { $($variant:ident = $number:literal),+ $(,)? }) => {
-        impl $crate::runtime::stored::Stored<i64> for $type {
-            fn to_property(&self) -> i64 {
-                match self {
-                    $(Self::$variant => $number,)+
-                }
-            }
-
-            fn from_property(value: &i64) -> Result<Self, String> {
-                match value {
-                    $($number => Ok(Self::$variant),)+
-                    _ => Err(format!(
-                        "one of {}",
-                        [$(concat!($number, " (", stringify!($variant), ")")),+].join(", ")
-                    )),
-                }
-            }
+/// A field as its property: by [`Stored`], or for an enum by its listed numbers.
+macro_rules! to_property {
+    ($stored:ident) => {
+        $crate::runtime::stored::Stored::to_property($stored)
+    };
+    ($stored:ident, $enum:ident { $($variant:ident = $number:tt),+ }) => {
+        match $stored {
+            $($enum::$variant => $number,)+
         }
     };
 }
-pub(crate) use stored_enum;
+
+/// The other way.
+macro_rules! from_property {
+    ($value:ident) => {
+        $crate::runtime::stored::Stored::from_property(&$value)
+    };
+    ($value:ident, $enum:ident { $($variant:ident = $number:tt),+ }) => {
+        match $value {
+            $($number => Ok($enum::$variant),)+
+            _ => Err(format!(
+                "one of {}",
+                [$(concat!($number, " (", stringify!($variant), ")")),+].join(", ")
+            )),
+        }
+    };
+}
+pub(crate) use {from_property, to_property};

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::{BodyState, ShapeType};
 use godot::classes::{Area2D, ClassDb, CollisionObject2D, Shape2D};

@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use arcade_motion_core::collision::{Bounds, CollisionWorld, Tick, TickKind};
+use arcade_motion_core::collision::{CollisionWorld, Tick, TickKind};
+use arcade_motion_core::math::Aabb;
 use glam::Vec2;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -180,7 +181,7 @@ impl SceneWorld {
     }
 
     /// Brings the tiles in a box up to date.
-    pub fn load_tiles(&mut self, area: Bounds) {
+    pub fn load_tiles(&mut self, area: Aabb) {
         let nodes = &self.nodes;
         let objects = OtherColliders {
             shapes: &|| nodes.iter().map(ColliderNode::shape_count).sum(),

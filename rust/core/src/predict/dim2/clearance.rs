@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
-use super::{Aabb, BoundingVolume, Form, Role, Scenery, World};
+use super::{Role, Scenery, World};
+use crate::geometry::ConvexShape;
+use crate::math::Aabb;
 use crate::predict::{Character, CharacterRules, Path, Sweep};
 
 /// What is near is gathered for this many motions at a time.
@@ -34,13 +36,13 @@ pub fn predict_character(
     for part in world.parts.iter().filter(|part| part.body != 0) {
         let body = &world.bodies[part.body];
         if body.erratic && world.bodies[0].is_stopped_by(body) {
-            let speed = body.speed_within(&part.bounds);
+            let speed = body.speed_within(part.bounds);
             let may_fall = body.role == Role::Ball && speed > world.sleep.linear;
             let gravity = f32::from(may_fall) * rules.flight.acceleration.length();
             path.doubt_from(|tick, start, stride| {
                 let time = tick as f32 * world.step;
                 let spread = reach + stride + (speed + 0.5 * gravity * time) * time;
-                part.bounds.loosened(spread).contains_local_point(start)
+                part.bounds.grown(spread).contains(start)
             });
         }
     }
@@ -52,7 +54,7 @@ struct Clearance<'a> {
     world: &'a mut World,
     scenery: &'a mut dyn Scenery,
     /// The body's forms, turned as the body is.
-    forms: Vec<Form>,
+    pieces: Vec<ConvexShape>,
     reach: f32,
     margin: f32,
     range: Aabb,
@@ -64,14 +66,16 @@ impl<'a> Clearance<'a> {
     /// Anything within `margin` pixels counts as touched.
     fn new(world: &'a mut World, scenery: &'a mut dyn Scenery, margin: f32) -> Self {
         let facing = Vec2::from_angle(world.bodies[0].angle);
-        let forms = world.parts_of(0).flat_map(|part| &part.forms);
+        let pieces = world.parts_of(0).flat_map(|part| &part.pieces);
         Self {
-            forms: forms.map(|form| form.placed(facing, Vec2::ZERO)).collect(),
+            pieces: pieces
+                .map(|piece| piece.placed(facing, Vec2::ZERO))
+                .collect(),
             reach: world.reach(0) + margin,
             world,
             scenery,
             margin,
-            range: Aabb::new_invalid(),
+            range: Aabb::EMPTY,
             near: Vec::new(),
         }
     }
@@ -81,24 +85,20 @@ impl<'a> Clearance<'a> {
     fn is_clear(&mut self, from: Vec2, motion: Vec2) -> bool {
         let to = from + motion;
         let swept = Aabb::new(from.min(to) - self.reach, from.max(to) + self.reach);
-        if !self.range.contains(&swept) {
-            self.gather(
-                swept
-                    .merged(&swept.translated(motion * LOOKAHEAD))
-                    .loosened(self.reach),
-            );
+        if !self.range.encloses(swept) {
+            self.gather(swept.swept(motion * LOOKAHEAD).grown(self.reach));
         }
         // Far from the origin, the engine's own rounding is wider than any fixed allowance.
         let margin = self.margin + from.abs().max_element() * 4.0 * f32::EPSILON;
         self.near
             .iter()
-            .filter(|near| near.0.intersects(&swept))
-            .all(|&(_, part, form)| {
-                self.forms.iter().all(|mine| {
+            .filter(|near| near.0.overlaps(swept))
+            .all(|&(_, part, piece)| {
+                self.pieces.iter().all(|mine| {
                     let gap = mine
                         .placed(Vec2::X, from)
-                        .gap(&self.world.parts[part].forms[form]);
-                    gap.width - motion.dot(gap.axis).max(0.0) > margin
+                        .separation(&self.world.parts[part].pieces[piece]);
+                    gap.distance - motion.dot(gap.axis).max(0.0) > margin
                 })
             })
     }
@@ -108,16 +108,15 @@ impl<'a> Clearance<'a> {
         self.scenery.survey(range, self.world);
         self.near.clear();
         let parts = self.world.parts.iter().enumerate();
-        for (index, part) in
-            parts.filter(|(_, part)| part.body != 0 && part.bounds.intersects(&range))
+        for (index, part) in parts.filter(|(_, part)| part.body != 0 && part.bounds.overlaps(range))
         {
             let boxes = part
-                .forms
+                .pieces
                 .iter()
                 .enumerate()
-                .map(|(at, form)| (form.bounds(), index, at));
+                .map(|(at, piece)| (piece.bounds(), index, at));
             self.near
-                .extend(boxes.filter(|near| near.0.intersects(&range)));
+                .extend(boxes.filter(|near| near.0.overlaps(range)));
         }
     }
 }

@@ -2,7 +2,11 @@
 
 use glam::Vec2;
 
-use super::{BoundingVolume, Form, Role, Scenery, Way, World};
+use super::clipping::contact_points;
+use super::world::FLAT;
+use super::{Role, Scenery, World};
+use crate::geometry::CircleCast;
+use crate::geometry::ConvexShape;
 use crate::predict::{Contact, Guide, Path, Track};
 
 /// A march ends this near a surface, in pixels.
@@ -95,7 +99,7 @@ fn finish(positions: &mut Vec<Vec2>, from: Vec2, stride: Vec2, start: f32, end: 
 
 /// The first thing that the shot's body meets as it moves from `from` by `motion`.
 fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) -> Option<Hit> {
-    let way = Way {
+    let way = CircleCast {
         from,
         direction: motion.try_normalize()?,
         length: motion.length(),
@@ -107,7 +111,7 @@ fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) 
     let length = known
         .as_ref()
         .map_or(way.length, |hit| (hit.distance - SHORT_OF_HIT).max(0.0));
-    scenery.survey_way(&Way { length, ..way }, world);
+    scenery.survey_way(&CircleCast { length, ..way }, world);
     if world.parts.len() == count {
         known
     } else {
@@ -116,25 +120,25 @@ fn cast(world: &mut World, scenery: &mut dyn Scenery, from: Vec2, motion: Vec2) 
 }
 
 /// The first of the world's parts that the shot's body meets on `way`.
-fn first_hit(world: &World, way: &Way) -> Option<Hit> {
+fn first_hit(world: &World, way: &CircleCast) -> Option<Hit> {
     let (from, direction, mut limit) = (way.from, way.direction, way.length);
     let swept = way.bounds();
     let facing = Vec2::from_angle(world.bodies[0].angle);
     let mut first: Option<Hit> = None;
-    for form in world.parts_of(0).flat_map(|part| &part.forms) {
-        let form = form.placed(facing, from);
+    for piece in world.parts_of(0).flat_map(|part| &part.pieces) {
+        let piece = piece.placed(facing, from);
         for part in world
             .parts
             .iter()
-            .filter(|part| part.body != 0 && part.bounds.intersects(&swept))
+            .filter(|part| part.body != 0 && part.bounds.overlaps(swept))
         {
             let body = &world.bodies[part.body];
             if !world.bodies[0].is_stopped_by(body) {
                 continue;
             }
-            for other in &part.forms {
+            for other in &part.pieces {
                 let Some((distance, position, normal)) =
-                    first_touch(&form, direction, limit, other)
+                    first_touch(&piece, direction, limit, other)
                 else {
                     continue;
                 };
@@ -145,7 +149,8 @@ fn first_hit(world: &World, way: &Way) -> Option<Hit> {
                     && !first.as_ref().is_some_and(loses_tie)
                 {
                     limit = distance;
-                    let is_ball = body.role == Role::Ball && matches!(other, Form::Disc { .. });
+                    let is_ball =
+                        body.role == Role::Ball && matches!(other, ConvexShape::Circle { .. });
                     first = Some(Hit {
                         distance,
                         position,
@@ -160,22 +165,22 @@ fn first_hit(world: &World, way: &Way) -> Option<Hit> {
     first
 }
 
-/// How far `form` gets along `direction` before it touches `other`, where, and the normal there.
+/// How far `piece` gets along `direction` before it touches `other`, where, and the normal there.
 fn first_touch(
-    form: &Form,
+    piece: &ConvexShape,
     direction: Vec2,
     limit: f32,
-    other: &Form,
+    other: &ConvexShape,
 ) -> Option<(f32, Vec2, Vec2)> {
     if let (
-        &Form::Disc { centre, radius },
-        &Form::Disc {
+        &ConvexShape::Circle { centre, radius },
+        &ConvexShape::Circle {
             centre: ball,
             radius: ball_radius,
         },
-    ) = (form, other)
+    ) = (piece, other)
     {
-        let way = Way {
+        let way = CircleCast {
             from: centre,
             direction,
             length: limit,
@@ -189,18 +194,20 @@ fn first_touch(
     // Between convex forms, each stride may close the whole gap without passing the surface.
     let mut distance = 0.0;
     for _ in 0..32 {
-        let moved = form.placed(Vec2::X, direction * distance);
-        let gap = moved.gap(other);
+        let moved = piece.placed(Vec2::X, direction * distance);
+        let gap = moved.separation(other);
         let closing = direction.dot(gap.axis);
         if closing < 1e-5 {
             return None;
         }
-        if gap.width < TOUCHING {
+        if gap.distance < TOUCHING {
             let mut position = moved.support(gap.axis);
-            moved.touch_points(other, gap.axis, |_, on_other| position = on_other);
+            contact_points([&moved, other], [FLAT; 2], gap.axis, |_, on_other| {
+                position = on_other
+            });
             return Some((distance, position, -gap.axis));
         }
-        distance += gap.width / closing;
+        distance += gap.distance / closing;
         if distance > limit {
             return None;
         }

@@ -7,22 +7,18 @@
 mod aim;
 mod certainty;
 mod clearance;
-mod form;
+mod clipping;
 mod guide;
 mod manifold;
 mod neighbours;
 mod run;
 mod state;
-mod way;
 mod world;
 
 pub use aim::solve_in_world;
 pub use certainty::predict;
 pub use clearance::predict_character;
-pub use form::Form;
 pub use guide::guide;
-pub use parry2d::bounding_volume::{Aabb, BoundingVolume};
-pub use way::Way;
 pub use world::{
     Body, Ccd, Complete, Dynamics, History, Part, Role, Scenery, Solver, World, mass_distribution,
 };

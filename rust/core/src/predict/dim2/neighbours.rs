@@ -5,10 +5,13 @@ use std::borrow::Cow;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::form::Gap;
+use super::clipping::contact_points;
 use super::manifold::{Frame, Manifold, Yield};
 use super::state::State;
-use super::{Aabb, Body, BoundingVolume, Ccd, Form, Part, Role, World};
+use super::{Body, Ccd, Part, Role, World};
+use crate::geometry::ConvexShape;
+use crate::geometry::Separation;
+use crate::math::Aabb;
 use crate::predict::material::contact_bias;
 
 /// What the second shape of a pair belongs to. The first always belongs to a rigid body.
@@ -25,7 +28,7 @@ pub(super) struct Pair {
     pub bodies: [usize; 2],
     pub partner: Partner,
     /// The second part's forms that are in range, which for a long outline are very few.
-    pub forms: SmallVec<u32, 4>,
+    pub pieces: SmallVec<u32, 4>,
     pub manifold: Manifold,
     pub overlaps: bool,
     /// Whether they met from the open side of a one-way shape, and so ignore each other.
@@ -63,7 +66,7 @@ impl Pair {
             parts,
             bodies: [first.body, second.body],
             partner,
-            forms: SmallVec::new(),
+            pieces: SmallVec::new(),
             manifold,
             overlaps: false,
             passing: false,
@@ -72,14 +75,14 @@ impl Pair {
     }
 
     /// Notes which of the second part's forms touch `range`.
-    pub fn cull(&mut self, world: &World, range: &Aabb, reversed: bool) {
-        let forms = &world.parts[self.parts[1]].forms;
-        let keeps_all = self.partner == Partner::Rigid || forms.len() == 1;
-        let near = |&index: &u32| keeps_all || forms[index as usize].bounds().intersects(range);
-        self.forms.clear();
-        self.forms.extend((0..forms.len() as u32).filter(near));
+    pub fn cull(&mut self, world: &World, range: Aabb, reversed: bool) {
+        let pieces = &world.parts[self.parts[1]].pieces;
+        let keeps_all = self.partner == Partner::Rigid || pieces.len() == 1;
+        let near = |&index: &u32| keeps_all || pieces[index as usize].bounds().overlaps(range);
+        self.pieces.clear();
+        self.pieces.extend((0..pieces.len() as u32).filter(near));
         if reversed {
-            self.forms.reverse();
+            self.pieces.reverse();
         }
     }
 
@@ -99,7 +102,7 @@ impl Pair {
             Partner::Rigid => states[self.bodies[1]].bounds(),
             _ => world.parts[self.parts[1]].bounds,
         };
-        states[self.bodies[0]].bounds().intersects(&other)
+        states[self.bodies[0]].bounds().overlaps(other)
     }
 
     /// Where the two bodies stand.
@@ -113,31 +116,31 @@ impl Pair {
 
     /// Gives `visit` each two forms with their gap. The forms are in the world's coordinates.
     #[inline]
-    pub fn each_gap(
+    pub fn each_separation(
         &self,
         world: &World,
         states: &mut [State],
-        mut visit: impl FnMut(&Form, &Form, Gap),
+        mut visit: impl FnMut(&ConvexShape, &ConvexShape, Separation),
     ) {
-        let mut place = |form: &Form, body: usize| match *form {
-            Form::Disc {
+        let mut place = |piece: &ConvexShape, body: usize| match *piece {
+            ConvexShape::Circle {
                 centre: Vec2::ZERO,
                 radius,
-            } => Form::Disc {
+            } => ConvexShape::Circle {
                 centre: states[body].position,
                 radius,
             },
-            _ => form.placed(states[body].facing(), states[body].position),
+            _ => piece.placed(states[body].facing(), states[body].position),
         };
-        for form in &world.parts[self.parts[0]].forms {
-            let form = place(form, self.bodies[0]);
-            for &index in &self.forms {
-                let other = &world.parts[self.parts[1]].forms[index as usize];
+        for piece in &world.parts[self.parts[0]].pieces {
+            let piece = place(piece, self.bodies[0]);
+            for &index in &self.pieces {
+                let other = &world.parts[self.parts[1]].pieces[index as usize];
                 let other = match self.partner {
                     Partner::Rigid => Cow::Owned(place(other, self.bodies[1])),
                     _ => Cow::Borrowed(other),
                 };
-                visit(&form, &other, form.gap(&other));
+                visit(&piece, &other, piece.separation(&other));
             }
         }
     }
@@ -146,7 +149,7 @@ impl Pair {
     pub fn test_overlap(&self, world: &World, states: &mut [State]) -> bool {
         let mut overlaps = false;
         if self.is_close(world, states) {
-            self.each_gap(world, states, |_, _, gap| overlaps |= gap.width <= 0.0);
+            self.each_separation(world, states, |_, _, gap| overlaps |= gap.distance <= 0.0);
         }
         overlaps
     }
@@ -158,10 +161,13 @@ impl Pair {
         if self.is_close(world, states) {
             // Measured from the first body, as small numbers keep the normal precise.
             let origin = states[self.bodies[0]].position;
-            self.each_gap(world, states, |a, b, gap| {
-                if gap.width <= 0.0 {
+            self.each_separation(world, states, |a, b, gap| {
+                if gap.distance <= 0.0 {
                     let (a, b) = (a.placed(Vec2::X, -origin), b.placed(Vec2::X, -origin));
-                    a.touch_points(&b, gap.axis, |on_a, on_b| found.push((on_a, on_b)));
+                    let flat = self.parts.map(|part| world.parts[part].flat);
+                    contact_points([&a, &b], flat, gap.axis, |on_a, on_b| {
+                        found.push((on_a, on_b))
+                    });
                 }
             });
         }
@@ -175,7 +181,7 @@ impl Pair {
         self.manifold.age(&frame, &world.solver);
         let size = world.parts[self.parts[1]]
             .bounds
-            .extents()
+            .size()
             .max_element()
             .min(2000.0);
         for (on_a, on_b) in found {
@@ -211,20 +217,20 @@ impl Pair {
                 world.step,
             )
         });
-        ((a.center() - b.center()).abs() - a.half_extents() - b.half_extents()).max_element()
+        ((a.centre() - b.centre()).abs() - a.half_size() - b.half_size()).max_element()
     }
 }
 
 /// The engine boxes a shape's own turned box, even for a circle, and pads that by a twentieth of
 /// the mean side of the padded box from the tick before. With CCD it sweeps the box instead.
 fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
-    let half = part.bounds.half_extents();
+    let half = part.bounds.half_size();
     let turned = |facing: Vec2| facing.abs() * half.x + facing.perp().abs() * half.y;
     let facing = state.facing();
-    let centre = state.position + facing.rotate(part.bounds.center());
+    let centre = state.position + facing.rotate(part.bounds.centre());
     if state.ccd != Ccd::Off {
-        let here = Aabb::from_half_extents(centre, turned(facing));
-        return here.merged(&here.translated(state.velocity.linear * step));
+        let here = Aabb::from_half_size(centre, turned(facing));
+        return here.swept(state.velocity.linear * step);
     }
     let last_turn = state.previous.angular * step;
     let last_facing = if last_turn.abs() < 0.01 {
@@ -233,5 +239,5 @@ fn padded_box(part: &Part, state: &mut State, step: f32) -> Aabb {
         Vec2::from_angle(state.angle - last_turn)
     };
     let padding = turned(last_facing).element_sum() / 18.0;
-    Aabb::from_half_extents(centre, turned(facing) + padding)
+    Aabb::from_half_size(centre, turned(facing) + padding)
 }

@@ -3,7 +3,9 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Aabb, Ccd, Dynamics, Form, Role, World};
+use super::{Ccd, Dynamics, Role, World};
+use crate::geometry::ConvexShape;
+use crate::math::Aabb;
 use crate::predict::{Field, Flight, damp_factor};
 
 /// A linear and an angular velocity.
@@ -78,7 +80,7 @@ impl State {
             let only = parts
                 .next()
                 .filter(|part| !part.distorted && parts.next().is_none());
-            only.is_some_and(|part| matches!(part.forms[..], [Form::Disc { .. }]))
+            only.is_some_and(|part| matches!(part.pieces[..], [ConvexShape::Circle { .. }]))
         };
         Self {
             position: body.position,
@@ -98,7 +100,7 @@ impl State {
             unsure_from: usize::MAX,
             still_time: 0.0,
             last_touch: 0,
-            range: Aabb::new_invalid(),
+            range: Aabb::EMPTY,
             paired: false,
             areas: SmallVec::new(),
             field_is_stale: true,

@@ -3,9 +3,14 @@
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::{Aabb, BoundingVolume, Form, Way};
-use crate::collision::Shape;
+use crate::geometry::CircleCast;
+use crate::geometry::ConvexShape;
+use crate::geometry::Shape;
+use crate::math::Aabb;
 use crate::predict::{AreaEffect, BodyDamp, Field, Flight, Material, SleepRule, SpaceField};
+
+/// The engine takes a whole edge as a shape's furthest feature within this cosine of its normal.
+pub(super) const FLAT: f32 = 0.99998;
 
 /// Where a [`World`] gets the rest of the scene from.
 pub trait Scenery {
@@ -16,12 +21,12 @@ pub trait Scenery {
     fn is_complete(&self) -> bool;
 
     /// As [`Self::survey`], for what the disc touches on its `way`.
-    fn survey_way(&mut self, way: &Way, world: &mut World) {
+    fn survey_way(&mut self, way: &CircleCast, world: &mut World) {
         self.survey(way.bounds(), world);
     }
 
     /// May add what is likely to come first on `way`, so that less of it needs a survey.
-    fn foresee(&mut self, _way: &Way, _world: &mut World) {}
+    fn foresee(&mut self, _way: &CircleCast, _world: &mut World) {}
 }
 
 /// The scenery of a world that already holds everything.
@@ -193,8 +198,8 @@ impl Body {
     }
 
     /// The most speed that any of its points within `bounds` has.
-    pub(super) fn speed_within(&self, bounds: &Aabb) -> f32 {
-        let arm = (bounds.center() - self.position).length() + bounds.half_extents().length();
+    pub(super) fn speed_within(&self, bounds: Aabb) -> f32 {
+        let arm = (bounds.centre() - self.position).length() + bounds.half_size().length();
         self.velocity.length() + self.spin.abs() * arm
     }
 
@@ -221,13 +226,15 @@ pub struct Part {
     /// The index of its body in [`World::bodies`].
     pub body: usize,
     /// In the body's own coordinates if that is rigid, else in the world's.
-    pub forms: SmallVec<Form, 1>,
-    /// The box round `forms`.
+    pub pieces: SmallVec<ConvexShape, 1>,
+    /// The box round `pieces`.
     pub bounds: Aabb,
     /// If it is one-way, the direction of the bodies that it stops.
     pub one_way: Option<Vec2>,
     /// Its own [`Solver::bias`], or zero.
     pub bias: f32,
+    /// Within this cosine of its normal, an edge touches as a whole.
+    pub flat: f32,
     /// Whether it is a round shape stretched out of round, which is not modelled.
     pub distorted: bool,
 }
@@ -235,19 +242,40 @@ pub struct Part {
 impl Part {
     /// `shape` under `transform`, as a two-way part of the body at index `body`.
     pub fn new(body: usize, shape: &Shape, transform: Affine2) -> Self {
-        let forms = Form::pieces(shape, transform);
         let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        // A stretched circle becomes the circle round it, so that doubt about it starts early.
+        let round = |radius: f32, half_length: f32| {
+            let tip = Vec2::Y * half_length;
+            let ends = [-tip, tip].map(|end| transform.transform_point2(end));
+            ConvexShape::polygon(ends, radius * x.length().max(y.length()))
+        };
+        let mut pieces = SmallVec::<ConvexShape, 1>::new();
+        match *shape {
+            Shape::Circle { radius } => pieces.extend(round(radius, 0.0)),
+            Shape::Capsule { radius, height } => {
+                pieces.extend(round(radius, height * 0.5 - radius))
+            }
+            _ => ConvexShape::decompose(shape, transform, |piece| pieces.push(piece)),
+        }
         let tolerance = 1e-4 * x.length_squared();
         let is_skewed = x.dot(y).abs() > tolerance;
         let is_stretched = (x.length_squared() - y.length_squared()).abs() > tolerance;
         Self {
             body,
-            bounds: forms
+            bounds: pieces
                 .iter()
-                .fold(Aabb::new_invalid(), |all, form| all.merged(&form.bounds())),
-            forms,
+                .fold(Aabb::EMPTY, |all, piece| all.union(piece.bounds())),
+            pieces,
             one_way: None,
             bias: 0.0,
+            // The engine leaves a lone segment's normal as long as the segment, so that even its
+            // ends push as its side does.
+            flat: match shape {
+                Shape::Segments(segments) if let [[from, to]] = segments[..] => {
+                    FLAT / from.distance(to)
+                }
+                _ => FLAT,
+            },
             distorted: match shape {
                 Shape::Circle { .. } | Shape::Capsule { .. } => is_skewed || is_stretched,
                 Shape::Rectangle { .. } => is_skewed,
@@ -263,7 +291,7 @@ impl Part {
 pub fn mass_distribution(shapes: &[(Shape, Affine2)], custom_centre: Option<Vec2>) -> (Vec2, f32) {
     let measure = |(shape, transform): &(Shape, Affine2)| {
         let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-        let size = Part::new(0, shape, Affine2::IDENTITY).bounds.extents();
+        let size = Part::new(0, shape, Affine2::IDENTITY).bounds.size();
         let turned = x.abs() * size.x + y.abs() * size.y;
         let spread = (size * Vec2::new(x.length(), y.length())).length_squared();
         let share = if matches!(shape, Shape::Circle { .. }) {
@@ -337,8 +365,8 @@ impl World {
     /// The distance from the origin of a rigid body to its furthest point.
     pub fn reach(&self, body: usize) -> f32 {
         self.parts_of(body)
-            .flat_map(|part| &part.forms)
-            .map(Form::reach)
+            .flat_map(|part| &part.pieces)
+            .map(ConvexShape::reach)
             .fold(0.0, f32::max)
     }
 }

@@ -129,7 +129,7 @@ fn first_hit(world: &World, index: usize, from: Vec3, motion: Vec3) -> Option<Hi
         .iter()
         .filter(|solid| ball.is_stopped_by(solid))
     {
-        if solid.placed.bounds.gap(from) > reach {
+        if solid.placed.bounds.separation(from) > reach {
             continue;
         }
         solid.placed.touches(from, reach, |touch| {

@@ -1,8 +1,10 @@
 //! Convex polyhedra.
 
 use glam::{Mat3, Vec3};
+use parry3d::transformation::try_convex_hull;
 
-use super::{Bounds, Triangle};
+use super::Triangle;
+use crate::math::Aabb;
 
 /// Jolt rounds a hull less than asked rather than move a corner further than this, in metres.
 const MAX_CORNER_ERROR: f32 = 0.05;
@@ -18,15 +20,15 @@ pub struct Hull {
     pub(super) rounding: f32,
     /// Whether rounded edges are where Jolt has them: so if no more than three faces ever meet.
     pub(super) has_exact_edges: bool,
-    pub(super) bounds: Bounds,
+    pub(super) bounds: Aabb<Vec3>,
 }
 
 impl Hull {
     /// The hull of `points`, its edges rounded to a radius of up to `rounding`. There is none if
     /// they enclose no volume.
     pub fn new(points: &[Vec3], rounding: f32) -> Option<Self> {
-        let bounds = Bounds::of(points.iter().copied());
-        let faces = wrap(points, bounds.size().max_element() * 1e-5)?;
+        let bounds = Aabb::around(points.iter().copied());
+        let (points, faces) = triangulate(points, bounds)?;
         let normals: Vec<_> = faces
             .iter()
             .map(|face| Triangle(face.map(|index| points[index])).normal())
@@ -93,32 +95,24 @@ fn inset(normals: &[Vec3]) -> Vec3 {
     }
 }
 
-/// The hull's triangles, grown from a tetrahedron by one point at a time.
-fn wrap(points: &[Vec3], tolerance: f32) -> Option<Vec<[usize; 3]>> {
-    let furthest = |distance: &dyn Fn(Vec3) -> f32| {
-        (0..points.len())
-            .max_by(|&a, &b| distance(points[a]).total_cmp(&distance(points[b])))
-            .filter(|&index| distance(points[index]) > tolerance)
-    };
-    let height = |face: &[usize; 3], point: Vec3| {
-        (point - points[face[0]]).dot(Triangle(face.map(|index| points[index])).normal())
-    };
-    let a = furthest(&|point| point.distance(points[0]))?;
-    let b = furthest(&|point| point.distance(points[a]))?;
-    let c = furthest(&|point| {
-        (point - points[a])
-            .reject_from(points[b] - points[a])
-            .length()
-    })?;
-    let d = furthest(&|point| height(&[a, b, c], point).abs())?;
-    let mut faces = vec![[a, b, c], [c, b, a]];
-    for index in std::iter::once(d).chain(0..points.len()) {
-        let edges: Vec<_> = faces
-            .extract_if(.., |face| height(face, points[index]) > tolerance)
-            .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
-            .collect();
-        let horizon = edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a)));
-        faces.extend(horizon.map(|&(a, b)| [a, b, index]));
+/// The hull's corners and its triangles, wound as Godot winds them, if it has a volume.
+fn triangulate(points: &[Vec3], bounds: Aabb<Vec3>) -> Option<(Vec<Vec3>, Vec<[usize; 3]>)> {
+    let size = bounds.size().max_element();
+    if size <= 0.0 || !points.iter().all(|point| point.is_finite()) {
+        return None;
     }
-    Some(faces)
+    let (corners, faces) = try_convex_hull(points).ok()?;
+    let mut faces: Vec<_> = (faces.iter())
+        .map(|&[a, b, c]| [a, c, b].map(|index| index as usize))
+        .collect();
+    let triangle = |face: &[usize; 3]| Triangle(face.map(|index| corners[index]));
+    // Corners in a row make a sliver, whose normal is rounding error.
+    faces.retain(|face| {
+        let [a, b, c] = triangle(face).0;
+        (b - a).cross(c - a).length() > 1e-5 * (b - a).length() * (c - a).length()
+    });
+    let first = triangle(faces.first()?);
+    let depth = |corner: &Vec3| (first.0[0] - corner).dot(first.normal());
+    let has_volume = corners.iter().any(|corner| depth(corner) > 1e-5 * size);
+    has_volume.then_some((corners, faces))
 }

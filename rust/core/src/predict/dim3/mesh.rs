@@ -1,11 +1,11 @@
 //! Triangle meshes and height maps.
 
 use glam::Vec3;
-use parry2d::bounding_volume::Aabb;
-use parry2d::math::Vector as Flat;
-use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::PointQueryWithLocation;
+use parry3d::shape::TrianglePointLocation;
 
-use super::Bounds;
+use crate::math::Aabb;
 
 /// Three corners, clockwise seen from the front, as Godot winds them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,25 +21,21 @@ impl Triangle {
     /// The point nearest to `point`, and a bit for each corner that it is a blend of: three
     /// inside the face, two on an edge, one at a corner.
     pub fn nearest(&self, point: Vec3) -> (Vec3, u8) {
-        let normal = self.normal();
-        let mut best = (point - normal * (point - self.0[0]).dot(normal), 0b111);
-        let mut best_distance = f32::INFINITY;
-        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            let (edge, offset) = (self.0[to] - self.0[from], point - self.0[from]);
-            if edge.cross(offset).dot(normal) <= 0.0 {
-                continue;
+        // Measured from `point`, as small numbers keep the result precise.
+        let [a, b, c] = self.0.map(|corner| corner - point);
+        let triangle = parry3d::shape::Triangle::new(a, b, c);
+        let (nearest, location) = triangle.project_local_point_and_get_location(Vec3::ZERO, true);
+        match location {
+            TrianglePointLocation::OnVertex(corner) => (self.0[corner as usize], 1 << corner),
+            TrianglePointLocation::OnEdge(edge, _) => {
+                (point + nearest.point, 1 << edge | 1 << ((edge + 1) % 3))
             }
-            let candidate = match offset.dot(edge) / edge.length_squared() {
-                ..=0.0 => (self.0[from], 1 << from),
-                1.0.. => (self.0[to], 1 << to),
-                share => (self.0[from] + edge * share, 1 << from | 1 << to),
-            };
-            let distance = candidate.0.distance_squared(point);
-            if distance < best_distance {
-                (best, best_distance) = (candidate, distance);
+            // Along the normal, since a blend of a large triangle's corners is coarse.
+            _ => {
+                let normal = self.normal();
+                (point + normal * a.dot(normal), 0b111)
             }
         }
-        best
     }
 }
 
@@ -47,10 +43,8 @@ impl Triangle {
 #[derive(Debug)]
 pub struct Mesh {
     triangles: Vec<Triangle>,
-    /// Levels are wide and shallow, so a tree over the two widest axes culls nearly all.
     tree: Bvh,
-    axes: [usize; 2],
-    pub(super) bounds: Bounds,
+    pub(super) bounds: Aabb<Vec3>,
     pub(super) two_sided: bool,
 }
 
@@ -68,16 +62,11 @@ impl Mesh {
             .into_iter()
             .filter(|triangle| triangle.normal() != Vec3::ZERO)
             .collect();
-        let bounds = Bounds::of(triangles.iter().flat_map(|triangle| triangle.0));
-        let thinnest = bounds.size().min_position();
-        let axes = [(thinnest + 1) % 3, (thinnest + 2) % 3];
-        let leaves = triangles
-            .iter()
-            .map(|triangle| flatten(&Bounds::of(triangle.0), axes));
+        let bounds = Aabb::around(triangles.iter().flat_map(|triangle| triangle.0));
+        let leaves = (triangles.iter()).map(|triangle| for_parry(Aabb::around(triangle.0)));
         Self {
             tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate()),
             triangles,
-            axes,
             bounds,
             two_sided,
         }
@@ -101,17 +90,13 @@ impl Mesh {
         Self::new(triangles, true)
     }
 
-    pub(super) fn for_each_in(&self, region: &Bounds, mut visit: impl FnMut(&Triangle)) {
-        for index in self.tree.intersect_aabb(&flatten(region, self.axes)) {
-            let triangle = &self.triangles[index as usize];
-            if Bounds::of(triangle.0).meets(region) {
-                visit(triangle);
-            }
+    pub(super) fn for_each_in(&self, region: Aabb<Vec3>, mut visit: impl FnMut(&Triangle)) {
+        for index in self.tree.intersect_aabb(&for_parry(region)) {
+            visit(&self.triangles[index as usize]);
         }
     }
 }
 
-fn flatten(bounds: &Bounds, [first, second]: [usize; 2]) -> Aabb {
-    let flat = |corner: Vec3| Flat::new(corner[first], corner[second]);
-    Aabb::new(flat(bounds.min), flat(bounds.max))
+fn for_parry(bounds: Aabb<Vec3>) -> parry3d::bounding_volume::Aabb {
+    parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max)
 }

@@ -25,7 +25,6 @@
 //! ```
 
 mod aim;
-mod bounds;
 mod clearance;
 mod contact;
 mod drag;
@@ -43,7 +42,6 @@ mod simulation;
 mod world;
 
 pub use aim::solve_in_world;
-pub use bounds::Bounds;
 pub use clearance::predict_character;
 pub use drag::drag_on_ground;
 pub use explorer::Explorer;

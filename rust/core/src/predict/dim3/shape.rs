@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
-use super::{Bounds, Hull, Mesh, Triangle};
+use super::{Hull, Mesh, Triangle};
+use crate::math::Aabb;
 
 /// A shape in its own space, with any scale already applied. Jolt rounds the edges of boxes and
 /// cylinders to a radius of `rounding`; for Godot Physics that is zero.
@@ -39,7 +40,7 @@ impl Shape {
     }
 
     /// The box that holds it, in its own space.
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb<Vec3> {
         let half = match *self {
             Self::Boundary { .. } => Vec3::splat(1e15),
             Self::Box { half, .. } => half,
@@ -55,7 +56,7 @@ impl Shape {
             Self::Hull(ref hull) => return hull.bounds,
             Self::Mesh(ref mesh) => return mesh.bounds,
         };
-        Bounds::around(Vec3::ZERO, half)
+        Aabb::from_half_size(Vec3::ZERO, half)
     }
 }
 
@@ -111,7 +112,7 @@ pub struct Placed {
     pub(super) shape: Shape,
     rotation: Mat3,
     origin: Vec3,
-    pub(super) bounds: Bounds,
+    pub(super) bounds: Aabb<Vec3>,
 }
 
 impl Placed {
@@ -120,7 +121,7 @@ impl Placed {
         let local = shape.bounds();
         let centre = rotation * local.centre() + origin;
         Self {
-            bounds: Bounds::around(centre, rotation.abs() * local.size() * 0.5),
+            bounds: Aabb::from_half_size(centre, rotation.abs() * local.size() * 0.5),
             shape,
             rotation,
             origin,
@@ -186,9 +187,12 @@ impl Placed {
                 }
             }
             Shape::Mesh(ref mesh) => {
-                mesh.for_each_in(&Bounds::around(local, Vec3::splat(reach)), |triangle| {
-                    visit(on_triangle(self.place(triangle), centre));
-                });
+                mesh.for_each_in(
+                    Aabb::from_half_size(local, Vec3::splat(reach)),
+                    |triangle| {
+                        visit(on_triangle(self.place(triangle), centre));
+                    },
+                );
                 return 0.0;
             }
         };
@@ -205,7 +209,7 @@ impl Placed {
     /// Whether a ball overlaps the shape.
     pub(super) fn overlaps(&self, centre: Vec3, radius: f32) -> bool {
         let mut found = false;
-        if self.bounds.gap(centre) <= radius {
+        if self.bounds.separation(centre) <= radius {
             self.touches(centre, radius, |touch| found |= touch.distance <= radius);
         }
         found

@@ -10,8 +10,6 @@ pub use state::{FormationState, first_held_mover, is_wiped_out, state_of};
 
 use crate::runtime::prelude::*;
 
-stored_enum!(FormationShape { Line = 0, Column = 1, V = 2, Ring = 3, Polygon = 4, Grid = 5, Snake = 6 });
-
 node_class! {
     /// Holds its children in a line, a V, a ring or another shape.
     ///
@@ -22,8 +20,22 @@ node_class! {
     pub struct Formation2D(Node2D) { state: FormationState }
     properties {
         /// The shape to hold. When it changes, each member glides to a near slot of the new one.
-        #[export(enum = (Line = 0, Column = 1, V = 2, Ring = 3, Polygon = 4, Grid = 5, Snake = 6))]
-        shape: i64 => formation.layout.shape, then relist_properties;
+        shape: i64 => formation.layout.shape, then relist_properties, enum FormationShape as SHAPE {
+            /// A row from left to right.
+            Line = 0,
+            /// A row from top to bottom.
+            Column = 1,
+            /// A leader, with pairs behind it to either side.
+            V = 2,
+            /// A circle.
+            Ring = 3,
+            /// The outline of a regular polygon.
+            Polygon = 4,
+            /// Rows and columns.
+            Grid = 5,
+            /// A leader, with the rest following along the way it came.
+            Snake = 6,
+        };
         /// The distance between neighbours.
         #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "px"))]
         spacing: f32 => formation.layout.spacing, within limits::SIZE;
@@ -61,28 +73,6 @@ node_class! {
         member_count: i64 => roster.count, within 0..=MAX_MEMBERS, then Self::respawn;
     }
     api {
-        /// A row from left to right.
-        #[constant]
-        const SHAPE_LINE: i64 = 0;
-        /// A row from top to bottom.
-        #[constant]
-        const SHAPE_COLUMN: i64 = 1;
-        /// A leader, with pairs behind it to either side.
-        #[constant]
-        const SHAPE_V: i64 = 2;
-        /// A circle.
-        #[constant]
-        const SHAPE_RING: i64 = 3;
-        /// The outline of a regular polygon.
-        #[constant]
-        const SHAPE_POLYGON: i64 = 4;
-        /// Rows and columns.
-        #[constant]
-        const SHAPE_GRID: i64 = 5;
-        /// A leader, with the rest following along the way it came.
-        #[constant]
-        const SHAPE_SNAKE: i64 = 6;
-
         /// Sent on the tick after a member dies, is removed or is freed. `member` is null if it
         /// has been freed.
         #[signal]

@@ -56,8 +56,14 @@ node_class! {
         /// What kind of target the motion is after. Setting [member target],
         /// [member target_position] or [member target_group] chooses the mode for you.
         #[export_group(name = "Target")]
-        #[export(enum = (Node = 0, Position = 1, Group = 2))]
-        target_mode: i64 => targeting.mode, then relist_properties;
+        target_mode: i64 => targeting.mode, then relist_properties, enum TargetMode as TARGET {
+            /// The target is the node in [member target].
+            Node = 0,
+            /// The target is the point [member target_position].
+            Position = 1,
+            /// The target is the nearest node of [member target_group].
+            Group = 2,
+        };
         /// The node to chase, flee or orbit. It may be set late, or freed.
         #[export]
         target: Option<Gd<Node2D>> => targeting.node, then Self::aim_at_node;
@@ -87,16 +93,6 @@ node_class! {
         angle_to_target: f32;
     }
     api {
-        /// The target is the node in [member target].
-        #[constant]
-        const TARGET_NODE: i64 = 0;
-        /// The target is the point [member target_position].
-        #[constant]
-        const TARGET_POSITION: i64 = 1;
-        /// The target is the nearest node of [member target_group].
-        #[constant]
-        const TARGET_GROUP: i64 = 2;
-
         /// Sent each time the parent reaches its target, or the end of a path.
         #[signal]
         fn arrived();

@@ -1,6 +1,7 @@
 //! What a mover's `MotionAvoid` steers round.
 
-use arcade_motion_core::collision::{Bounds, ColliderFilter, WorldObstacles};
+use arcade_motion_core::collision::{ColliderFilter, WorldObstacles};
+use arcade_motion_core::math::Aabb;
 use arcade_motion_core::motion::{Agent, Member, NoObstacles, Program, Step};
 
 use crate::runtime::convert::id_of;
@@ -42,7 +43,7 @@ impl MoverStep<'_> {
                 position, velocity, ..
             } = self.agent.member;
             let way = (velocity.length() + SLACK) * self.dt as f32;
-            world.load_tiles(Bounds::between(position, position).grown(lookout + way));
+            world.load_tiles(Aabb::between(position, position).grown(lookout + way));
         }
         let moved = id_of(self.moved.instance_id_unchecked());
         let point = self.agent.member.target.map(|target| target.position);

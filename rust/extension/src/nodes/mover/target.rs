@@ -14,7 +14,6 @@ pub enum TargetMode {
     Position,
     Group,
 }
-stored_enum!(TargetMode { Node = 0, Position = 1, Group = 2 });
 
 #[derive(Default)]
 pub struct Targeting {

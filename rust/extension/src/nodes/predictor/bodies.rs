@@ -1,6 +1,7 @@
 //! What is read in the same way from 2D and 3D bodies.
 
-use arcade_motion_core::predict::{Gravity, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::Gravity;
 use godot::classes::Engine;
 use godot::init::is_editor_hint;
 use godot::prelude::*;

@@ -12,7 +12,8 @@ pub mod prelude {
     pub use crate::nodes::predictor::dimension::Dimension;
     pub use crate::nodes::predictor::path::ContactKeys;
     pub(in crate::nodes::predictor) use crate::nodes::predictor::path::path_class;
-    pub use crate::nodes::predictor::shared::{DURATION, Unusable};
+    pub use crate::nodes::predictor::settings::Style;
+    pub use crate::nodes::predictor::shared::{DURATION, Mode, Show, Unusable};
     pub use crate::nodes::predictor::state::PredictorState;
     pub use crate::runtime::convert::{id_of, pack_vectors};
     pub use crate::runtime::prelude::*;
@@ -31,7 +32,6 @@ macro_rules! predictor_class {
         character { $($character:tt)* }
         guide { $($guide:tt)* }
         drawing { $($drawing:tt)* }
-        $(api { $($api:tt)* })?
     ) => {
         node_class! {
             $(#[$($attribute)*])*
@@ -42,8 +42,15 @@ macro_rules! predictor_class {
             properties {
                 $($shot)*
                 /// How the path is worked out.
-                #[export(enum = (Physics = 0, Geometric = 1, Line = 2))]
-                mode: i64 => settings.mode, then relist_properties;
+                mode: i64 => settings.mode, then relist_properties, enum Mode as MODE {
+                    /// What the engine will really do, with gravity, damp, spin, friction and other balls.
+                    Physics = 0,
+                    /// The textbook pool guide: straight lines mirrored at cushions, a ghost ball, and both
+                    /// balls' departure lines.
+                    Geometric = 1,
+                    /// A straight line that shows direction and power, through everything.
+                    Line = 2,
+                };
                 /// How far ahead the path goes, in seconds. At most 30.
                 #[export(range = (0.0, 30.0, 0.01, suffix = "s"))]
                 duration: f32 => settings.duration, within DURATION;
@@ -86,11 +93,21 @@ macro_rules! predictor_class {
 
                 /// When the path is drawn in the game. In the editor it always is.
                 #[export_group(name = "Drawing")]
-                #[export(enum = (Auto = 0, Always = 1, Never = 2))]
-                show_path: i64 => show;
+                show_path: i64 => show, enum Show as SHOW {
+                    /// During a drag if [member drag_to_aim] is on; otherwise whenever the body is not in flight.
+                    Auto = 0,
+                    /// All the time, in flight too.
+                    Always = 1,
+                    /// Never, for a path that you draw yourself or don't draw.
+                    Never = 2,
+                };
                 /// Dots or a line.
-                #[export(enum = (Dots = 0, Line = 1))]
-                style: i64 => look.style, then relist_properties;
+                style: i64 => look.style, then relist_properties, enum Style as STYLE {
+                    /// Evenly spaced dots, or in 3D short cylinders.
+                    Dots = 0,
+                    /// An unbroken line.
+                    Line = 1,
+                };
                 /// The colour of the body's path.
                 #[export]
                 color: Color => look.color;
@@ -108,32 +125,6 @@ macro_rules! predictor_class {
                 is_flying: bool;
             }
             api {
-                /// What the engine will really do, with gravity, damp, spin, friction and other balls.
-                #[constant]
-                const MODE_PHYSICS: i64 = 0;
-                /// The textbook pool guide: straight lines mirrored at cushions, a ghost ball, and both
-                /// balls' departure lines.
-                #[constant]
-                const MODE_GEOMETRIC: i64 = 1;
-                /// A straight line that shows direction and power, through everything.
-                #[constant]
-                const MODE_LINE: i64 = 2;
-                /// During a drag if [member drag_to_aim] is on; otherwise whenever the body is not in flight.
-                #[constant]
-                const SHOW_AUTO: i64 = 0;
-                /// All the time, in flight too.
-                #[constant]
-                const SHOW_ALWAYS: i64 = 1;
-                /// Never, for a path that you draw yourself or don't draw.
-                #[constant]
-                const SHOW_NEVER: i64 = 2;
-                /// Evenly spaced dots, or in 3D short cylinders.
-                #[constant]
-                const STYLE_DOTS: i64 = 0;
-                /// An unbroken line.
-                #[constant]
-                const STYLE_LINE: i64 = 1;
-
                 /// The body has been launched with `velocity`.
                 #[signal]
                 fn launched(velocity: $vector);
@@ -162,8 +153,6 @@ macro_rules! predictor_class {
                 fn get_is_flying(&self) -> bool {
                     self.ball().is_ok_and(|ball| self.state.borrow().is_flying(&ball))
                 }
-
-                $($($api)*)?
             }
         }
 

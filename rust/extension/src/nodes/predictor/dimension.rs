@@ -3,7 +3,8 @@
 use std::rc::Rc;
 use std::sync::Mutex;
 
-use arcade_motion_core::predict::{Character, CharacterRules, Field, Path, Stand, Sweep, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{Character, CharacterRules, Field, Path, Stand, Sweep};
 use godot::prelude::*;
 
 use super::ball::Ball;

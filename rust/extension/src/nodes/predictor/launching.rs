@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::predict::{Path, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::Path;
 use godot::classes::Engine;
 
 use super::ball::{Ball, Kind};

@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use arcade_motion_core::predict::{Drift, Pace, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{Drift, Pace};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 

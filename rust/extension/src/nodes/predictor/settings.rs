@@ -1,10 +1,10 @@
 //! A predictor's properties, in groups.
 
-use arcade_motion_core::predict::{CharacterRules, Flight, Guide, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{CharacterRules, Flight, Guide};
 use godot::builtin::Color;
 
 use super::shared::Mode;
-use crate::runtime::stored::stored_enum;
 
 /// The default values that depend on the unit of length.
 pub struct Defaults<V> {
@@ -60,7 +60,6 @@ pub enum Style {
     Dots,
     Line,
 }
-stored_enum!(Style { Dots = 0, Line = 1 });
 
 /// Those for drawing.
 #[derive(Clone, Copy, PartialEq)]

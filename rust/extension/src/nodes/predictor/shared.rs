@@ -8,7 +8,6 @@ use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 
 use crate::runtime::direct::engine;
-use crate::runtime::stored::stored_enum;
 
 /// How a path is worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +16,6 @@ pub enum Mode {
     Geometric,
     Line,
 }
-stored_enum!(Mode { Physics = 0, Geometric = 1, Line = 2 });
 
 /// When a path is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +24,6 @@ pub enum Show {
     Always,
     Never,
 }
-stored_enum!(Show { Auto = 0, Always = 1, Never = 2 });
 
 /// The range of `duration`.
 pub const DURATION: RangeInclusive<f32> = 0.0..=MAX_DURATION;

@@ -3,7 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use arcade_motion_core::predict::{Guide, Path, Vector, drag_velocity};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{Guide, Path, drag_velocity};
 use godot::init::is_editor_hint;
 
 use super::ball::Ball;

@@ -9,7 +9,7 @@ mod renderer;
 mod state;
 mod targets;
 
-use arcade_motion_core::collision::Bounds;
+use arcade_motion_core::math::Aabb;
 use arcade_motion_core::motion::Leaf;
 use arcade_motion_core::swarm::{AtBounds, OnHit};
 use godot::classes::{INode2D, Texture2D};
@@ -21,9 +21,6 @@ use crate::runtime::prelude::*;
 
 /// About 600 MB with every array in use.
 const MOST_MEMBERS: i64 = 4_000_000;
-
-stored_enum!(OnHit { Remove = 0, Pierce = 1, Bounce = 2 });
-stored_enum!(AtBounds { Remove = 0, Wrap = 1, Bounce = 2 });
 
 node_class! {
     /// Bullets, boids or a horde: up to millions of moving, colliding things, with no node for each.
@@ -49,8 +46,14 @@ node_class! {
         #[export]
         bounds: Rect2 => bounds, within limits::SIGNED;
         /// What becomes of a member that leaves [member bounds]. One on its way in is left alone.
-        #[export(enum = (Remove = 0, Wrap = 1, Bounce = 2))]
-        at_bounds: i64 => swarm.settings.at_bounds;
+        at_bounds: i64 => swarm.settings.at_bounds, enum AtBounds as BOUNDS {
+            /// A member that leaves the bounds is gone.
+            Remove = 0,
+            /// A member that leaves the bounds comes back in at the opposite side.
+            Wrap = 1,
+            /// A member that reaches the bounds turns back.
+            Bounce = 2,
+        };
         /// How fast a push from [method push_member] fades. A push takes a member its speed divided
         /// by this, in pixels. At 0 it never fades.
         #[export(range = (0.0, 30.0, 0.01, or_greater))]
@@ -67,8 +70,14 @@ node_class! {
         #[export(flags_2d_physics)]
         collision_mask: i64 => collision_mask, within limits::BITS;
         /// What a member does when it hits.
-        #[export(enum = (Remove = 0, Pierce = 1, Bounce = 2))]
-        on_hit: i64 => swarm.settings.on_hit;
+        on_hit: i64 => swarm.settings.on_hit, enum OnHit as HIT {
+            /// A member that hits is gone.
+            Remove = 0,
+            /// A member that hits flies on.
+            Pierce = 1,
+            /// A member that hits rebounds with the speed that it had.
+            Bounce = 2,
+        };
         /// The hit points that each hit takes from an [EnemyWave] or an [EnemyOrbital].
         #[export(range = (0.0, 100.0, 1.0, or_greater))]
         damage: i64 => damage, within 0..=1_000_000_000;
@@ -97,25 +106,6 @@ node_class! {
         frame_rate: f32 => sprite.frame_rate, within limits::FACTOR;
     }
     api {
-        /// A member that hits is gone.
-        #[constant]
-        const HIT_REMOVE: i64 = 0;
-        /// A member that hits flies on.
-        #[constant]
-        const HIT_PIERCE: i64 = 1;
-        /// A member that hits rebounds with the speed that it had.
-        #[constant]
-        const HIT_BOUNCE: i64 = 2;
-        /// A member that leaves the bounds is gone.
-        #[constant]
-        const BOUNDS_REMOVE: i64 = 0;
-        /// A member that leaves the bounds comes back in at the opposite side.
-        #[constant]
-        const BOUNDS_WRAP: i64 = 1;
-        /// A member that reaches the bounds turns back.
-        #[constant]
-        const BOUNDS_BOUNCE: i64 = 2;
-
         /// Sent once each time a member enters a collider, after all have moved. `position` is on
         /// the collider's surface and `normal` points out of it. With [constant HIT_REMOVE] the
         /// member is already gone, but its getters give its last values until the swarm next moves.
@@ -161,7 +151,7 @@ impl Swarm2D {
     fn apply_settings(&mut self) {
         let mut state = self.state.borrow_mut();
         let bounds = state.bounds.abs();
-        let corners = Bounds::between(bounds.position.glam(), bounds.end().glam());
+        let corners = Aabb::between(bounds.position.glam(), bounds.end().glam());
         state.swarm.settings.bounds = bounds.has_area().then_some(corners);
         state.swarm.settings.lifetime = state.lifetime.into();
         state.swarm.sync_drawing_columns();

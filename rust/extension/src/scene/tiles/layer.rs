@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use arcade_motion_core::collision::{Bounds, ColliderId, ColliderShape, CollisionWorld, Shape};
+use arcade_motion_core::collision::{ColliderId, ColliderShape, CollisionWorld};
+use arcade_motion_core::geometry::Shape;
+use arcade_motion_core::math::Aabb;
 use glam::{Affine2, IVec2, Vec2};
 use godot::classes::tile_set::TileShape;
 use godot::classes::{PhysicsServer2D, TileMapLayer};
@@ -45,7 +47,7 @@ struct TileBlock {
 
 /// An upper bound on how many shapes a layer has in a box of the world.
 pub(super) struct ShapeDensity {
-    bounds: Bounds,
+    bounds: Aabb,
     /// The size of a block.
     block: Vec2,
     densest_block: usize,
@@ -53,7 +55,7 @@ pub(super) struct ShapeDensity {
 }
 
 impl ShapeDensity {
-    pub fn shapes_in(&self, area: Bounds) -> usize {
+    pub fn shapes_in(&self, area: Aabb) -> usize {
         if !area.overlaps(self.bounds) {
             return 0;
         }
@@ -195,7 +197,7 @@ impl TileLayer {
     }
 
     /// The blocks whose tiles can be in a box of the world during this tick.
-    pub fn blocks_under(&self, bounds: Bounds) -> Option<CellRect> {
+    pub fn blocks_under(&self, bounds: Aabb) -> Option<CellRect> {
         let setup = self.setup()?;
         let cells_under = |transform: Affine2| {
             let size = Affine2::from_scale_angle_translation(
@@ -392,9 +394,9 @@ fn each_block(
 }
 
 /// The box round a unit square that is placed by `square`.
-pub(super) fn enclose(square: Affine2) -> Bounds {
+pub(super) fn enclose(square: Affine2) -> Aabb {
     let half = 0.5 * (square.x_axis.abs() + square.y_axis.abs());
-    Bounds {
+    Aabb {
         min: square.translation - half,
         max: square.translation + half,
     }

@@ -13,7 +13,8 @@ mod search;
 
 use std::collections::BTreeMap;
 
-use arcade_motion_core::collision::{Bounds, CollisionWorld};
+use arcade_motion_core::collision::CollisionWorld;
+use arcade_motion_core::math::Aabb;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use layer::TileLayer;
@@ -38,7 +39,7 @@ pub(super) struct TileMaps {
     query: BodyQuery,
     /// [`OtherColliders::shapes`], once asked for in this update.
     object_shapes: Option<usize>,
-    postponed: Vec<Bounds>,
+    postponed: Vec<Aabb>,
 }
 
 impl TileMaps {
@@ -92,7 +93,7 @@ impl TileMaps {
     /// [`Self::take_postponed`].
     pub fn load(
         &mut self,
-        bounds: Bounds,
+        bounds: Aabb,
         can_query: bool,
         objects: &OtherColliders,
         world: &mut CollisionWorld,
@@ -148,7 +149,7 @@ impl TileMaps {
         !self.postponed.is_empty()
     }
 
-    pub fn take_postponed(&mut self) -> Vec<Bounds> {
+    pub fn take_postponed(&mut self) -> Vec<Aabb> {
         std::mem::take(&mut self.postponed)
     }
 }

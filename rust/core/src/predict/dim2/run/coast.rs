@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Aabb, Ccd, Run};
+use super::{Ccd, Run};
+use crate::math::Aabb;
 
 impl Run<'_> {
     /// Advances up to tick `end` for as long as the shot is the only thing that moves and is near
@@ -15,8 +16,8 @@ impl Run<'_> {
         let slowest =
             (sleep.linear + 2.0 * state.acceleration() * self.world.step) / state.speed_kept();
         while self.tick < end
-            && state.position.cmpgt(room.mins).all()
-            && state.position.cmplt(room.maxs).all()
+            && state.position.cmpgt(room.min).all()
+            && state.position.cmplt(room.max).all()
             && state.velocity.linear.length_squared() > slowest * slowest
         {
             state.accelerate();
@@ -42,23 +43,23 @@ impl Run<'_> {
         {
             return None;
         }
-        let (at, pad) = (state.position, state.padded_bounds().half_extents());
-        let mut room = Aabb::new(state.range.mins + pad, state.range.maxs - pad);
+        let (at, pad) = (state.position, state.padded_bounds().half_size());
+        let mut room = Aabb::new(state.range.min + pad, state.range.max - pad);
         for pair in &self.pairs {
             let bounds = self.world.parts[pair.parts[1]].bounds;
             // Slightly more than the reach, so that rounding can't hide a touch.
             let (low, high) = (
-                bounds.mins - state.reach - 0.1,
-                bounds.maxs + state.reach + 0.1,
+                bounds.min - state.reach - 0.1,
+                bounds.max + state.reach + 0.1,
             );
             let gaps = (low - at).max(at - high);
             let axis = usize::from(gaps.y > gaps.x);
             if pair.overlaps || gaps[axis] <= 0.0 {
                 return None;
             } else if at[axis] < low[axis] {
-                room.maxs[axis] = room.maxs[axis].min(low[axis]);
+                room.max[axis] = room.max[axis].min(low[axis]);
             } else {
-                room.mins[axis] = room.mins[axis].max(high[axis]);
+                room.min[axis] = room.min[axis].max(high[axis]);
             }
         }
         Some(room)

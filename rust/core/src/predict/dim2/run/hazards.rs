@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Aabb, BoundingVolume, Ccd, Run, State};
+use super::{Ccd, Run, State};
+use crate::math::Aabb;
 
 /// A place that something unpredictable may spread from.
 pub(super) struct Hazard {
@@ -28,8 +29,8 @@ impl Run<'_> {
         if pair.is_solid() && (is_fast(a) || is_fast(b)) {
             let stride = (a.velocity.linear - b.velocity.linear) * step;
             let mut may_hit = false;
-            pair.each_gap(self.world, &mut self.states, |_, _, gap| {
-                may_hit |= gap.width > 0.0 && gap.width < stride.dot(gap.axis)
+            pair.each_separation(self.world, &mut self.states, |_, _, gap| {
+                may_hit |= gap.distance > 0.0 && gap.distance < stride.dot(gap.axis)
             });
             if may_hit {
                 self.doubt_about(pair.bodies);
@@ -89,7 +90,7 @@ impl Run<'_> {
                 let spread = hazard.speed * (self.tick + 1 - hazard.since) as f32;
                 hazard.body != mover
                     && (state.awake || spread > 0.0)
-                    && hazard.bounds.loosened(spread).intersects(&state.bounds())
+                    && hazard.bounds.grown(spread).overlaps(state.bounds())
                     && bodies[mover].is_affected_by(&bodies[hazard.body])
             };
             if state.unsure_from == usize::MAX

@@ -12,7 +12,7 @@ use self::hazards::Hazard;
 use super::certainty::Guess;
 use super::neighbours::{Pair, Partner};
 use super::state::State;
-use super::{Aabb, BoundingVolume, Ccd, History, Role, Scenery, World};
+use super::{Ccd, History, Role, Scenery, World};
 use crate::predict::{Contact, Field};
 
 /// The solver stops early once a pass changes speeds by less than this, in px/s.
@@ -111,7 +111,7 @@ impl<'a> Run<'a> {
                 let bounds = body
                     .dynamics()
                     .map_or(part.bounds, |_| self.states[part.body].bounds());
-                let speed = body.speed_within(&bounds) * world.step;
+                let speed = body.speed_within(bounds) * world.step;
                 self.outdated |= speed > 0.0 && self.tick > 0;
                 self.hazards.push(Hazard {
                     body: part.body,

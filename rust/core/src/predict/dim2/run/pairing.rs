@@ -1,6 +1,6 @@
 //! Keeping track of what is near each moving body.
 
-use super::{BoundingVolume, Pair, Partner, Run};
+use super::{Pair, Partner, Run};
 
 /// A body's neighbours are gathered for this many ticks of flight at a time, or fewer while the
 /// scene has to be asked: in a dense one, it would be turned aside before it met most of them.
@@ -11,7 +11,7 @@ impl Run<'_> {
     #[inline]
     pub(super) fn keep_paired(&mut self, mover: usize) {
         let state = &self.states[mover];
-        if !state.paired || !state.range.contains(&state.padded_bounds()) {
+        if !state.paired || !state.range.encloses(state.padded_bounds()) {
             self.pair_up(mover);
         }
     }
@@ -22,13 +22,13 @@ impl Run<'_> {
         let stride = state.velocity.linear * self.world.step;
         let here = state
             .padded_bounds()
-            .loosened(stride.length() * 2.0 + state.reach * 0.5);
+            .grown(stride.length() * 2.0 + state.reach * 0.5);
         let ticks = if self.scenery.is_complete() {
             LOOKAHEAD
         } else {
             LOOKAHEAD_WHEN_ASKING
         };
-        let range = here.merged(&here.translated(stride * ticks));
+        let range = here.swept(stride * ticks);
         let is_first = !std::mem::replace(&mut state.paired, true);
         state.range = range;
         self.scenery.survey(range, self.world);
@@ -42,17 +42,17 @@ impl Run<'_> {
             let part = &world.parts[part];
             world.bodies[part.body]
                 .dynamics()
-                .map_or(&part.bounds, |_| &states[part.body].range)
+                .map_or(part.bounds, |_| states[part.body].range)
         };
         self.pairs.retain(|pair| {
             !pair.bodies.contains(&mover)
-                || range_of(pair.parts[0]).intersects(range_of(pair.parts[1]))
+                || range_of(pair.parts[0]).overlaps(range_of(pair.parts[1]))
         });
         let all = || 0..world.parts.len();
         for mine in all().filter(|&part| world.parts[part].body == mover) {
-            for theirs in all().filter(|&part| {
-                world.parts[part].body != mover && range_of(part).intersects(&range)
-            }) {
+            for theirs in all()
+                .filter(|&part| world.parts[part].body != mover && range_of(part).overlaps(range))
+            {
                 if !self
                     .pairs
                     .iter()
@@ -65,7 +65,7 @@ impl Run<'_> {
             }
         }
         for pair in self.pairs.iter_mut().filter(|pair| pair.bodies[0] == mover) {
-            pair.cull(world, &range, self.guess.reversed);
+            pair.cull(world, range, self.guess.reversed);
         }
         if is_first {
             self.recall(mover);
@@ -87,7 +87,7 @@ impl Run<'_> {
                 let matters = [a, b].iter().any(|state| !state.in_play || !state.restless);
                 if (a.in_play || b.in_play)
                     && matters
-                    && a.padded_bounds().intersects(&b.padded_bounds())
+                    && a.padded_bounds().overlaps(b.padded_bounds())
                     && pair.padded_gap(self.world, &mut self.states) <= self.guess.link_margin
                 {
                     self.links.push(pair.bodies);

@@ -89,7 +89,7 @@ impl Simulation {
             if !ball.is_stopped_by(solid) {
                 continue;
             }
-            let mut distance = solid.placed.bounds.gap(centre);
+            let mut distance = solid.placed.bounds.separation(centre);
             if let Some(speed) = solid.unmodelled.filter(|&speed| speed > 0.0) {
                 memory.is_doubtful |= distance < reach + speed * self.time;
                 nearest = 0.0;

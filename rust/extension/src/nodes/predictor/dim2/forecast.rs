@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::predict::dim2::{self, Aabb, Form, Scenery, World};
+use arcade_motion_core::geometry::ConvexShape;
+use arcade_motion_core::math::Aabb;
+use arcade_motion_core::predict::dim2::{self, Scenery, World};
 use arcade_motion_core::predict::{Path, tick_count};
 use glam::Vec2;
 
@@ -88,11 +90,11 @@ impl Forecaster {
         let radius = match &world.parts[..] {
             [part]
                 if let [
-                    Form::Disc {
+                    ConvexShape::Circle {
                         centre: Vec2::ZERO,
                         radius,
                     },
-                ] = part.forms[..] =>
+                ] = part.pieces[..] =>
             {
                 radius
             }

@@ -6,7 +6,6 @@ use super::character::floats;
 use super::drawing;
 use super::plane::Plane2D;
 use crate::nodes::predictor::class::prelude::*;
-use crate::nodes::predictor::settings::Style;
 
 path_class! {
     /// Where a shot will go, as worked out by [method ShotPredictor.predict].

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::predict::dim2::{
     Body, Ccd, Dynamics, History, Role, Solver, World, mass_distribution,
 };

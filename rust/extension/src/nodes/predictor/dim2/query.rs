@@ -1,6 +1,7 @@
 //! Asking the physics server which shapes lie in a region.
 
-use arcade_motion_core::predict::dim2::{Aabb, Way};
+use arcade_motion_core::geometry::CircleCast;
+use arcade_motion_core::math::Aabb;
 use glam::{Affine2, Vec2};
 use godot::classes::{PhysicsDirectSpaceState2D, PhysicsServer2D, PhysicsShapeQueryParameters2D};
 use godot::prelude::*;
@@ -93,13 +94,13 @@ impl Query {
     }
 
     pub fn cover_box(&mut self, region: Aabb) {
-        let half = region.half_extents().max(Vec2::splat(THINNEST));
-        let stretch = Affine2::from_cols(Vec2::X * half.x, Vec2::Y * half.y, region.center());
+        let half = region.half_size().max(Vec2::splat(THINNEST));
+        let stretch = Affine2::from_cols(Vec2::X * half.x, Vec2::Y * half.y, region.centre());
         self.place(self.square, stretch);
     }
 
     /// A capsule, since the engine's own sweep misses concave shapes that are turned.
-    pub fn cover_way(&mut self, way: &Way) {
+    pub fn cover_way(&mut self, way: &CircleCast) {
         let radius = way.radius.max(THINNEST);
         let size = Vector2::new(radius, way.length + 2.0 * radius);
         physics::shape_set_data(self.capsule, &size.to_variant());

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use arcade_motion_core::predict::dim2::{Way, World};
+use arcade_motion_core::geometry::CircleCast;
+use arcade_motion_core::predict::dim2::World;
 use godot::classes::{CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
 
@@ -87,7 +88,7 @@ impl Reader {
     }
 
     /// Adds the ball that came first on `way` when it was last seen, as it is now.
-    pub fn recall(&mut self, way: &Way, space: Rid, world: &mut World) {
+    pub fn recall(&mut self, way: &CircleCast, space: Rid, world: &mut World) {
         let Some((rid, index)) = self.visit.balls.first_on(way) else {
             return;
         };

@@ -1,7 +1,9 @@
 //! Where the guide last saw each ball. Balls seldom move while the player aims, so this tells which
 //! to read first. It is only ever a hint.
 
-use arcade_motion_core::predict::dim2::{Form, Part, Way};
+use arcade_motion_core::geometry::CircleCast;
+use arcade_motion_core::geometry::ConvexShape;
+use arcade_motion_core::predict::dim2::Part;
 use glam::Vec2;
 use godot::prelude::*;
 
@@ -22,7 +24,7 @@ impl SeenBalls {
     /// Takes note of one of a body's shapes, if it is a disc.
     pub fn note(&mut self, body: Rid, shape: i64, part: &Part) {
         self.forget(body);
-        if let [Form::Disc { centre, radius }] = part.forms[..] {
+        if let [ConvexShape::Circle { centre, radius }] = part.pieces[..] {
             if self.0.len() == MOST_BALLS {
                 self.0.remove(0);
             }
@@ -40,7 +42,7 @@ impl SeenBalls {
     }
 
     /// The body and shape that would be met first, if nothing had changed.
-    pub fn first_on(&self, way: &Way) -> Option<(Rid, i64)> {
+    pub fn first_on(&self, way: &CircleCast) -> Option<(Rid, i64)> {
         let meet = |seen: &Seen| {
             let distance = way.distance_to_ball(seen.centre, seen.radius)?;
             Some((distance.to_bits(), seen.body, seen.shape))

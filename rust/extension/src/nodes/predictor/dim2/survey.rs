@@ -1,6 +1,8 @@
 //! Finding what is near a shot, and copying it into core's world.
 
-use arcade_motion_core::predict::dim2::{Aabb, BoundingVolume, Scenery, Way, World};
+use arcade_motion_core::geometry::CircleCast;
+use arcade_motion_core::math::Aabb;
+use arcade_motion_core::predict::dim2::{Scenery, World};
 use glam::Vec2;
 use godot::classes::physics_server_2d::BodyState;
 use godot::classes::{Area2D, CollisionObject2D, PhysicsBody2D};
@@ -120,7 +122,7 @@ impl Survey<'_> {
             return;
         }
         // With any narrower filter, the engine's own limit could make a large scene look small.
-        let everywhere = Aabb::from_half_extents(Vec2::ZERO, Vec2::splat(EVERYWHERE));
+        let everywhere = Aabb::from_half_size(Vec2::ZERO, Vec2::splat(EVERYWHERE));
         self.instruments.query.cover_box(everywhere);
         self.is_complete = self.read_if_under(SMALL_SCENE, Filter::ALL, world);
         if !self.is_complete {
@@ -209,10 +211,10 @@ impl Survey<'_> {
 
 impl Scenery for Survey<'_> {
     fn survey(&mut self, region: Aabb, world: &mut World) {
-        let covers = |asked: &Aabb| asked.loosened(OVERREACH).contains(&region);
+        let covers = |asked: &Aabb| asked.grown(OVERREACH).encloses(region);
         if !(self.is_complete || self.regions.iter().rev().any(covers)) {
             self.regions.push(region);
-            let region = region.loosened(self.overreach);
+            let region = region.grown(self.overreach);
             self.instruments.query.cover_box(region);
             self.read(region, world);
         }
@@ -222,12 +224,12 @@ impl Scenery for Survey<'_> {
         self.is_complete
     }
 
-    fn survey_way(&mut self, way: &Way, world: &mut World) {
+    fn survey_way(&mut self, way: &CircleCast, world: &mut World) {
         self.instruments.query.cover_way(way);
         self.read(way.bounds(), world);
     }
 
-    fn foresee(&mut self, way: &Way, world: &mut World) {
+    fn foresee(&mut self, way: &CircleCast, world: &mut World) {
         self.instruments.reader.recall(way, self.space, world);
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a shape of a tile map is one-way, which the physics server doesn't tell.
 
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
 use glam::{Affine2, Vec2};
 use godot::classes::{PhysicsServer2D, TileMapLayer};
 use godot::prelude::*;

@@ -3,9 +3,10 @@
 //! Each call into the engine costs as much as a few ticks of flight, so nothing is read that the
 //! [`Detail`] doesn't need.
 
-use arcade_motion_core::collision::Shape;
+use arcade_motion_core::geometry::Shape;
+use arcade_motion_core::math::Aabb;
 use arcade_motion_core::predict::Drift;
-use arcade_motion_core::predict::dim2::{Aabb, Body, Part, Role, World};
+use arcade_motion_core::predict::dim2::{Body, Part, Role, World};
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
 use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D};

@@ -43,8 +43,12 @@ predictor_class! {
         drag_radius: f32 => aim.radius, within limits::SIZE;
         /// Whether a drag aims along the ground, as in golf, or across the view, as in a game seen
         /// from the side.
-        #[export(enum = (Ground = 0, View = 1))]
-        drag_plane: i64 => aim.own.plane, then relist_properties;
+        drag_plane: i64 => aim.own.plane, then relist_properties, enum DragPlane as DRAG {
+            /// A drag aims along the ground, raised by [member loft].
+            Ground = 0,
+            /// A drag aims in the plane that faces the camera.
+            View = 1,
+        };
         /// How far above the ground a dragged shot points.
         #[export(range = (-90.0, 90.0, 0.1, radians_as_degrees))]
         loft: f32 => aim.own.loft, within -FRAC_PI_2 - 1e-6..=FRAC_PI_2 + 1e-6;
@@ -80,14 +84,6 @@ predictor_class! {
         /// are in the vertex colour.
         #[export]
         material: Option<Gd<Material>> => picture.canvas.material;
-    }
-    api {
-        /// A drag aims along the ground, raised by [member loft].
-        #[constant]
-        const DRAG_GROUND: i64 = 0;
-        /// A drag aims in the plane that faces the camera.
-        #[constant]
-        const DRAG_VIEW: i64 = 1;
     }
 }
 

@@ -6,14 +6,12 @@ use godot::classes::{Camera3D, PhysicsBody3D};
 use godot::prelude::*;
 
 use crate::runtime::convert::ToGlam;
-use crate::runtime::stored::stored_enum;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DragPlane {
     Ground,
     View,
 }
-stored_enum!(DragPlane { Ground = 0, View = 1 });
 
 pub struct DragSettings {
     pub plane: DragPlane,

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use arcade_motion_core::predict::dim3::{
-    Bounds, Hull, Mesh, Placed, Shape, Triangle, heights_in_jolt,
-};
+use arcade_motion_core::math::Aabb;
+use arcade_motion_core::predict::dim3::{Hull, Mesh, Placed, Shape, Triangle, heights_in_jolt};
 use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{CollisionObject3D, ConcavePolygonShape3D, PhysicsServer3D};
@@ -152,7 +151,7 @@ impl ShapeReader {
             }
             ShapeType::CONVEX_POLYGON => {
                 let points: PackedVector3Array = data().try_to().ok()?;
-                let bounds = Bounds::of(scaled(&points, Vec3::ONE));
+                let bounds = Aabb::around(scaled(&points, Vec3::ONE));
                 let rounding = rounding(bounds.size().min_element() * 0.5);
                 let hull = self.build(rid, scale, Source::Points(points.clone()), rounding, || {
                     let points: Vec<_> = scaled(&points, scale).collect();

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use arcade_motion_core::predict::{Character, CharacterRules, ScriptMove, Sweep, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{Character, CharacterRules, ScriptMove, Sweep};
 use godot::prelude::*;
 
 use crate::nodes::predictor::dimension::Dimension;

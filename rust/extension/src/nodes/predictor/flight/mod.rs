@@ -5,7 +5,8 @@ mod rigid;
 
 use std::rc::Rc;
 
-use arcade_motion_core::predict::{Cause, Departure, FirstTick, Path, PathCheck, Vector};
+use arcade_motion_core::math::Vector;
+use arcade_motion_core::predict::{Cause, Departure, FirstTick, Path, PathCheck};
 use godot::classes::Engine;
 use godot::prelude::*;
 

@@ -1,0 +1,15 @@
+//! Shapes, and questions about one or two of them.
+//!
+//! A 2D [`Shape`] is as the engine holds it. Swarms and prediction both cut it into
+//! [`ConvexShape`]s, and ask their questions of those.
+
+mod cast;
+mod convex;
+mod distance;
+mod shape;
+
+pub use cast::CircleCast;
+pub use convex::{ConvexShape, Vertex};
+pub(crate) use convex::{FAR, signed_area};
+pub use distance::Separation;
+pub use shape::Shape;
