@@ -138,14 +138,21 @@ func _best_rounds(builds: Array[Callable], run: Callable) -> Array[Timing]:
 
 
 func _run_frames(read_result: Variant, frame_count: int, warm_up: int) -> Timing:
+	var viewport := get_viewport().get_viewport_rid()
+	var is_drawn := DisplayServer.get_name() != "headless"
+	RenderingServer.viewport_set_measure_render_time(viewport, is_drawn)
 	await frames(warm_up)
+	var gpu_milliseconds := 0.0
 	var lengths := PackedInt64Array()
 	var clock := Clock.new()
 	for frame in frame_count:
 		var start := Time.get_ticks_usec()
 		await get_tree().process_frame
 		lengths.append(Time.get_ticks_usec() - start)
+		if is_drawn:
+			gpu_milliseconds += RenderingServer.viewport_get_measured_render_time_gpu(viewport)
 	var timing := Timing.new(clock.elapsed() / frame_count, "frame")
+	timing.gpu = gpu_milliseconds * 1e-3 / frame_count
 	lengths.sort()
 	timing.p99 = lengths[ceili(frame_count * 0.99) - 1] * 1e-6
 	timing.result = read_result.call() if read_result is Callable else null

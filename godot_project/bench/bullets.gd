@@ -53,7 +53,8 @@ func bench_spawn() -> void:
 # @setting display/window/size/viewport_width=1920
 # @setting display/window/size/viewport_height=1080
 func bench_drawn() -> void:
-	row("An empty scene, drawn", await time_frames(func(_stage: Node2D) -> void: pass))
+	var empty := await time_frames(func(_stage: Node2D) -> void: pass)
+	row("An empty scene, drawn", empty).note(RenderingServer.get_video_adapter_name())
 	await _compare("10,000 bullets, 100 targets, drawn", _sides(10_000, false))
 	var most := await time_frames(_build_swarm.bind(200_000, true), 30, 10)
 	row("200,000 homing bullets, 100 targets, drawn", most)

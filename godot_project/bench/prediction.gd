@@ -112,7 +112,7 @@ func _build_pool(stage: Node2D, is_native: bool) -> Callable:
 		var aim := balls[shot % 15].position + Vector2(0, rng.randf_range(-20, 20))
 		aims.append(cue.position.direction_to(aim) * 500)
 	if not is_native:
-		return _for_each.bind(aims, _march.bind(cue, balls))
+		return _for_each.bind(aims, _first_contact.bind(cue, balls))
 	var predictor := _add_predictor(stage, cue)
 	predictor.mode = ShotPredictor.MODE_GEOMETRIC
 	return _for_each.bind(
@@ -258,24 +258,17 @@ func _add_walls(stage: Node2D) -> void:
 		_place(stage, StaticBody2D.new(), shape, TABLE / 2 + side * (TABLE / 2 + Vector2(50, 50)))
 
 
-# Up to 150 steps along the cue's line, then back up and refine twice by ten.
-func _march(aim: Vector2, cue: RigidBody2D, balls: Array[RigidBody2D]) -> Vector2:
-	var at := cue.global_position
-	var stride := aim * 2.0 / 150.0
-	for refinement in 3:
-		for step in 150:
-			if _touches(at + stride, balls):
-				break
-			at += stride
-		stride /= 10.0
-	return at
-
-
-func _touches(at: Vector2, balls: Array[RigidBody2D]) -> bool:
+# The cue's centre where it first touches a ball: a ray against circles of twice the radius.
+func _first_contact(aim: Vector2, cue: RigidBody2D, balls: Array[RigidBody2D]) -> Vector2:
+	var from := cue.global_position
+	var to := from + aim * 2.0
+	var nearest := 1.0
 	for ball in balls:
-		if at.distance_to(ball.global_position) < 2.0 * RADIUS:
-			return true
-	return false
+		var centre := ball.global_position
+		var share := Geometry2D.segment_intersects_circle(from, to, centre, 2.0 * RADIUS)
+		if share >= 0.0:
+			nearest = minf(nearest, share)
+	return from.lerp(to, nearest)
 
 
 # The engine's tick for a ball of 1 kg among walls, with one pass over each contact. Unlike

@@ -14,6 +14,8 @@ func _init(title: String, ours: Timing) -> void:
 	cells = {"title": title, "seconds": ours.seconds, "unit": ours.unit}
 	if ours.p99 > 0.0:
 		cells.p99 = ours.p99
+	if ours.gpu > 0.0:
+		cells.gpu = ours.gpu
 
 
 ## The same work in typed GDScript. Fails unless both results agree within `tolerance`; they are

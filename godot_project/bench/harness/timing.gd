@@ -7,6 +7,8 @@ var seconds: float
 var unit: String
 ## The 99th-percentile frame in seconds of wall time, or 0.
 var p99 := 0.0
+## The GPU's own seconds for a frame, or 0 if nothing is drawn.
+var gpu := 0.0
 ## What the work computed, to compare with its twin's.
 var result: Variant
 

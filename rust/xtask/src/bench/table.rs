@@ -9,6 +9,7 @@ pub fn markdown(rows: &[Value]) -> String {
         "Workload",
         "Arcade Motion",
         "99th percentile",
+        "GPU",
         "GDScript",
         peer.unwrap_or_default(),
         "Target",
@@ -34,7 +35,7 @@ pub fn markdown(rows: &[Value]) -> String {
     text
 }
 
-fn cells(row: &Value) -> [String; 7] {
+fn cells(row: &Value) -> [String; 8] {
     let number = |key: &str| row[key].as_f64();
     let text = |key: &str| row[key].as_str().unwrap_or_default().to_string();
     let ours = number("seconds").unwrap_or(f64::NAN);
@@ -53,6 +54,7 @@ fn cells(row: &Value) -> [String; 7] {
         text("title"),
         format!("{} a {}", time(ours), text("unit")),
         number("p99").map(time).unwrap_or_default(),
+        number("gpu").map(time).unwrap_or_default(),
         number("twin").map(against).unwrap_or_default(),
         number("peer").map(against).unwrap_or_default(),
         targets.join("; "),
