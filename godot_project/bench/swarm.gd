@@ -120,6 +120,7 @@ func bench_many_swarms() -> void:
 			"10,000 bullets in %s, 1,000 targets" % ("1 swarm" if count == 1 else "100 swarms")
 		)
 		row(title, await time_frames(_build_swarms.bind(count)))
+		row("The same, entering the tree and a frame", await time_once(_build_start.bind(count)))
 
 
 func _time(title: String, scene: Scene) -> Row:
@@ -273,6 +274,15 @@ func _build_swarms(stage: Node2D, count: int) -> void:
 		scene.targets = Vector2i(40, 25) if index == 0 else Vector2i.ZERO
 		scene.field *= sqrt(10.0)
 		_native(stage, scene)
+
+
+func _build_start(stage: Node2D, count: int) -> Callable:
+	_build_swarms(stage, count)
+	var swarms := stage.find_children("", "Swarm2D", false, false)
+	swarms.map(stage.remove_child)
+	return func() -> void:
+		swarms.map(stage.add_child)
+		await frames(1)
 
 
 func _native(stage: Node2D, scene: Scene) -> Swarm2D:

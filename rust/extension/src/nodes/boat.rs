@@ -191,7 +191,7 @@ impl Ticked for BoatState {
             return;
         }
         let mut state = this.borrow_mut();
-        let shown = direct::get_velocity(&*node).unwrap_or_default();
+        let shown = node.get_velocity();
         if shown.glam() != state.boat.velocity
             && accepts("SteeredBoat.velocity", &shown, limits::SIGNED)
         {
@@ -217,7 +217,11 @@ impl Ticked for BoatState {
 
         let displacement = body::displacement(node, position, way, space);
         let collisions = body::slide(node, displacement, delta, &mut boat.velocity);
-        direct::set_velocity(&*node, boat.velocity.engine());
+        // Moving it can run a script that frees it.
+        if !node.is_instance_valid() {
+            return;
+        }
+        node.set_velocity(boat.velocity.engine());
         this.borrow_mut().boat = boat;
         if let Some(direction) = boat.direction() {
             let heading = this.borrow().anchor.local_direction(direction);

@@ -15,8 +15,11 @@ pub fn slide(
     delta: f32,
     velocity: &mut Vec2,
 ) -> Vec<Gd<KinematicCollision2D>> {
-    direct::set_velocity(&*body, (displacement / delta).engine());
-    if direct::move_and_slide(&*body) != Some(true) {
+    if !body.is_instance_valid() {
+        return Vec::new();
+    }
+    body.set_velocity((displacement / delta).engine());
+    if !body.move_and_slide() {
         return Vec::new();
     }
     let collisions: Vec<_> = (0..body.get_slide_collision_count())

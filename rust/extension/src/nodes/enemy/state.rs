@@ -190,7 +190,9 @@ impl Ticked for Enemy {
         let place = this.borrow_mut().fly(&*node, 0.0);
         if let Some(place) = place {
             direct::set_position(&*node, place.engine());
-            direct::reset_physics_interpolation(&*node);
+            if node.is_instance_valid() {
+                node.reset_physics_interpolation();
+            }
         }
     }
 

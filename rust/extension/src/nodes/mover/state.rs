@@ -214,7 +214,7 @@ impl Ticked for Mover {
         let Some(driver) = &mut mover.driver else {
             return;
         };
-        let parent = driver.parent.clone();
+        let mut parent = driver.parent.clone();
         mover.world = node.get_world_2d().map(|world| world.instance_id());
         mover.is_held = formation::is_member(&parent);
         driver.tell_heading(mover.agent.member.velocity);
@@ -226,8 +226,11 @@ impl Ticked for Mover {
             driver.observe();
         }
         drop(guard);
-        if this.schedule().is_active() && Self::drive(this, None).is_some() {
-            direct::reset_physics_interpolation(&parent);
+        if this.schedule().is_active()
+            && Self::drive(this, None).is_some()
+            && parent.is_instance_valid()
+        {
+            parent.reset_physics_interpolation();
         }
     }
 

@@ -1,9 +1,7 @@
 //! Direct calls to nodes.
 
 use glam::{Affine2, Vec2};
-use godot::classes::{
-    Area2D, CanvasItem, CharacterBody2D, CollisionObject2D, PhysicsBody2D, TileMapLayer,
-};
+use godot::classes::{Area2D, CanvasItem, CollisionObject2D, PhysicsBody2D, TileMapLayer};
 
 use super::handle::{Checked, Handle, Id};
 use super::method::prelude::*;
@@ -13,8 +11,6 @@ methods! {
     /// For a node in the tree.
     pub fn Node::can_process() -> bool = 36873697;
     pub fn Node::is_inside_tree() -> bool = 36873697;
-    /// This can run a script.
-    pub fn Node::reset_physics_interpolation() -> () = 3218959716;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
     pub fn CanvasItem::is_visible_in_tree() -> bool = 36873697;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
@@ -33,10 +29,6 @@ methods! {
     pub fn CollisionObject2D::is_shape_owner_disabled(owner: i64) -> bool = 1116898809;
     pub fn CollisionObject2D::is_shape_owner_one_way_collision_enabled(owner: i64) -> bool = 1116898809;
     pub fn PhysicsBody2D::get_collision_exceptions() -> AnyArray = 2915620761;
-    pub fn CharacterBody2D::get_velocity() -> Vector2 = 3341600327;
-    pub fn CharacterBody2D::set_velocity(velocity: Vector2) -> () = 743155724;
-    /// This can run a script.
-    pub fn CharacterBody2D::move_and_slide() -> bool = 2240911060;
     fn Area2D::is_monitorable() -> bool = 36873697;
     pub fn TileMapLayer::has_body_rid(body: Rid) -> bool = 4155700596;
 }
