@@ -260,6 +260,11 @@ fn a_warm_tick_allocates_nothing() {
     let parts: Vec<_> = (0..30)
         .map(|owner| add_ball(&mut colliders, owner, dice.point(200.0)))
         .collect();
+    // These start inside the first ball, so that the lists of overlaps reach their full size early.
+    let inside = [vec2(50.0, 0.0); 100];
+    swarm
+        .spawn(&inside, &[Vec2::ZERO; 100], Appearance::default())
+        .unwrap();
     let targets = [Some(Target::at(Vec2::ZERO))];
     let mut buffer = vec![0.0; 8 * 2000];
     let mut hits = 0;
