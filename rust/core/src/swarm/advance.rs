@@ -10,7 +10,7 @@ use super::tick::Slice;
 use super::{AtBounds, Environment, FURTHEST, Swarm};
 use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::{Leaf, Program};
+use crate::motion::{Leaf, Program, PushFade};
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
 /// movement, at 144 steps a second. Once a member is further, every member's rounding is carried.
@@ -52,16 +52,14 @@ impl Swarm {
         let Some(pushes) = &mut self.members.pushes.values else {
             return;
         };
-        let damp = f64::from(self.settings.push_damp);
-        let lost = -(-damp * seconds).exp_m1();
-        let time = if damp > 0.0 { lost / damp } else { seconds };
+        let fade = PushFade::over(seconds, self.settings.push_damp);
         let Environment {
             program, obstacles, ..
         } = environment;
         let avoids = program.obstacle_mask() != 0;
         for (index, displacement) in batch.zip(displacements) {
             let push = &mut pushes[index];
-            let mut added = *push * time as f32;
+            let mut added = *push * fade.time;
             let mut is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
             if avoids && !is_over {
                 let from = self.members.positions[index] + *displacement;
@@ -77,7 +75,7 @@ impl Swarm {
                 }
             }
             *displacement += added;
-            *push *= if is_over { 0.0 } else { (1.0 - lost) as f32 };
+            *push *= if is_over { 0.0 } else { fade.kept };
         }
     }
 

@@ -50,7 +50,7 @@ pub use tick::{Environment, StepEvents};
 
 use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::{MotionEvent, Neighbours, Target};
+use crate::motion::{DEFAULT_PUSH_DAMP, MotionEvent, Neighbours, Target};
 
 /// No coordinate of a position or a velocity may be larger. A member that flies further is removed.
 pub const FURTHEST: f32 = 1e9;
@@ -100,7 +100,7 @@ impl Default for SwarmSettings {
             bounds: None,
             at_bounds: AtBounds::default(),
             on_hit: OnHit::default(),
-            push_damp: 8.0,
+            push_damp: DEFAULT_PUSH_DAMP,
             max_members: 1_000_000,
             face_velocity: true,
             interpolated: false,

@@ -43,6 +43,8 @@ struct ShapeOwner {
 
 pub(super) struct ColliderNode {
     node: Gd<CollisionObject2D>,
+    /// `node`, ready for signals.
+    pub variant: Variant,
     area: Option<Gd<Area2D>>,
     pub physics: PhysicsObject,
     /// None while it can't be hit.
@@ -63,6 +65,7 @@ impl ColliderNode {
         Self {
             area: node.clone().try_cast().ok(),
             physics: PhysicsObject::of(&node),
+            variant: node.to_variant(),
             node,
             layers: 0,
             is_in_space: false,

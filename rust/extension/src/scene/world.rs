@@ -4,7 +4,7 @@
 //! as it is. Bodies and areas are all read. Tile maps are read only where someone is about to look.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -69,7 +69,7 @@ pub struct SceneWorld {
     on_shape_changed: Callable,
     nodes: Vec<ColliderNode>,
     /// In `nodes`, by instance id.
-    places: HashMap<u64, usize>,
+    places: BTreeMap<u64, usize>,
     tiles: TileMaps,
     /// Every layer that has been asked for.
     mask: u32,
@@ -154,7 +154,7 @@ impl SceneWorld {
                 },
             ),
             nodes: Vec::new(),
-            places: HashMap::new(),
+            places: BTreeMap::new(),
             tiles: TileMaps::new(space),
             mask: 0,
             updated_for: None,
@@ -200,6 +200,15 @@ impl SceneWorld {
     /// Whether this is the instance id of a body or an area.
     pub fn has_collider(&self, id: u64) -> bool {
         self.places.contains_key(&id)
+    }
+
+    /// The body, area or tile map with this instance id. It may have been freed.
+    #[inline]
+    pub fn owner_variant(&self, id: u64) -> Variant {
+        match self.places.get(&id) {
+            Some(&place) => self.nodes[place].variant.clone(),
+            None => self.tiles.variant_of(id),
+        }
     }
 
     fn update(&mut self, node: &Gd<Node2D>, frame: &Frame, purpose: WorldUse, mask: u32) {

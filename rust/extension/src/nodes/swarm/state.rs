@@ -26,6 +26,8 @@ pub struct SwarmState {
     /// While it is in the tree.
     renderer: Option<(Renderer, Subscription)>,
     last_pass: LastPass,
+    /// Making a name takes as long as sending a hit does.
+    hit_signal: StringName,
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
 }
@@ -44,6 +46,7 @@ impl Default for SwarmState {
             targets: Targets::default(),
             renderer: None,
             last_pass: LastPass::default(),
+            hit_signal: "hit".into(),
             interpolated_frame: None,
         }
     }
@@ -94,7 +97,12 @@ impl SwarmState {
     }
 
     /// Returns whether a target was lost.
-    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, hits: &mut Vec<MemberHit>) -> bool {
+    fn step(
+        &mut self,
+        node: &Gd<Node2D>,
+        frame: &Frame,
+        hits: &mut Vec<(MemberHit, Variant)>,
+    ) -> bool {
         if self.swarm.is_idle() || frame.delta == 0.0 {
             self.interpolated_frame = None;
             self.targets.look_away();
@@ -145,14 +153,18 @@ impl SwarmState {
                 is_consecutive,
                 &is_target,
             );
-            hits.extend_from_slice(found);
+            hits.extend(
+                found
+                    .iter()
+                    .map(|hit| (*hit, world.owner_variant(hit.owner))),
+            );
         });
         lost
     }
 
     /// The engine may log errors in the user's shader, so the state stays readable meanwhile.
     fn draw(this: &Shared<Self>, node: &Gd<Node2D>) {
-        if direct::is_visible_in_tree(node) != Some(true) {
+        if !(node.is_instance_valid() && node.is_visible_in_tree()) {
             return;
         }
         let Some((mut renderer, subscription)) = this.borrow_mut().renderer.take() else {
@@ -165,7 +177,7 @@ impl SwarmState {
             let is_moving = frame == engine.get_physics_frames();
             f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
         });
-        renderer.draw(node, &state.swarm, &state.sprite, lag);
+        renderer.draw(&state.swarm, &state.sprite, lag);
         drop(state);
         this.borrow_mut().renderer = Some((renderer, subscription));
     }
@@ -217,16 +229,16 @@ fn step_in_world<'a>(
     swarm.step(delta, &environment).hits
 }
 
-fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<MemberHit>) {
-    let signal = StringName::from("hit");
-    for hit in hits {
+fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<(MemberHit, Variant)>) {
+    let signal = this.borrow().hit_signal.clone();
+    for (hit, collider) in hits {
         // Any handler may have removed the member, the collider or the swarm.
         if !this.schedule().is_in_tree() {
             return;
         }
-        let collider = direct::object_variant(hit.owner);
+        let is_freed = !InstanceId::from_i64(hit.owner as i64).lookup_validity();
         let state = this.borrow();
-        if collider.is_nil() || !state.swarm.knows(hit.id) {
+        if is_freed || !state.swarm.knows(hit.id) {
             continue;
         }
         let damage = state.damage;

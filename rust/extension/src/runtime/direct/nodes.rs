@@ -12,7 +12,6 @@ methods! {
     pub fn Node::can_process() -> bool = 36873697;
     pub fn Node::is_inside_tree() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
-    pub fn CanvasItem::is_visible_in_tree() -> bool = 36873697;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
     /// This can run a script.
     pub fn CanvasItem::force_update_transform() -> () = 3218959716;

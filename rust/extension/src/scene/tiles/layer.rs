@@ -68,6 +68,8 @@ impl ShapeDensity {
 
 pub(super) struct TileLayer {
     pub node: Gd<TileMapLayer>,
+    /// `node`, ready for signals.
+    pub variant: Variant,
     /// While it has anything to hit.
     setup: Option<(LayerSetup, ColliderId)>,
     transform: Affine2,
@@ -86,6 +88,7 @@ pub(super) struct TileLayer {
 impl TileLayer {
     pub fn new(node: Gd<TileMapLayer>) -> Self {
         Self {
+            variant: node.to_variant(),
             node,
             setup: None,
             transform: Affine2::IDENTITY,
@@ -237,8 +240,8 @@ impl TileLayer {
 
     /// Moves its bodies to where the node now is, if the engine has yet to.
     pub fn settle_bodies(&self) {
-        if self.earlier.1 < UPDATES_IN_MOTION {
-            direct::force_update_transform(&self.node);
+        if self.earlier.1 < UPDATES_IN_MOTION && self.node.is_instance_valid() {
+            self.node.clone().force_update_transform();
         }
     }
 

@@ -65,6 +65,13 @@ impl TileMaps {
         }
     }
 
+    pub fn variant_of(&self, id: u64) -> Variant {
+        self.layers
+            .get(&id)
+            .map(|layer| layer.variant.clone())
+            .unwrap_or_default()
+    }
+
     /// The physics layers that any tile can be on.
     pub fn layers(&self) -> u32 {
         self.layers

@@ -8,7 +8,7 @@ mod shader;
 use arcade_motion_core::swarm::{InstanceLayout, InstancePlacement, SpriteSheet, Swarm};
 use glam::Vec2;
 use godot::classes::rendering_server::MultimeshTransformFormat;
-use godot::classes::{CanvasItem, RenderingServer, Texture2D};
+use godot::classes::{CanvasItem, RenderingServer, Texture2D, Viewport};
 use godot::prelude::*;
 use item::SwarmCanvasItem;
 use material::Materials;
@@ -64,6 +64,7 @@ pub struct Renderer {
     server: Gd<RenderingServer>,
     /// The node, then each canvas item above it.
     lineage: Vec<Gd<CanvasItem>>,
+    viewport: Option<Gd<Viewport>>,
     /// From the first frame with members.
     item: Option<SwarmCanvasItem>,
     quad: Quad,
@@ -82,6 +83,7 @@ impl Renderer {
         Self {
             server,
             lineage: std::iter::successors(Some(node.clone().upcast()), parent).collect(),
+            viewport: node.get_viewport(),
             item: None,
             quad: Quad::default(),
             materials: Materials::default(),
@@ -98,7 +100,7 @@ impl Renderer {
     }
 
     /// `lag` is the share of the last tick's movement that is still to be shown.
-    pub fn draw(&mut self, node: &Gd<Node2D>, swarm: &Swarm, sprite: &SpriteSettings, lag: f32) {
+    pub fn draw(&mut self, swarm: &Swarm, sprite: &SpriteSettings, lag: f32) {
         let count = swarm.members.len();
         if count == 0 && self.buffer.is_empty() {
             return;
@@ -112,8 +114,9 @@ impl Renderer {
         item.inherit(lineage);
 
         let turns = swarm.settings.face_velocity;
-        let snaps = node
-            .get_viewport()
+        let snaps = self
+            .viewport
+            .as_ref()
             .is_some_and(|viewport| viewport.is_snap_2d_transforms_to_pixel_enabled());
         let region = self.quad.region(sprite, swarm.settings.radius);
         let choice = self.materials.choose(lineage, &region, turns);
