@@ -180,3 +180,18 @@ func test_a_shape_may_be_resized_on_another_thread():
 	thread.start(func(): shape.radius = 50)
 	thread.wait_to_finish()
 	check_near((await shoot(swarm))[0].position.x, 150.0, 0.01)
+
+
+func test_members_spread_thinly_over_a_large_map_each_meet_their_own_new_tile():
+	var cells := range(900).map(func(i): return Vector2i(i % 30, floori(i / 30.0)) * 32)
+	var layer := add_tiles(cells)
+	var swarm := add_swarm()
+	var places := cells.slice(0, 900, 9).map(func(cell): return cell + Vector2i(16, 16))
+	for cell in places:
+		swarm.spawn(layer.map_to_local(cell - Vector2i(8, 0)), Vector2.ZERO)
+	await frames(3)
+	for cell in places:
+		layer.set_cell(cell, 0, Vector2i.ZERO)
+	swarm.set_member_velocities(swarm.get_ids(), [Vector2(9000, 0)])
+	await frames(1)
+	check_eq(hits.size(), 100)

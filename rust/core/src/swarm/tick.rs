@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{MemberHit, MemberId, Members, Swarm};
+use super::{MemberHit, MemberId, Members, OnHit, Swarm};
 use crate::collision::{BLOCK, SweepHint, WorldView};
 use crate::math::Aabb;
 use crate::motion::{Batch, LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Program, Target};
@@ -15,8 +15,6 @@ const BATCH: usize = 256;
 const CACHED_MEMBERS: usize = 1 << 16;
 /// A long step is sliced, so that sweeps follow a curved path and not its chord.
 const MOST_SLICES: f64 = 64.0;
-/// Up to this many members have a reach each. One box round a few may hold a whole level.
-const FEW_MEMBERS: usize = 64;
 
 /// What members meet in a step. The step changes none of it.
 #[derive(Clone, Copy)]
@@ -156,8 +154,15 @@ impl Swarm {
         }
     }
 
-    /// Gives boxes that together hold all that members can touch in a step of `delta` seconds.
-    pub fn reach(&self, delta: f64, mut found: impl FnMut(Aabb)) {
+    /// Gives boxes that together hold all that members can touch in a step of `delta` seconds:
+    /// one round them all, or with `one_each` one round each.
+    pub fn reach(
+        &self,
+        delta: f64,
+        program: &Program,
+        one_each: bool,
+        mut found: impl FnMut(Aabb),
+    ) {
         /// Pixels a second that a motion may add to a velocity, by an offset or within the step.
         const SLACK: f32 = 4000.0;
         let (members, pending) = (&self.members, &self.pending);
@@ -165,14 +170,12 @@ impl Swarm {
             let Aabb { min, max } = Aabb::around_slice(velocities);
             max.max(-min).max_element().max(0.0)
         };
-        let way = |speed: f32| (1.5 * speed + SLACK) * delta as f32;
+        let keeps_speed = program.is_straight() && self.settings.on_hit != OnHit::Bounce;
+        let slack = if keeps_speed { 0.0 } else { SLACK };
+        let way = |speed: f32| (1.5 * speed + slack) * delta as f32;
         let speed =
             fastest(&members.velocities) + members.pushes.values.as_deref().map_or(0.0, fastest);
-        let group = if members.len() <= FEW_MEMBERS {
-            1
-        } else {
-            members.len()
-        };
+        let group = if one_each { 1 } else { members.len().max(1) };
         for positions in members.positions.chunks(group) {
             found(Aabb::around_slice(positions).grown(self.largest_radius() + way(speed)));
         }

@@ -180,6 +180,11 @@ impl SceneWorld {
         self.tiles.layers() & mask != 0
     }
 
+    /// Whether loading the tiles round each point is less work than loading one box round them all.
+    pub fn are_sparse_among_tiles(&self, points: &[Vec2]) -> bool {
+        self.tiles.are_sparse(points)
+    }
+
     /// Brings the tiles in a box up to date.
     pub fn load_tiles(&mut self, area: Aabb) {
         let nodes = &self.nodes;

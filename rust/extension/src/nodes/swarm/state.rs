@@ -198,7 +198,10 @@ fn step_in_world<'a>(
         environment.program.lookout(),
     );
     if world.has_tiles(filter.mask | avoided) {
-        swarm.reach(delta, |area| world.load_tiles(area.grown(lookout)));
+        let one_each = world.are_sparse_among_tiles(swarm.members.positions());
+        swarm.reach(delta, environment.program, one_each, |area| {
+            world.load_tiles(area.grown(lookout))
+        });
     }
     let collision = &mut world.collision;
     let wanted = [

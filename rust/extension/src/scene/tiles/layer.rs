@@ -111,6 +111,11 @@ impl TileLayer {
         self.setup().map_or(0, |setup| setup.physics_layers)
     }
 
+    /// Of those that are known to have a body.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     pub fn body_count(&self) -> usize {
         self.body_count
     }

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 
 use arcade_motion_core::collision::CollisionWorld;
 use arcade_motion_core::math::Aabb;
+use glam::Vec2;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use layer::TileLayer;
@@ -25,6 +26,10 @@ use super::key;
 
 /// Pixels round a postponed area that are loaded with it, for what moves in the meantime.
 const POSTPONED_MARGIN: f32 = 256.0;
+/// So few points are cheap to load round one by one, and one box round them may hold a whole level.
+const FEW_POINTS: usize = 64;
+/// Loading round one point costs about as much as checking this many blocks.
+const BLOCKS_A_POINT: usize = 3;
 
 /// The world's bodies and areas, which a query for tiles has to get past.
 pub(super) struct OtherColliders<'a> {
@@ -77,6 +82,20 @@ impl TileMaps {
         self.layers
             .values()
             .fold(0, |all, layer| all | layer.physics_layers())
+    }
+
+    /// Whether the box round `points` may hold several blocks of tiles for each of them.
+    pub fn are_sparse(&self, points: &[Vec2]) -> bool {
+        let enough = BLOCKS_A_POINT * points.len();
+        let mut large = self
+            .layers
+            .values()
+            .filter(|layer| layer.block_count() >= enough);
+        points.len() <= FEW_POINTS
+            || large.any(|layer| {
+                let under = layer.blocks_under(Aabb::around(points.iter().copied()));
+                under.is_some_and(|under| under.count() >= enough as i64)
+            })
     }
 
     /// Reads where each layer is and how it is set up.

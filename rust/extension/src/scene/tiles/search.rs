@@ -145,9 +145,12 @@ impl BodySearch<'_> {
     }
 
     fn read_cells(&mut self, cells: CellRect, block: IVec2) {
-        let mut bodies = self
-            .query
-            .bodies_in(self.layer.square_over(cells), MOST_SHAPES);
+        // The engine fills room for as many results as are allowed, which takes longer than a query.
+        let square = self.layer.square_over(cells);
+        let mut bodies = self.query.bodies_in(square, SAMPLE);
+        if bodies.len() == SAMPLE {
+            bodies = self.query.bodies_in(square, MOST_SHAPES);
+        }
         bodies.sort_unstable();
         for shapes in bodies.chunk_by(|a, b| a == b) {
             match self
