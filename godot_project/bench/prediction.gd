@@ -92,6 +92,12 @@ func bench_large_scenes() -> void:
 	row("120-tick rigid-body path, 10,000 pegs", ours).twin(twin, 1.0)
 
 
+func bench_large_polygon() -> void:
+	for corners: int in [1000, 10_000]:
+		var ours := await time_calls(_build_dome.bind(corners), SHOTS)
+		row("120-tick rigid-body path, a convex polygon of %d points" % corners, ours)
+
+
 func bench_drawing() -> void:
 	for turn: float in [0.01, 0.0]:
 		var title := "10 predictors, %s aim" % ("a new" if turn else "the same")
@@ -174,6 +180,16 @@ func _build_pegs(stage: Node2D, is_native: bool) -> Callable:
 	# Each peg magnifies rounding, so the twin can agree only at first.
 	var start := func(path: PackedVector2Array) -> PackedVector2Array: return path.slice(0, 20)
 	return func() -> Array: return paths.call().map(start)
+
+
+func _build_dome(stage: Node2D, corners: int) -> Callable:
+	var points := PackedVector2Array()
+	for index in corners:
+		points.append(Vector2.from_angle(index * TAU / corners) * 1000)
+	var shape := ConvexPolygonShape2D.new()
+	shape.points = points
+	_place(stage, StaticBody2D.new(), shape, Vector2(0, 1200))
+	return _paths(stage, _add_ball(stage, Vector2.ZERO, 1.0))
 
 
 func _build_lines(stage: Node2D, is_native: bool, count: int, turn: float) -> Callable:

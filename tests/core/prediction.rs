@@ -1,59 +1,66 @@
 //! Prediction's inner logic. Agreement with the real engine is checked by the engine scenarios.
 
-use arcade_motion_core::geometry::Shape;
-use arcade_motion_core::predict::dim2::{
-    self, Body, Complete, Dynamics, Part, Role, World, mass_distribution,
-};
-use arcade_motion_core::predict::{
-    AreaEffect, Character, CharacterRules, Contact, Flight, Gravity, Guide, Hit, Material,
-    Override, Path, SpaceField, Sweep, drag_velocity, fading, solve, spaced_points,
-};
-use arcade_motion_core::predict::{Cause, PathCheck};
+use std::sync::Arc;
+
+use arcade_motion_core::geometry::{ConvexShape, Shape};
+use arcade_motion_core::predict::backends::godot_2d::*;
+use arcade_motion_core::predict::*;
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const STEP: f32 = 1.0 / 60.0;
 const BALL: Shape = Shape::Circle { radius: 16.0 };
-const GUIDE: Guide = Guide {
+const GUIDE: GuideLimits = GuideLimits {
     max_bounces: 2,
     departure_length: 100.0,
 };
 
-fn add(world: &mut World, role: Role, shape: &Shape, position: Vec2, bounce: f32) {
+fn add(world: &mut SimWorld2D, role: BodyRole, shape: &Shape, position: Vec2, bounce: f32) {
     let index = world.bodies.len();
-    let is_placed = index > 0 && !matches!(role, Role::Rigid(_));
+    let is_placed = index > 0 && !matches!(role, BodyRole::Rigid(_));
     let offset = if is_placed { position } else { Vec2::ZERO };
-    world
-        .parts
-        .push(Part::new(index, shape, Affine2::from_translation(offset)));
-    let material = Material {
+    world.fixtures.push(Fixture::new(
+        index,
+        shape,
+        Affine2::from_translation(offset),
+    ));
+    let material = SurfaceMaterial {
         friction: 0.0,
         bounce,
     };
-    world.bodies.push(Body {
+    world.bodies.push(SimBody {
         id: index as u64,
         role,
         position,
         material,
         layer: 1,
         mask: 1,
-        ..Body::default()
+        ..SimBody::default()
     });
 }
 
-fn rigid() -> Role {
-    Role::Rigid(Dynamics {
+fn predict(
+    world: &SimWorld2D,
+    kind: PathKind<Vec2>,
+    velocity: Vec2,
+    ticks: usize,
+) -> Arc<Trajectory<Vec2>> {
+    PathDriver::default().predict(world.clone(), &mut WholeScene, kind, velocity, ticks)
+}
+
+fn rigid() -> BodyRole {
+    BodyRole::Rigid(Dynamics {
         inverse_inertia: 1.0 / 128.0,
         ..Dynamics::default()
     })
 }
 
 /// A ball at the origin, with no gravity or damp.
-fn table() -> World {
-    let mut world = World {
+fn table() -> SimWorld2D {
+    let mut world = SimWorld2D {
         field: SpaceField::uniform(Vec2::ZERO, 0.0, 0.0),
-        ..World::default()
+        ..SimWorld2D::default()
     };
     add(&mut world, rigid(), &BALL, Vec2::ZERO, 0.5);
     world
@@ -65,12 +72,12 @@ fn wall() -> Shape {
     }
 }
 
-fn area(mode: Override, damp: f32) -> AreaEffect<Vec2> {
+fn area(mode: SpaceOverride, damp: f32) -> AreaEffect<Vec2> {
     AreaEffect {
         priority: 0,
-        gravity: (Override::Disabled, Gravity::Uniform(Vec2::ZERO)),
+        gravity: (SpaceOverride::Disabled, Gravity::Uniform(Vec2::ZERO)),
         linear_damp: (mode, damp),
-        angular_damp: (Override::Disabled, 0.0),
+        angular_damp: (SpaceOverride::Disabled, 0.0),
         has_found_shot: true,
     }
 }
@@ -79,16 +86,16 @@ fn area(mode: Override, damp: f32) -> AreaEffect<Vec2> {
 fn areas_combine_by_their_modes() {
     let world = SpaceField::uniform(Vec2::ZERO, 1.0, 0.0);
     for (mode, total) in [
-        (Override::Disabled, 1011.0),
-        (Override::Combine, 1111.0),
-        (Override::CombineReplace, 1100.0),
-        (Override::Replace, 100.0),
-        (Override::ReplaceCombine, 111.0),
+        (SpaceOverride::Disabled, 1011.0),
+        (SpaceOverride::Combine, 1111.0),
+        (SpaceOverride::CombineReplace, 1100.0),
+        (SpaceOverride::Replace, 100.0),
+        (SpaceOverride::ReplaceCombine, 111.0),
     ] {
         let areas = [
-            area(Override::Combine, 1000.0),
+            area(SpaceOverride::Combine, 1000.0),
             area(mode, 100.0),
-            area(Override::Combine, 10.0),
+            area(SpaceOverride::Combine, 10.0),
         ];
         assert_eq!(
             world.inside(areas.iter(), Vec2::ZERO).linear_damp,
@@ -100,24 +107,24 @@ fn areas_combine_by_their_modes() {
 
 #[test]
 fn rough_and_absorbent_materials_win() {
-    let plain = Material {
+    let plain = SurfaceMaterial {
         friction: 0.2,
         bounce: 0.75,
     };
     assert_eq!(
         plain.against(plain),
-        Material {
+        SurfaceMaterial {
             friction: 0.2,
             bounce: 1.0
         }
     );
-    let odd = Material {
+    let odd = SurfaceMaterial {
         friction: -0.9,
         bounce: -0.5,
     };
     assert_eq!(
         plain.against(odd),
-        Material {
+        SurfaceMaterial {
             friction: 0.9,
             bounce: 0.25
         }
@@ -153,7 +160,7 @@ fn a_drag_pulls_back_and_is_capped() {
 #[test]
 fn points_are_evenly_spaced_and_keep_a_bounce_between_ticks() {
     let corner = vec2(25.0, 0.0);
-    let contact = Contact {
+    let contact = PathContact {
         tick: 2,
         position: corner,
         normal: Vec2::NEG_X,
@@ -184,7 +191,7 @@ fn points_are_evenly_spaced_and_keep_a_bounce_between_ticks() {
 
 #[test]
 fn a_line_fades_out_after_its_certain_ticks() {
-    let points = Path::line(Vec2::ZERO, vec2(600.0, 0.0), STEP, 100).points(0.0);
+    let points = Trajectory::line(Vec2::ZERO, vec2(600.0, 0.0), STEP, 100).points(0.0);
     let opacities: Vec<f32> = fading(&points, 11, 45.0)
         .map(|(_, opacity)| opacity)
         .collect();
@@ -197,7 +204,7 @@ fn a_line_fades_out_after_its_certain_ticks() {
 fn a_head_on_hit_passes_all_the_speed_on() {
     let mut world = table();
     add(&mut world, rigid(), &BALL, vec2(105.0, 0.0), 0.5);
-    let path = dim2::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 20);
+    let path = predict(&world, PathKind::Rigid, vec2(600.0, 0.0), 20);
     let (cue, ball) = (&path.positions, &path.track_of(1).unwrap().positions);
     assert!(cue[20].abs_diff_eq(cue[19], 1e-3));
     assert!((ball[20] - ball[19]).abs_diff_eq(vec2(10.0, 0.0), 1e-3));
@@ -211,14 +218,14 @@ fn a_head_on_hit_passes_all_the_speed_on() {
 #[test]
 fn a_touch_that_hangs_on_rounding_is_not_certain() {
     let mut world = table();
-    add(&mut world, Role::Fixed, &wall(), vec2(166.0, 0.0), 0.5);
+    add(&mut world, BodyRole::Fixed, &wall(), vec2(166.0, 0.0), 0.5);
     // After ten ticks the ball is exactly at the wall.
     assert_eq!(
-        dim2::predict(&mut world, &mut Complete, vec2(600.0, 0.0), 30).certain_ticks,
+        predict(&world, PathKind::Rigid, vec2(600.0, 0.0), 30).certain_ticks,
         11
     );
     assert_eq!(
-        dim2::predict(&mut world, &mut Complete, vec2(630.0, 0.0), 30).certain_ticks,
+        predict(&world, PathKind::Rigid, vec2(630.0, 0.0), 30).certain_ticks,
         31
     );
 }
@@ -226,8 +233,8 @@ fn a_touch_that_hangs_on_rounding_is_not_certain() {
 #[test]
 fn the_guide_has_the_closed_form_contact_and_square_departures() {
     let mut world = table();
-    add(&mut world, Role::Ball, &BALL, vec2(200.0, 16.0), 0.0);
-    let path = dim2::guide(&mut world, &mut Complete, vec2(600.0, 0.0), 120, &GUIDE);
+    add(&mut world, BodyRole::Ball, &BALL, vec2(200.0, 16.0), 0.0);
+    let path = predict(&world, PathKind::Guide(GUIDE), vec2(600.0, 0.0), 120);
     let ghost = path.contacts[0].body_position;
     assert!(ghost.abs_diff_eq(vec2(200.0 - 768f32.sqrt(), 0.0), 1e-3));
     let cue = path.positions[120] - ghost;
@@ -240,16 +247,16 @@ fn the_guide_has_the_closed_form_contact_and_square_departures() {
 fn the_guide_mirrors_at_cushions_until_its_bounces_are_spent() {
     let mut world = table();
     for x in [-166.0, 166.0] {
-        add(&mut world, Role::Fixed, &wall(), vec2(x, 0.0), 0.0);
+        add(&mut world, BodyRole::Fixed, &wall(), vec2(x, 0.0), 0.0);
     }
-    let path = dim2::guide(&mut world, &mut Complete, vec2(600.0, 300.0), 120, &GUIDE);
+    let path = predict(&world, PathKind::Guide(GUIDE), vec2(600.0, 300.0), 120);
     assert_eq!(path.contacts.len(), 3);
     assert!(path.positions[120].abs_diff_eq(vec2(100.0, 250.0), 0.01));
 }
 
 #[test]
 fn a_character_ball_bounces_lower_and_comes_to_rest() {
-    let flight = Flight {
+    let flight = Ballistics {
         acceleration: vec2(0.0, 980.0),
         damp: 0.1,
         step: STEP,
@@ -268,13 +275,13 @@ fn a_character_ball_bounces_lower_and_comes_to_rest() {
             1.0
         };
         let displacement = motion * share;
-        let hit = Hit {
+        let hit = MotionHit {
             position: from + displacement,
             normal: Vec2::NEG_Y,
             remainder: motion - displacement,
             collider: 1,
         };
-        Sweep {
+        MotionTest {
             displacement,
             hit: (share < 1.0).then_some(hit),
         }
@@ -317,7 +324,7 @@ proptest! {
     fn solved_shots_pass_through_the_target(
         target in vector(900.0), drift in vector(150.0), speed in 200.0..1500f32, damp in 0.0..1.5f32, rate in 30.0..240f32,
     ) {
-        let flight = Flight { acceleration: vec2(0.0, 980.0), damp, step: rate.recip() };
+        let flight = Ballistics { acceleration: vec2(0.0, 980.0), damp, step: rate.recip() };
         for shot in solve(&flight, target, drift, speed) {
             prop_assert!((shot.length() - speed).abs() < 0.01);
             let (mut gap, mut velocity, mut nearest) = (target, shot, f32::MAX);
@@ -333,7 +340,7 @@ proptest! {
 
     #[test]
     fn level_ground_has_two_shots_within_range_and_none_past_it(share in 0.05..1.9f32, speed in 500.0..1500f32) {
-        let flight = Flight { acceleration: vec2(0.0, 980.0), damp: 0.0, step: STEP };
+        let flight = Ballistics { acceleration: vec2(0.0, 980.0), damp: 0.0, step: STEP };
         let shots = solve(&flight, vec2(share * speed * speed / 980.0, 0.0), Vec2::ZERO, speed);
         if share < 0.95 {
             prop_assert!(shots.len() == 2 && shots[0].y > shots[1].y);
@@ -346,11 +353,11 @@ proptest! {
     fn any_heap_of_shapes_gives_a_whole_finite_path(
         heap in prop::collection::vec((shape(), vector(150.0), any::<bool>()), 1..6), velocity in vector(1500.0),
     ) {
-        let mut world = World::default();
+        let mut world = SimWorld2D::default();
         for (index, (shape, position, is_rigid)) in heap.iter().enumerate() {
-            add(&mut world, if *is_rigid || index == 0 { rigid() } else { Role::Fixed }, shape, *position, 0.3);
+            add(&mut world, if *is_rigid || index == 0 { rigid() } else { BodyRole::Fixed }, shape, *position, 0.3);
         }
-        let paths = [dim2::predict(&mut world, &mut Complete, velocity, 60), dim2::guide(&mut world, &mut Complete, velocity, 60, &GUIDE)];
+        let paths = [predict(&world, PathKind::Rigid, velocity, 60), predict(&world, PathKind::Guide(GUIDE), velocity, 60)];
         for path in paths {
             prop_assert!((1..=61).contains(&path.certain_ticks));
             for way in path.others.iter().map(|track| &track.positions).chain([&path.positions]) {
@@ -360,17 +367,36 @@ proptest! {
     }
 
     #[test]
+    fn two_polygons_are_as_far_apart_as_their_best_edge_says(
+        counts in [3..200usize, 3..200usize], sizes in [vector(90.0), vector(90.0)], at in vector(200.0), angle in 0.0..7f32,
+    ) {
+        let places = [Affine2::IDENTITY, Affine2::from_angle_translation(angle, at)];
+        let [a, b] = [0, 1].map(|side| {
+            let corner = |index| Vec2::from_angle(index as f32 * std::f32::consts::TAU / counts[side] as f32) * (sizes[side].abs() + 1.0);
+            (0..counts[side]).map(|index| places[side].transform_point2(corner(index))).collect::<Vec<_>>()
+        });
+        let across = |own: &[Vec2], other: &[Vec2]| (0..own.len()).map(|index| {
+            let normal = (own[index] - own[(index + 1) % own.len()]).perp().normalize();
+            other.iter().map(|point| (point - own[index]).dot(normal)).fold(f32::MAX, f32::min)
+        }).fold(f32::MIN, f32::max);
+        let expected = across(&a, &b).max(across(&b, &a));
+        let [a, b] = [a, b].map(|corners| ConvexShape::polygon(corners, 0.0).unwrap());
+        prop_assert!((a.separation(&b).distance - expected).abs() < 0.02);
+    }
+
+    #[test]
     fn a_motion_called_clear_meets_nothing(shape in shape(), at in vector(150.0), motion in vector(200.0)) {
         let mut world = table();
-        add(&mut world, Role::Fixed, &shape, at, 0.0);
-        let flight = Flight { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
+        add(&mut world, BodyRole::Fixed, &shape, at, 0.0);
+        let flight = Ballistics { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
         let rules = CharacterRules { flight, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
         let mut is_clear = true;
-        dim2::predict_character((&mut world, &mut Complete), (&rules, 0.16), motion / STEP, 1, |_, displacement| {
+        let test_motion = &mut |_, displacement| {
             is_clear = false;
-            Sweep { displacement, hit: None }
-        });
-        let path = dim2::guide(&mut world, &mut Complete, motion / STEP, 1, &GUIDE);
+            MotionTest { displacement, hit: None }
+        };
+        predict(&world, PathKind::Character { rules, margin: 0.16, test_motion }, motion / STEP, 1);
+        let path = predict(&world, PathKind::Guide(GUIDE), motion / STEP, 1);
         prop_assert!(!is_clear || path.contacts.is_empty());
     }
 }
@@ -378,15 +404,41 @@ proptest! {
 #[test]
 fn a_body_that_waits_and_is_then_knocked_on_as_predicted_has_not_left_its_path() {
     let x = |tick: usize| 0.01 * tick.min(50) as f32 + 10.0 * tick.saturating_sub(50) as f32;
-    let path = Path {
+    let path = Trajectory {
         positions: (0..=60).map(|tick| Vec2::X * x(tick)).collect(),
         certain_ticks: 61,
-        ..Path::default()
+        ..Trajectory::default()
     };
     let mut check = PathCheck::new(path.into(), 2.0);
     for tick in 1..60 {
         assert_eq!(check.follow(Vec2::X * (x(tick) - 0.2), 10.0, 1), None);
     }
     let departure = check.follow(vec2(x(60), 5.0), 10.0, 1).unwrap();
-    assert_eq!((departure.tick, departure.cause), (60, Cause::Force));
+    assert_eq!(
+        (departure.tick, departure.cause),
+        (60, DepartureCause::Force)
+    );
+}
+
+#[test]
+fn a_path_is_reused_until_the_shot_or_what_it_came_near_changes() {
+    struct Wall(f32);
+    impl SceneQuery<SimWorld2D> for Wall {
+        fn import(&mut self, region: Region2D, world: &mut SimWorld2D) {
+            if matches!(region, Region2D::Box(bounds) if bounds.max.x > self.0 - 50.0)
+                && world.bodies.len() == 1
+            {
+                add(world, BodyRole::Fixed, &wall(), vec2(self.0, 0.0), 0.5);
+            }
+        }
+    }
+    let mut driver = PathDriver::default();
+    let mut shoot =
+        |x, speed| driver.predict(table(), &mut Wall(x), PathKind::Rigid, vec2(speed, 0.0), 60);
+    let first = shoot(400.0, 630.0);
+    assert!(Arc::ptr_eq(&first, &shoot(400.0, 630.0)));
+    assert!(shoot(300.0, 630.0).contacts[0].tick < first.contacts[0].tick);
+    let far = shoot(5000.0, 630.0);
+    assert!(far.contacts.is_empty() && Arc::ptr_eq(&far, &shoot(6000.0, 630.0)));
+    assert_ne!(far, shoot(6000.0, 500.0));
 }

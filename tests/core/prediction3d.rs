@@ -2,29 +2,30 @@
 
 use std::sync::Arc;
 
-use arcade_motion_core::predict::dim3::*;
-use arcade_motion_core::predict::{
-    CharacterRules, GodotVersion, Gravity, Guide, Material, Path, SpaceField, Sweep, dim3,
-};
+use arcade_motion_core::geometry::dim3::*;
+use arcade_motion_core::predict::backends::godot_3d::GodotSettings;
+use arcade_motion_core::predict::backends::jolt::{JoltSettings, heights_in_jolt};
+use arcade_motion_core::predict::backends::spheres::*;
+use arcade_motion_core::predict::*;
 use glam::{Mat3, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const STEP: f32 = 1.0 / 60.0;
 
-fn engines() -> [Engine; 2] {
+fn engines() -> [PhysicsEngine; 2] {
     [
-        Engine::Godot(GodotPhysics::default()),
-        Engine::Jolt(Jolt::default()),
+        PhysicsEngine::Godot(GodotSettings::default()),
+        PhysicsEngine::Jolt(JoltSettings::default()),
     ]
 }
 
-fn solid(shape: Shape, origin: Vec3, id: u64) -> Solid {
-    Solid::new(Placed::new(shape, Mat3::IDENTITY, origin), id)
+fn solid(shape: Shape3D, origin: Vec3, id: u64) -> Solid {
+    Solid::new(PlacedShape::new(shape, Mat3::IDENTITY, origin), id)
 }
 
-fn slab(half: Vec3) -> Shape {
-    Shape::Box {
+fn slab(half: Vec3) -> Shape3D {
+    Shape3D::Box {
         half,
         rounding: 0.0,
     }
@@ -38,33 +39,41 @@ fn corners(half: Vec3) -> Vec<Vec3> {
 }
 
 /// A ball of radius 0.25 over a floor whose top is at zero.
-fn scene(engine: Engine, position: Vec3, velocity: Vec3) -> World {
-    let mut ball = Ball::new(1, position, 0.25, 1.0);
+fn scene(engine: PhysicsEngine, position: Vec3, velocity: Vec3) -> SimWorld3D {
+    let mut ball = RigidSphere::new(1, position, 0.25, 1.0);
     ball.motion.velocity = velocity;
-    World {
+    SimWorld3D {
         engine,
         step: STEP,
         field: SpaceField::uniform(Vec3::NEG_Y * 9.8, 0.0, 0.0),
         balls: vec![ball],
         solids: vec![solid(slab(Vec3::new(90.0, 1.0, 90.0)), Vec3::NEG_Y, 2)],
-        zones: Vec::new(),
+        areas: Vec::new(),
+        is_truncated: false,
     }
 }
 
-fn shoot(mut world: World, ticks: usize) -> Path<Vec3> {
-    predict(&mut world, ticks, &mut Explorer::new(&mut |_, _, _| true))
+/// Launches the first ball at the velocity that it has.
+fn predict(
+    world: SimWorld3D,
+    query: &mut dyn SceneQuery<SimWorld3D>,
+    kind: PathKind<Vec3>,
+    ticks: usize,
+) -> Arc<Trajectory<Vec3>> {
+    let velocity = world.balls[0].motion.velocity;
+    PathDriver::default().predict(world, query, kind, velocity, ticks)
 }
 
-fn guide(mut world: World, ticks: usize) -> Path<Vec3> {
-    dim3::guide(
-        &mut world,
-        ticks,
-        &Guide {
-            max_bounces: 3,
-            departure_length: 3.0,
-        },
-        &mut Explorer::new(&mut |_, _, _| true),
-    )
+fn shoot(world: SimWorld3D, ticks: usize) -> Arc<Trajectory<Vec3>> {
+    predict(world, &mut WholeScene, PathKind::Rigid, ticks)
+}
+
+fn guide(world: SimWorld3D, ticks: usize) -> Arc<Trajectory<Vec3>> {
+    let limits = GuideLimits {
+        max_bounces: 3,
+        departure_length: 3.0,
+    };
+    predict(world, &mut WholeScene, PathKind::Guide(limits), ticks)
 }
 
 fn velocity_at(positions: &[Vec3], tick: usize) -> Vec3 {
@@ -136,7 +145,7 @@ fn a_struck_ball_takes_over_the_speed() {
         world.field.gravity = Gravity::Uniform(Vec3::ZERO);
         world.balls[0].material.bounce = 1.0;
         for (id, x) in [(7, 1.01), (8, -3.0)] {
-            let mut other = Ball::new(id, Vec3::new(x, 5.0, 0.0), 0.25, 1.0);
+            let mut other = RigidSphere::new(id, Vec3::new(x, 5.0, 0.0), 0.25, 1.0);
             other.motion.asleep = true;
             world.balls.push(other);
         }
@@ -153,7 +162,7 @@ fn a_struck_ball_takes_over_the_speed() {
 
 #[test]
 fn layers_and_exceptions_let_a_ball_through() {
-    let changes: [fn(&mut World); 3] = [
+    let changes: [fn(&mut SimWorld3D); 3] = [
         |world| world.solids[0].layer = 2,
         |world| world.solids[0].exceptions.push(1),
         |world| world.balls[0].exceptions.push(2),
@@ -168,7 +177,7 @@ fn layers_and_exceptions_let_a_ball_through() {
 #[test]
 fn certainty_ends_at_what_is_not_modelled() {
     for engine in engines() {
-        let with = |change: fn(&mut World)| {
+        let with = |change: fn(&mut SimWorld3D)| {
             let mut world = scene(engine, Vec3::Y * 5.0, Vec3::X);
             change(&mut world);
             shoot(world, 90)
@@ -184,7 +193,7 @@ fn certainty_ends_at_what_is_not_modelled() {
             landing
         );
         assert_eq!(
-            with(|w| w.balls[0].fidelity = Fidelity::Guess).certain_ticks,
+            with(|w| w.balls[0].fidelity = Fidelity::Unmodelled).certain_ticks,
             1
         );
         let swept = with(|w| w.balls[0].fidelity = Fidelity::SlowContacts).certain_ticks;
@@ -198,11 +207,11 @@ fn certainty_ends_at_what_is_not_modelled() {
 fn certainty_ends_where_a_hair_decides() {
     for engine in engines() {
         let mut world = scene(engine, Vec3::Y * 3.0, Vec3::ZERO);
-        world.balls[0].material = Material {
+        world.balls[0].material = SurfaceMaterial {
             friction: 0.0,
             bounce: 0.8,
         };
-        world.solids.push(solid(Shape::sphere(0.3), Vec3::Y, 3));
+        world.solids.push(solid(Shape3D::sphere(0.3), Vec3::Y, 3));
         let path = shoot(world, 300);
         assert!((path.contacts[0].tick..200).contains(&path.certain_ticks));
     }
@@ -218,7 +227,7 @@ fn a_one_sided_mesh_stops_a_ball_only_from_the_front() {
     for engine in engines() {
         let height = |two_sided| {
             let mut world = scene(engine, Vec3::Y, Vec3::Y * 7.0);
-            let mesh = Shape::Mesh(Arc::new(Mesh::new([sheet], two_sided)));
+            let mesh = Shape3D::Mesh(Arc::new(TriangleMesh::new([sheet], two_sided)));
             world.solids.push(solid(mesh, Vec3::Y * 2.0, 3));
             shoot(world, 150).positions[150].y
         };
@@ -236,48 +245,49 @@ fn points_in_a_plane_make_no_hull() {
 #[test]
 fn the_scene_is_explored_before_the_ball_gets_there() {
     let whole = scene(engines()[0], Vec3::Y * 30.0, Vec3::X * 10.0);
-    let mut empty = World {
+    let empty = SimWorld3D {
         solids: Vec::new(),
         ..whole.clone()
     };
-    let mut looks = 0;
-    let mut look = |centre: Vec3, radius: f32, world: &mut World| {
-        looks += 1;
-        if centre.y < radius && world.solids.is_empty() {
-            world.solids = whole.solids.clone();
+    struct Floor(Vec<Solid>, usize);
+    impl SceneQuery<SimWorld3D> for Floor {
+        fn import(&mut self, region: Region3D, world: &mut SimWorld3D) {
+            self.1 += 1;
+            if region.centre.y < region.radius {
+                world.solids.append(&mut self.0);
+            }
         }
-        true
-    };
-    let path = predict(&mut empty, 240, &mut Explorer::new(&mut look));
+    }
+    let mut floor = Floor(whole.solids.clone(), 0);
+    let path = predict(empty, &mut floor, PathKind::Rigid, 240);
     assert_eq!(path, shoot(whole, 240));
-    assert!((2..10).contains(&looks));
+    assert!((2..10).contains(&floor.1));
 }
 
 #[test]
 fn a_character_asks_the_engine_only_near_something() {
-    let mut world = scene(engines()[0], Vec3::Y * 5.0, Vec3::X);
+    let world = scene(engines()[0], Vec3::Y * 5.0, Vec3::X);
     let rules = CharacterRules {
-        flight: world.flight(),
+        flight: world.ballistics().unwrap(),
         bounce: 0.5,
         friction: 0.0,
         deceleration: 0.0,
         rest_speed: 0.1,
     };
     let mut asked_at = Vec::new();
-    let sweep = |from: Vec3, displacement| {
+    let test_motion = &mut |from: Vec3, displacement| {
         asked_at.push(from.y);
-        Sweep {
+        MotionTest {
             displacement,
             hit: None,
         }
     };
-    predict_character(
-        &mut world,
-        &rules,
-        62,
-        &mut Explorer::new(&mut |_, _, _| true),
-        sweep,
-    );
+    let kind = PathKind::Character {
+        rules,
+        margin: 0.0,
+        test_motion,
+    };
+    predict(world, &mut WholeScene, kind, 62);
     assert!((0.25..0.5).contains(&asked_at[0]), "{asked_at:?}");
 }
 
@@ -286,7 +296,7 @@ fn the_guide_finds_the_ghost_ball_and_both_departures() {
     let mut world = scene(engines()[0], Vec3::Y * 0.24, Vec3::X * 3.0);
     world
         .balls
-        .push(Ball::new(7, Vec3::new(2.0, 0.24, 0.3), 0.25, 1.0));
+        .push(RigidSphere::new(7, Vec3::new(2.0, 0.24, 0.3), 0.25, 1.0));
     let path = guide(world, 60);
     assert_near(
         path.contacts[0].body_position,
@@ -338,8 +348,8 @@ proptest! {
         let (half, from) = (Vec3::new(1.0, 0.5, 0.7), from.normalize() * 3.0);
         let mut points = corners(half);
         points.extend([at, Vec3::X]);
-        let hull = Shape::Hull(Arc::new(Hull::new(&points, rounding).unwrap()));
-        let [a, b] = [hull, Shape::Box { half, rounding }].map(|shape| {
+        let hull = Shape3D::Hull(Arc::new(Hull::new(&points, rounding).unwrap()));
+        let [a, b] = [hull, Shape3D::Box { half, rounding }].map(|shape| {
             let mut world = scene(engines()[0], from, at - from);
             world.solids = vec![solid(shape, Vec3::ZERO, 2)];
             guide(world, 60).contacts[0]
@@ -354,8 +364,8 @@ proptest! {
             let mut world = scene(engine, position, velocity);
             world.balls[0].motion.spin = spin;
             world.balls[0].material.bounce = bounce;
-            world.balls.push(Ball::new(7, position, 0.3, 2.0));
-            world.solids.push(solid(Shape::sphere(1.0), position, 3));
+            world.balls.push(RigidSphere::new(7, position, 0.3, 2.0));
+            world.solids.push(solid(Shape3D::sphere(1.0), position, 3));
             let path = shoot(world, 60);
             prop_assert_eq!(path.positions.len(), 61);
             prop_assert!(path.positions.iter().all(|position| position.is_finite()));
@@ -398,11 +408,11 @@ fn a_height_map_is_as_coarse_as_its_bits() {
 #[test]
 fn friction_that_is_not_modelled_ends_certainty_at_the_contact() {
     let certain_ticks = |has_modelled_friction, friction| {
-        let jolt = Jolt {
+        let jolt = JoltSettings {
             has_modelled_friction,
-            ..Jolt::default()
+            ..JoltSettings::default()
         };
-        let mut world = scene(Engine::Jolt(jolt), Vec3::Y, Vec3::X * 4.0);
+        let mut world = scene(PhysicsEngine::Jolt(jolt), Vec3::Y, Vec3::X * 4.0);
         world.balls[0].material.friction = friction;
         let path = shoot(world, 60);
         (path.certain_ticks, path.contacts[0].tick)

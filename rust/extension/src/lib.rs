@@ -16,6 +16,7 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::MainLoop {
             runtime::ticker::start();
+            nodes::predictor::start_watching();
         }
     }
 

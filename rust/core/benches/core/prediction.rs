@@ -1,34 +1,36 @@
+use std::sync::Arc;
+
 use arcade_motion_core::geometry::Shape;
-use arcade_motion_core::predict::dim2::{self, Body, Complete, Dynamics, Part, Role, World};
-use arcade_motion_core::predict::{Flight, Material, solve};
+use arcade_motion_core::predict::backends::godot_2d::*;
+use arcade_motion_core::predict::*;
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2};
 
 /// A row of bouncy balls above a floor.
-fn scene(balls: usize) -> World {
-    let mut world = World::default();
-    let material = Material {
+fn scene(balls: usize) -> SimWorld2D {
+    let mut world = SimWorld2D::default();
+    let material = SurfaceMaterial {
         friction: 0.4,
         bounce: 0.4,
     };
-    let body = Body {
+    let body = SimBody {
         material,
         layer: 1,
         mask: 1,
-        ..Body::default()
+        ..SimBody::default()
     };
-    let role = Role::Rigid(Dynamics {
+    let role = BodyRole::Rigid(Dynamics {
         inverse_inertia: 1.0 / 128.0,
         ..Dynamics::default()
     });
     for index in 0..balls {
         let position = Vec2::new(index as f32 * 70.0, -100.0 - index as f32);
-        world.bodies.push(Body {
+        world.bodies.push(SimBody {
             role,
             position,
             ..body.clone()
         });
-        world.parts.push(Part::new(
+        world.fixtures.push(Fixture::new(
             index,
             &Shape::Circle { radius: 16.0 },
             Affine2::IDENTITY,
@@ -39,21 +41,30 @@ fn scene(balls: usize) -> World {
     };
     world.bodies.push(body);
     world
-        .parts
-        .push(Part::new(balls, &floor, Affine2::IDENTITY));
+        .fixtures
+        .push(Fixture::new(balls, &floor, Affine2::IDENTITY));
     world
+}
+
+fn predict(
+    world: &SimWorld2D,
+    kind: PathKind<Vec2>,
+    velocity: Vec2,
+    ticks: usize,
+) -> Arc<Trajectory<Vec2>> {
+    PathDriver::default().predict(world.clone(), &mut WholeScene, kind, velocity, ticks)
 }
 
 #[divan::bench(args = [1, 16, 64])]
 fn rigid_path(bencher: Bencher, balls: usize) {
-    let mut world = scene(balls);
+    let world = scene(balls);
     let velocity = Vec2::new(700.0, -50.0);
-    bencher.bench_local(|| dim2::predict(&mut world, &mut Complete, black_box(velocity), 120));
+    bencher.bench_local(|| predict(&world, PathKind::Rigid, black_box(velocity), 120));
 }
 
 #[divan::bench]
 fn solve_both_shots() -> Vec<Vec2> {
-    let flight = Flight {
+    let flight = Ballistics {
         acceleration: Vec2::new(0.0, 980.0),
         damp: 0.1,
         step: 1.0 / 60.0,

@@ -5,6 +5,7 @@
 
 mod cast;
 mod convex;
+pub mod dim3;
 mod distance;
 mod shape;
 

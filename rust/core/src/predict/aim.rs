@@ -1,118 +1,204 @@
-//! Choosing a launch velocity.
+//! Aiming a rigid body whose flight may cross areas.
+//!
+//! The search starts from the closed form's shots, and turns each by Gauss-Newton steps. If areas
+//! bend the flight too far for that, it tries directions all round and bisects between those that
+//! pass on opposite sides of the target.
 
-use super::{Flight, MAX_DURATION, damp_factor, tick_count};
+use std::f32::consts::TAU;
+
+use glam::{Mat2, Vec2};
+
+use super::{Backend, Coverage, Perturbation, Simulation, WholeScene, solve, tick_count};
 use crate::math::Vector;
 
 /// The longest flight through areas that is tried, in seconds.
 const HORIZON: f32 = 8.0;
 
-/// The launch velocity for a slingshot `drag`, from where the pointer went down to where it is:
-/// the opposite way, `power` times as long, and no faster than `max_speed`.
-pub fn drag_velocity<V: Vector>(drag: V, power: f32, max_speed: f32) -> V {
-    -drag.normalize_or_zero() * (drag.length() * power).min(max_speed)
-}
+/// How many directions are tried all round.
+const DIRECTIONS: usize = 90;
 
-/// The launch velocities of length `speed` whose flight meets a target that starts at `offset`
-/// from the body and moves at `target_velocity`. There are at most two, the quicker (low) one
-/// first, and none if the target is out of reach within [`MAX_DURATION`].
-///
-/// After any number of ticks the body is at `reach · launch + fall`, where neither term depends on
-/// the launch. So the places it can be form a sphere, and within one tick the moment at which that
-/// sphere crosses the target is the root of a quadratic.
-pub fn solve<V: Vector>(flight: &Flight<V>, offset: V, target_velocity: V, speed: f32) -> Vec<V> {
-    solve_slowing(flight, 0.0, offset, target_velocity, speed)
-}
+/// The turn by which a direction is probed, and the most that one step corrects it by, in radians.
+const PROBE: f32 = 1e-3;
+const MAX_TURN: f32 = 0.3;
 
-/// As [`solve`], with a steady `deceleration` along the way, which must then be straight.
-pub(super) fn solve_slowing<V: Vector>(
-    flight: &Flight<V>,
-    deceleration: f32,
-    offset: V,
-    target_velocity: V,
+/// Directions that are nearer than this, in radians, are the same shot.
+const SAME_SHOT: f32 = 0.01;
+
+/// As [`solve`], for the first body of `world` and under its areas. The world should hold nothing else.
+pub fn aim<W: Backend>(
+    world: &mut W,
+    target: W::Vector,
+    target_velocity: W::Vector,
     speed: f32,
-) -> Vec<V> {
-    // Rounding may put a root on a tick's edge just outside both of the ticks that share it.
-    const EDGE: f32 = 1e-3;
-    let mut shots = Vec::new();
-    let mut last_time = 0.0;
-    let (mut gap, mut radius) = (offset, 0.0);
-    let (mut fall_velocity, mut launch_speed) = (V::ZERO, speed);
-    for tick in 0..tick_count(MAX_DURATION, flight.step) {
-        fall_velocity = flight.accelerate(fall_velocity);
-        launch_speed *= damp_factor(flight.damp, flight.step);
-        launch_speed = (launch_speed - deceleration * flight.step).max(0.0);
-        let drift = (target_velocity - fall_velocity) * flight.step;
-        let growth = launch_speed * flight.step;
-        let roots = quadratic_roots(
-            drift.dot(drift) - growth * growth,
-            gap.dot(drift) - radius * growth,
-            gap.dot(gap) - radius * radius,
-        );
-        for share in roots.into_iter().flatten() {
-            let time = tick as f32 + share;
-            if (-EDGE..=1.0 + EDGE).contains(&share) && time > last_time {
-                last_time = time + 10.0 * EDGE;
-                shots.push((gap + drift * share).normalize_or_zero() * speed);
-                if shots.len() == 2 {
-                    return shots;
-                }
-            }
-        }
-        gap += drift;
-        radius += growth;
-    }
-    shots
-}
-
-/// Where a flight comes nearest to a target.
-pub(super) struct Approach<V> {
-    /// From the target to the body.
-    pub miss: V,
-    /// The body's travel in that tick, as the target sees it.
-    pub leg: V,
-    pub tick: usize,
-}
-
-/// Follows a flight from `start`. `advance` steps it, and gives its new position.
-pub(super) fn nearest_approach<V: Vector>(
-    start: V,
-    [target, target_velocity]: [V; 2],
-    step: f32,
-    mut advance: impl FnMut() -> V,
-) -> Approach<V> {
-    let mut from = start - target;
-    let mut nearest = Approach {
-        miss: from,
-        leg: V::ZERO,
-        tick: 0,
+) -> Vec<W::Vector> {
+    let Some(ballistics) = world.ballistics() else {
+        return Vec::new();
     };
-    for tick in 1..=tick_count(HORIZON, step) {
-        let to = advance() - target - target_velocity * (tick as f32 * step);
-        let leg = to - from;
-        let share = (-from.dot(leg) / leg.dot(leg).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let miss = from + leg * share;
-        if tick == 1 || miss.dot(miss) < nearest.miss.dot(nearest.miss) {
-            nearest = Approach { miss, leg, tick };
-        }
-        from = to;
+    let offset = target - world.body(0).1;
+    let plain = solve(&ballistics, offset, target_velocity, speed);
+    if world.is_ballistic() {
+        return plain;
     }
-    nearest
+    let mut search = ShotSearch {
+        world,
+        target,
+        target_velocity,
+        speed,
+        hits: Vec::new(),
+    };
+    let mut nearly_plain = 0;
+    for direction in plain.iter().map(|shot| shot.normalize_or_zero()) {
+        let start = search.fly(direction);
+        let best = search.refine(start);
+        let is_near = (best.direction - direction).length() < MAX_TURN;
+        nearly_plain += usize::from(search.keep(best) && is_near);
+    }
+    if nearly_plain < 2 {
+        let up = unit_or(-ballistics.acceleration, Vector::Y);
+        let ahead = unit_or(offset - up * offset.dot(up), up.tangents()[0]);
+        // Once more, as the first is mostly rounding for a target overhead.
+        search.scan(unit_or(ahead - up * ahead.dot(up), up.tangents()[0]), up);
+    }
+    search.hits.sort_by_key(|hit| hit.tick);
+    let quickest = search.hits.iter().take(2);
+    quickest.map(|hit| hit.direction * speed).collect()
 }
 
-/// The roots of `a·x² + 2·half_b·x + c` in rising order. One is not finite if `a` is zero.
-fn quadratic_roots(a: f32, half_b: f32, c: f32) -> Option<[f32; 2]> {
-    // No root lies near the unit interval, as on nearly every tick.
-    if c.abs() > 1.1 * (a.abs() + 2.0 * half_b.abs()) {
-        return None;
-    }
-    let discriminant = half_b * half_b - a * c;
-    (discriminant >= 0.0).then(|| {
-        let q = -(half_b + discriminant.sqrt().copysign(half_b));
-        let (first, second) = (q / a, c / q);
-        if first < second {
-            [first, second]
+fn unit_or<V: Vector>(vector: V, fallback: V) -> V {
+    let unit = vector.normalize_or_zero();
+    if unit == V::ZERO { fallback } else { unit }
+}
+
+/// Where the flight in one direction comes nearest to the target.
+#[derive(Clone, Copy)]
+struct Approach<V> {
+    direction: V,
+    /// From the target to the body.
+    miss: V,
+    /// The body's motion in that tick, as the target sees it.
+    leg: V,
+    tick: usize,
+}
+
+impl<V: Vector> Approach<V> {
+    fn nearer(self, other: Self) -> Self {
+        if other.miss.dot(other.miss) < self.miss.dot(self.miss) {
+            other
         } else {
-            [second, first]
+            self
         }
-    })
+    }
+}
+
+struct ShotSearch<'a, W: Backend> {
+    world: &'a mut W,
+    target: W::Vector,
+    target_velocity: W::Vector,
+    speed: f32,
+    hits: Vec<Approach<W::Vector>>,
+}
+
+impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
+    fn fly(&mut self, direction: V) -> Approach<V> {
+        let (step, mut query, mut regions) = (self.world.tick_length(), WholeScene, Vec::new());
+        let coverage = Coverage::new(&mut query, &mut regions);
+        let mut flight =
+            (self.world).simulate(coverage, direction * self.speed, Perturbation::None);
+        let mut from = flight.position(0) - self.target;
+        let mut nearest = Approach {
+            direction,
+            miss: from,
+            leg: V::ZERO,
+            tick: 0,
+        };
+        for tick in 1..=tick_count(HORIZON, step) {
+            flight.step();
+            let to = flight.position(0) - self.target - self.target_velocity * (tick as f32 * step);
+            let leg = to - from;
+            let share = (-from.dot(leg) / leg.dot(leg).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            let here = Approach {
+                direction,
+                miss: from + leg * share,
+                leg,
+                tick,
+            };
+            nearest = if tick == 1 {
+                here
+            } else {
+                nearest.nearer(here)
+            };
+            from = to;
+        }
+        nearest
+    }
+
+    /// Keeps a shot that hits, unless it is known. Returns whether it did.
+    fn keep(&mut self, shot: Approach<V>) -> bool {
+        let is_same = |hit: &Approach<V>| (hit.direction - shot.direction).length() < SAME_SHOT;
+        let is_kept = shot.miss.length() < W::TOLERANCES.aim && !self.hits.iter().any(is_same);
+        self.hits.extend(is_kept.then_some(shot));
+        is_kept
+    }
+
+    /// The nearest shot that Gauss-Newton steps from `shot` reach.
+    fn refine(&mut self, mut shot: Approach<V>) -> Approach<V> {
+        let mut best = shot;
+        for _ in 0..16 {
+            let Approach {
+                direction, miss, ..
+            } = shot;
+            if miss.length() < W::TOLERANCES.aim_goal {
+                break;
+            }
+            let axes @ [u, v] = direction.tangents();
+            let [du, dv] = axes.map(|axis| {
+                if axis == V::ZERO {
+                    return V::ZERO;
+                }
+                (self
+                    .fly((direction + axis * PROBE).normalize_or_zero())
+                    .miss
+                    - miss)
+                    / PROBE
+            });
+            let normal = Mat2::from_cols_array(&[du.dot(du), du.dot(dv), du.dot(dv), dv.dot(dv)]);
+            // In 2D, or with a locked axis, one way of turning has no effect.
+            let damped = normal + Mat2::IDENTITY * (1e-5 * (normal.x_axis.x + normal.y_axis.y));
+            let Some(inverse) = damped.try_inverse() else {
+                break;
+            };
+            let turn = (inverse * Vec2::new(du.dot(miss), dv.dot(miss))).clamp_length_max(MAX_TURN);
+            shot = self.fly(unit_or(direction - u * turn.x - v * turn.y, direction));
+            best = best.nearer(shot);
+        }
+        best
+    }
+
+    /// Searches all round the plane of two unit vectors at right angles.
+    fn scan(&mut self, ahead: V, up: V) {
+        let in_plane = |vector: V| Vec2::new(vector.dot(ahead), vector.dot(up));
+        let side = |shot: &Approach<V>| in_plane(shot.leg).perp_dot(in_plane(shot.miss)) < 0.0;
+        let fan: Vec<_> = (0..=DIRECTIONS)
+            .map(|index| Vec2::from_angle(index as f32 * TAU / DIRECTIONS as f32))
+            .map(|turn| self.fly(ahead * turn.x + up * turn.y))
+            .collect();
+        for &(mut ends) in fan.array_windows().filter(|[a, b]| side(a) != side(b)) {
+            for _ in 0..16 {
+                let middle = self.fly((ends[0].direction + ends[1].direction).normalize_or_zero());
+                ends[usize::from(side(&middle) != side(&ends[0]))] = middle;
+            }
+            let mut best = ends[0].nearer(ends[1]);
+            // In 3D a side wind carries a shot out of the plane.
+            let flat = in_plane(best.miss);
+            if (best.miss - ahead * flat.x - up * flat.y).length() > W::TOLERANCES.aim_goal {
+                best = self.refine(best);
+            }
+            self.keep(best);
+        }
+        // A target at the very edge of reach is passed on one side only.
+        if self.hits.is_empty() {
+            let nearest = self.refine(fan.iter().copied().fold(fan[0], Approach::nearer));
+            self.keep(nearest);
+        }
+    }
 }

@@ -2,8 +2,8 @@
 //!
 //! [`Character::step`] both predicts such a ball and flies it, so the two cannot differ.
 
-use super::aim::solve_slowing;
-use super::{Contact, Flight, Path};
+use super::ballistics::solve_slowing;
+use super::{Ballistics, PathContact, Trajectory};
 use crate::math::Vector;
 
 /// The most surfaces that one tick's motion is carried past.
@@ -11,7 +11,7 @@ const MAX_SWEEPS: usize = 4;
 
 /// What stopped a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit<V> {
+pub struct MotionHit<V> {
     /// The point touched.
     pub position: V,
     /// The unit normal there, pointing at the body.
@@ -22,20 +22,20 @@ pub struct Hit<V> {
     pub collider: u64,
 }
 
-/// The result of trying a motion.
+/// The result of trying a motion, as the engine's `body_test_motion` does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sweep<V> {
+pub struct MotionTest<V> {
     /// How far the body gets.
     pub displacement: V,
     /// What stopped it, if anything did.
-    pub hit: Option<Hit<V>>,
+    pub hit: Option<MotionHit<V>>,
 }
 
 /// How a character ball flies and bounces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterRules<V> {
     /// Gravity, damp and the tick.
-    pub flight: Flight<V>,
+    pub flight: Ballistics<V>,
     /// The share of its speed into a surface that it gets back, from 0 to 1.
     pub bounce: f32,
     /// Speed lost along a surface for each unit of speed lost into it.
@@ -106,8 +106,8 @@ impl<V: Vector> Character<V> {
     pub fn step(
         &mut self,
         rules: &CharacterRules<V>,
-        sweep: &mut impl FnMut(V, V) -> Sweep<V>,
-        mut on_contact: impl FnMut(V, &Hit<V>),
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        mut on_contact: impl FnMut(V, &MotionHit<V>),
     ) {
         let step = rules.flight.step;
         if self.at_rest || step <= 0.0 {
@@ -123,7 +123,7 @@ impl<V: Vector> Character<V> {
         let mut motion = self.velocity * step;
         let mut touched = false;
         for _ in 0..MAX_SWEEPS {
-            let Sweep { displacement, hit } = sweep(self.position, motion);
+            let MotionTest { displacement, hit } = sweep(self.position, motion);
             self.position += displacement;
             let Some(hit) = hit else { break };
             touched = true;
@@ -168,7 +168,7 @@ impl<V: Vector> Character<V> {
     /// `last` move was a step is taken to step at a wall too, where its direction may be any.
     pub fn classify(
         &self,
-        flight: &Flight<V>,
+        flight: &Ballistics<V>,
         (moved, velocity): (V, V),
         last: ScriptMove,
     ) -> ScriptMove {
@@ -208,23 +208,23 @@ impl<V: Vector> Character<V> {
         mut self,
         rules: &CharacterRules<V>,
         ticks: usize,
-        mut sweep: impl FnMut(V, V) -> Sweep<V>,
-    ) -> Path<V> {
-        let mut path = Path {
+        mut sweep: impl FnMut(V, V) -> MotionTest<V>,
+    ) -> Trajectory<V> {
+        let mut path = Trajectory {
             certain_ticks: ticks + 1,
-            ..Path::default()
+            ..Trajectory::default()
         };
         path.positions.reserve(ticks + 1);
         path.positions.push(self.position);
         for tick in 1..=ticks {
             self.step(rules, &mut sweep, |body_position, hit| {
-                let Hit {
+                let MotionHit {
                     position,
                     normal,
                     collider,
                     ..
                 } = *hit;
-                path.contacts.push(Contact {
+                path.contacts.push(PathContact {
                     tick,
                     position,
                     normal,

@@ -1,13 +1,13 @@
 //! Comparing a launched body with its path.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::{Field, Path, damp_factor};
+use super::{Field, Trajectory, damp_factor};
 use crate::math::Vector;
 
 /// Why a body has most likely left its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum DepartureCause {
     /// It was moved further than its speed explains.
     Teleport,
     /// It didn't meet the collider with this id as it should have.
@@ -26,12 +26,12 @@ pub struct Departure {
     /// How far from there it is.
     pub distance: f32,
     /// Why, most likely.
-    pub cause: Cause,
+    pub cause: DepartureCause,
 }
 
 /// Follows a launched body along the certain part of its path.
 pub struct PathCheck<V> {
-    path: Rc<Path<V>>,
+    path: Arc<Trajectory<V>>,
     tolerance: f32,
     tick: usize,
     /// How far off the body was at `tick`.
@@ -40,7 +40,7 @@ pub struct PathCheck<V> {
 
 impl<V: Vector> PathCheck<V> {
     /// A body that is further off than `tolerance` has left its path.
-    pub fn new(path: Rc<Path<V>>, tolerance: f32) -> Self {
+    pub fn new(path: Arc<Trajectory<V>>, tolerance: f32) -> Self {
         Self {
             path,
             tolerance,
@@ -70,13 +70,13 @@ impl<V: Vector> PathCheck<V> {
         let reach = predicted_stride + stride * ticks as f32 + 8.0 * self.tolerance;
         let is_recent = |tick: usize| tick <= latest && latest <= tick + 3;
         let cause = if distance(last) > reach {
-            Cause::Teleport
+            DepartureCause::Teleport
         } else if let Some(contact) = self.path.contacts.iter().rfind(|c| is_recent(c.tick)) {
-            Cause::Collider(contact.collider)
+            DepartureCause::Collider(contact.collider)
         } else if self.distance < 0.05 * self.tolerance {
-            Cause::Impulse
+            DepartureCause::Impulse
         } else {
-            Cause::Force
+            DepartureCause::Force
         };
         Some(Departure {
             tick: latest,

@@ -12,7 +12,7 @@ pub fn damp_factor(damp: f32, step: f32) -> f32 {
 
 /// Flight with nothing in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flight<V> {
+pub struct Ballistics<V> {
     /// Scaled gravity plus constant force over mass, in units/s².
     pub acceleration: V,
     /// Total linear damp, per second.
@@ -21,7 +21,7 @@ pub struct Flight<V> {
     pub step: f32,
 }
 
-impl<V: Vector> Flight<V> {
+impl<V: Vector> Ballistics<V> {
     /// The velocity one tick later. The body then moves by that velocity for the whole tick.
     #[inline]
     pub fn accelerate(&self, velocity: V) -> V {
@@ -31,7 +31,7 @@ impl<V: Vector> Flight<V> {
 
 /// How an area's value meets those of areas of lower priority, and the world's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Override {
+pub enum SpaceOverride {
     /// It has no effect.
     #[default]
     Disabled,
@@ -45,7 +45,7 @@ pub enum Override {
     ReplaceCombine,
 }
 
-impl Override {
+impl SpaceOverride {
     /// From the engine's `SpaceOverride` number.
     pub fn from_index(index: i32) -> Self {
         match index {
@@ -118,11 +118,11 @@ pub struct AreaEffect<V> {
     /// Higher priorities are applied first.
     pub priority: i32,
     /// Its gravity.
-    pub gravity: (Override, Gravity<V>),
+    pub gravity: (SpaceOverride, Gravity<V>),
     /// Its linear damp, per second.
-    pub linear_damp: (Override, f32),
+    pub linear_damp: (SpaceOverride, f32),
     /// Its angular damp, per second.
-    pub angular_damp: (Override, f32),
+    pub angular_damp: (SpaceOverride, f32),
     /// Whether the engine's last step found the shot body in it, if it is there. An area acts on
     /// a body only from the step after the one that finds it.
     pub has_found_shot: bool,
@@ -200,9 +200,12 @@ impl<V: Vector> SpaceField<V> {
             .clone()
             .map(|area| (area.gravity.0, area.gravity.1.at(position)));
         Field {
-            gravity: Override::total(pulls, self.gravity.at(position)),
-            linear_damp: Override::total(areas.clone().map(|a| a.linear_damp), self.linear_damp),
-            angular_damp: Override::total(areas.map(|a| a.angular_damp), self.angular_damp),
+            gravity: SpaceOverride::total(pulls, self.gravity.at(position)),
+            linear_damp: SpaceOverride::total(
+                areas.clone().map(|a| a.linear_damp),
+                self.linear_damp,
+            ),
+            angular_damp: SpaceOverride::total(areas.map(|a| a.angular_damp), self.angular_damp),
         }
     }
 }

@@ -1,13 +1,13 @@
 /// A surface, signed as the physics server keeps it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
+pub struct SurfaceMaterial {
     /// Negative for a rough material.
     pub friction: f32,
     /// Negative for an absorbent material.
     pub bounce: f32,
 }
 
-impl Default for Material {
+impl Default for SurfaceMaterial {
     fn default() -> Self {
         Self {
             friction: 1.0,
@@ -16,7 +16,7 @@ impl Default for Material {
     }
 }
 
-impl Material {
+impl SurfaceMaterial {
     /// The friction and bounce of a contact between the two, neither of them negative.
     pub fn against(self, other: Self) -> Self {
         Self {
@@ -28,7 +28,7 @@ impl Material {
 
 /// The share of an overlap that Godot Physics pushes out in a tick, between shapes with these
 /// values of `custom_solver_bias`. Zero stands for none.
-pub(super) fn contact_bias(biases: [f32; 2], default: f32) -> f32 {
+pub(crate) fn contact_bias(biases: [f32; 2], default: f32) -> f32 {
     match biases {
         [0.0, 0.0] => default,
         [0.0, bias] | [bias, 0.0] => bias,

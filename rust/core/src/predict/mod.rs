@@ -1,8 +1,11 @@
 //! Where a shot will go.
 //!
 //! A parabola misses a Godot body by hundreds of pixels, because the engine moves it by a rule of
-//! its own, a tick at a time. This module steps that same rule. The types at this level serve 2D
-//! and 3D alike, through [`Vector`]; a tick of free flight costs a few nanoseconds.
+//! its own, a tick at a time. This module steps that same rule.
+//!
+//! The [`PathDriver`] and [`aim`] are written once, over a [`Backend`]: a copy of the part of the scene
+//! that the shot comes near, with one engine's tick. That copy starts with the shot's body alone and
+//! is filled through a [`SceneQuery`], so the cost follows the path and not the size of the level.
 //!
 //! ```
 //! use arcade_motion_core::predict::{Flight, solve};
@@ -14,25 +17,41 @@
 //! ```
 
 mod aim;
+mod backend;
+pub mod backends;
+mod ballistics;
+mod cache;
+mod certainty;
 mod character;
+mod clearance;
 mod departure;
-pub mod dim2;
-pub mod dim3;
-mod drift;
+mod drag;
+mod driver;
 mod field;
+mod guide;
 mod material;
-mod path;
+mod scene;
 mod sleep;
+mod tracker;
+mod trajectory;
 mod version;
 
-pub use aim::{drag_velocity, solve};
-pub use character::{Character, CharacterRules, Hit, ScriptMove, Sweep};
-pub use departure::{Cause, Departure, FirstTick, PathCheck};
-pub use drift::{Drift, Pace, Stand};
-pub use field::{AreaEffect, BodyDamp, Field, Flight, Gravity, Override, SpaceField, damp_factor};
-pub use material::Material;
-pub use path::{Contact, Guide, Path, Point, Track, fading, spaced_points};
+pub use aim::aim;
+pub use backend::{Backend, CastHit, Perturbation, Simulation, TickOutcome, Tolerances};
+pub use ballistics::solve;
+pub use character::{Character, CharacterRules, MotionHit, MotionTest, ScriptMove};
+pub use departure::{Departure, DepartureCause, FirstTick, PathCheck};
+pub use drag::{drag_on_ground, drag_velocity};
+pub use driver::{PathDriver, PathKind};
+pub use field::{
+    AreaEffect, Ballistics, BodyDamp, Field, Gravity, SpaceField, SpaceOverride, damp_factor,
+};
+pub use guide::GuideLimits;
+pub use material::SurfaceMaterial;
+pub use scene::{Coverage, SceneQuery, WholeScene};
 pub use sleep::SleepRule;
+pub use tracker::{MotionTracker, ObservedMotion, Placement};
+pub use trajectory::{BodyTrack, PathContact, PathPoint, Trajectory, fading, spaced_points};
 pub use version::GodotVersion;
 
 /// The longest time that a path may cover, and the longest flight that [`solve`] considers, in

@@ -7,7 +7,6 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 
 use crate::runtime::convert::id_of;
-use crate::runtime::direct::engine;
 
 /// Past this many objects, all that is remembered of them is dropped, as most will be gone.
 pub const MAX_REMEMBERED: usize = 8192;
@@ -18,13 +17,13 @@ pub fn object_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
 }
 
 /// Names that would cost more to make than to use.
-pub struct Names {
+pub struct CachedNames {
     pub integrate_forces: StringName,
     tree_exiting: StringName,
 }
 
-impl Names {
-    pub fn new() -> Self {
+impl Default for CachedNames {
+    fn default() -> Self {
         Self {
             integrate_forces: "_integrate_forces".into(),
             tree_exiting: "tree_exiting".into(),
@@ -34,10 +33,10 @@ impl Names {
 
 /// Keeps the engine from logging errors during `work`.
 pub fn without_errors<T>(work: impl FnOnce() -> T) -> T {
-    let was_logging = engine::is_printing_error_messages();
-    engine::set_print_error_messages(false);
+    let was_logging = Engine::singleton().is_printing_error_messages();
+    Engine::singleton().set_print_error_messages(false);
     let result = work();
-    engine::set_print_error_messages(was_logging);
+    Engine::singleton().set_print_error_messages(was_logging);
     result
 }
 
@@ -74,7 +73,7 @@ pub fn read_exceptions(get: impl FnOnce() -> Option<AnyArray>) -> Vec<u64> {
 }
 
 /// The server doesn't list a body's joints, but each joint node watches for its bodies' leaving.
-pub fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &Names) -> bool {
+pub fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &CachedNames) -> bool {
     let is_joint = |connection: VarDictionary| {
         let callable = connection.get_or_nil("callable").try_to::<Callable>().ok();
         let listener = callable.and_then(|callable| callable.object());

@@ -2,18 +2,18 @@
 
 /// The names that a predictor's file needs.
 pub mod prelude {
-    pub use std::rc::Rc;
-
-    pub use godot::init::is_editor_hint;
+    pub use std::sync::Arc;
 
     pub(in crate::nodes::predictor) use super::predictor_class;
-    pub use crate::nodes::predictor::ball::{Ball, Kind};
     pub use crate::nodes::predictor::bodies::object_of;
-    pub use crate::nodes::predictor::dimension::Dimension;
-    pub use crate::nodes::predictor::path::ContactKeys;
+    pub use crate::nodes::predictor::calls::PathResult;
     pub(in crate::nodes::predictor) use crate::nodes::predictor::path::path_class;
-    pub use crate::nodes::predictor::settings::Style;
-    pub use crate::nodes::predictor::shared::{DURATION, Mode, Show, Unusable};
+    pub use crate::nodes::predictor::physics::Unusable;
+    pub use crate::nodes::predictor::settings::DURATION;
+    pub use crate::nodes::predictor::settings::LineStyle;
+    pub use crate::nodes::predictor::settings::PathMode;
+    pub use crate::nodes::predictor::settings::ShowPath;
+    pub use crate::nodes::predictor::shot_body::{BodyKind, ShotBody};
     pub use crate::nodes::predictor::state::PredictorState;
     pub use crate::runtime::convert::{id_of, pack_vectors};
     pub use crate::runtime::prelude::*;
@@ -42,7 +42,7 @@ macro_rules! predictor_class {
             properties {
                 $($shot)*
                 /// How the path is worked out.
-                mode: i64 => settings.mode, then relist_properties, enum Mode as MODE {
+                mode: i64 => settings.mode, then relist_properties, enum PathMode as MODE {
                     /// What the engine will really do, with gravity, damp, spin, friction and other balls.
                     Physics = 0,
                     /// The textbook pool guide: straight lines mirrored at cushions, a ghost ball, and both
@@ -72,17 +72,17 @@ macro_rules! predictor_class {
                 /// uses its physics material instead.
                 #[export_group(name = "Character Body")]
                 #[export(range = (0.0, 1.0, 0.01))]
-                bounce: f32 => settings.ball.bounce, within 0.0..=1.0;
+                bounce: f32 => settings.character.bounce, within 0.0..=1.0;
                 /// How much surfaces slow a character body that hits them or rolls on them.
                 #[export(range = (0.0, 1.0, 0.01, or_greater))]
-                friction: f32 => settings.ball.friction, within limits::FACTOR;
+                friction: f32 => settings.character.friction, within limits::FACTOR;
                 /// Multiplies the project's gravity for a character body. One whose
                 /// [code]motion_mode[/code] is Floating has none.
                 #[export(range = (-4.0, 4.0, 0.01, or_greater, or_less))]
-                gravity_scale: f32 => settings.ball.gravity_scale, within -1000.0..=1000.0;
+                gravity_scale: f32 => settings.character.gravity_scale, within -1000.0..=1000.0;
                 /// The share of its speed that a character body loses to the air each second.
                 #[export(range = (0.0, 5.0, 0.01, or_greater))]
-                linear_damp: f32 => settings.ball.linear_damp, within limits::FACTOR;
+                linear_damp: f32 => settings.character.linear_damp, within limits::FACTOR;
                 $($character)*
 
                 /// How many times the geometric guide is mirrored before it ends at a cushion.
@@ -93,7 +93,7 @@ macro_rules! predictor_class {
 
                 /// When the path is drawn in the game. In the editor it always is.
                 #[export_group(name = "Drawing")]
-                show_path: i64 => show, enum Show as SHOW {
+                show_path: i64 => show, enum ShowPath as SHOW {
                     /// During a drag if [member drag_to_aim] is on; otherwise whenever the body is not in flight.
                     Auto = 0,
                     /// All the time, in flight too.
@@ -102,7 +102,7 @@ macro_rules! predictor_class {
                     Never = 2,
                 };
                 /// Dots or a line.
-                style: i64 => look.style, then relist_properties, enum Style as STYLE {
+                style: i64 => look.style, then relist_properties, enum LineStyle as STYLE {
                     /// Evenly spaced dots, or in 3D short cylinders.
                     Dots = 0,
                     /// An unbroken line.
@@ -159,98 +159,50 @@ macro_rules! predictor_class {
         #[godot_api(secondary)]
         impl $class {
             /// Where the body would go if it were launched now with `velocity`. This changes nothing, in
-            /// the world or on screen. Without a usable body it warns and gives an empty path.
+            /// the world or on screen. Without a usable body it warns and gives an empty path. Call it on
+            /// the main thread.
             #[func(gd_self)]
             fn predict(this: Gd<Self>, velocity: $vector) -> Gd<$path> {
-                let state = Self::state_of(&this);
-                let predict = || {
-                    let ball = state.borrow().ball(&this)?;
-                    let forecast = state.predict(&ball, velocity.glam())?;
-                    Ok((forecast.path, id_of(ball.id())))
-                };
-                let (path, body) =
-                    match accepts(concat!(stringify!($class), ".predict: velocity"), &velocity, limits::SIGNED) {
-                        true => Self::or_warn("predict", predict()),
-                        false => (Default::default(), 0),
-                    };
-                let state = state.borrow();
-                let keys = state.contact_keys.get_or_init(Rc::default).clone();
-                $path::of(path, body, state.look.spacing, keys)
+                $path::of(Self::state_of(&this).call_predict(&this.upcast(), velocity))
             }
 
             /// Sets the body off at [member launch_velocity], in just the state that was predicted. A
             /// rigid body keeps its spin, and is unfrozen. A character body is flown by this node until it
             /// rests, even if [member body] is changed meanwhile. A body that another body carries, or
             /// whose parent moves during the flight, has [code]top_level[/code] turned on so that it flies
-            /// free.
+            /// free. Called from another thread, it launches at the end of the frame.
             #[func(gd_self)]
             fn launch(this: Gd<Self>) {
-                if !is_editor_hint() {
-                    Self::or_warn("launch", Self::state_of(&this).launch(&mut this.upcast()));
-                }
+                Self::state_of(&this).call_launch(&mut this.upcast());
             }
 
             /// Stops the body dead and ends its flight, without [signal came_to_rest]. If [method launch]
             /// turned on its [code]top_level[/code], it follows its parent again.
             #[func(gd_self)]
             fn stop(this: Gd<Self>) {
-                if !is_editor_hint() {
-                    Self::state_of(&this).stop(&this.upcast());
-                }
+                Self::state_of(&this).call_stop(&mut this.upcast());
             }
 
             /// The launch velocities of length `speed` that take the body through the global `point`,
             /// under its real gravity, damp and areas: the low shot, then the lob. It is empty if the
             /// point is out of reach. Obstacles are ignored; check a shot with [method predict].
-            #[func]
-            fn solve(&self, point: $vector, speed: f32) -> $packed {
-                let is_valid = accepts(concat!(stringify!($class), ".solve: point"), &point, limits::SIGNED)
-                    && accepts(concat!(stringify!($class), ".solve: speed"), &speed, limits::SIZE);
-                if is_valid {
-                    self.aim_at("solve", point, $vector::ZERO, speed)
-                } else {
-                    $packed::new()
-                }
+            #[func(gd_self)]
+            fn solve(this: Gd<Self>, point: $vector, speed: f32) -> $packed {
+                let (state, target) = (Self::state_of(&this), [point, $vector::ZERO]);
+                pack_vectors(&state.call_solve(&this.upcast(), "solve", target, speed))
             }
 
             /// As [method solve], for a target that is at `point` now and moves at a steady `velocity`.
-            #[func]
-            fn solve_moving(&self, point: $vector, velocity: $vector, speed: f32) -> $packed {
-                let is_valid = accepts(concat!(stringify!($class), ".solve_moving: point"), &point, limits::SIGNED)
-                    && accepts(
-                        concat!(stringify!($class), ".solve_moving: velocity"),
-                        &velocity,
-                        limits::SIGNED,
-                    )
-                    && accepts(concat!(stringify!($class), ".solve_moving: speed"), &speed, limits::SIZE);
-                if is_valid {
-                    self.aim_at("solve_moving", point, velocity, speed)
-                } else {
-                    $packed::new()
-                }
+            #[func(gd_self)]
+            fn solve_moving(this: Gd<Self>, point: $vector, velocity: $vector, speed: f32) -> $packed {
+                let (state, target) = (Self::state_of(&this), [point, velocity]);
+                pack_vectors(&state.call_solve(&this.upcast(), "solve_moving", target, speed))
             }
         }
 
         impl $class {
-            fn ball(&self) -> Result<Rc<Ball<$dimension>>, Unusable> {
+            fn ball(&self) -> Result<Arc<ShotBody<$dimension>>, Unusable> {
                 self.state.borrow().ball(&*self.base())
-            }
-
-            fn problem(&self) -> Option<Unusable> {
-                self.ball()
-                    .and_then(|ball| ball.check())
-                    .err()
-                    .filter(|&problem| problem != Unusable::OutsideWorld)
-            }
-
-            fn aim_at(&self, method: &str, point: $vector, velocity: $vector, speed: f32) -> $packed {
-                let solve = |ball: Rc<Ball<$dimension>>| {
-                    self.state.with_forecaster(|forecaster, settings| {
-                        let target = [point.glam(), velocity.glam()];
-                        $dimension::solve(forecaster, &ball, target, speed, settings)
-                    })
-                };
-                pack_vectors(&Self::or_warn(method, self.ball().and_then(solve)))
             }
 
             fn note_body(&mut self) {
@@ -266,31 +218,7 @@ macro_rules! predictor_class {
 
             fn follow_scene(&mut self) {
                 let state = self.state.clone();
-                let problem = is_editor_hint().then(|| self.problem()).flatten();
-                if is_editor_hint() {
-                    crate::nodes::predictor::version::warn_if_unchecked();
-                }
-                let mut node = self.base_mut();
-                if std::mem::replace(&mut state.borrow_mut().picture.problem, problem) != problem {
-                    node.update_configuration_warnings();
-                }
-                // A stale picture is about to be redrawn anyway.
-                if !state.borrow().picture.is_stale && state.refresh(&node) {
-                    $dimension::queue_redraw(&state, &mut node);
-                }
-            }
-
-            fn or_warn<T: Default>(method: &str, result: Result<T, Unusable>) -> T {
-                result.unwrap_or_else(|problem| {
-                    let message = problem.message($dimension::NAME);
-                    log_warning!("{}.{method}: {message}", stringify!($class));
-                    T::default()
-                })
-            }
-
-            fn warnings(&self) -> PackedStringArray {
-                let message = |problem: &Unusable| GString::from(&problem.message($dimension::NAME));
-                self.problem().iter().map(message).collect()
+                state.follow_scene(&mut self.base_mut());
             }
         }
     };

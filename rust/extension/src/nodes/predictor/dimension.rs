@@ -1,42 +1,40 @@
 //! All that a predictor does differently in 2D and in 3D.
 
-use std::rc::Rc;
 use std::sync::Mutex;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{Character, CharacterRules, Field, Path, Stand, Sweep};
+use arcade_motion_core::predict::{
+    Backend, Character, CharacterRules, Field, MotionTest, Placement, SceneQuery,
+};
 use godot::prelude::*;
 
-use super::ball::Ball;
-use super::flight::SweepLog;
-use super::scenery::Sightings;
-use super::settings::{BallSettings, Defaults, Settings};
-use super::shared::Unusable;
+use super::context::ImportRequest;
+use super::moving_statics::StaticsWatch;
+use super::settings::{CharacterSettings, Defaults};
+use super::shot_body::ShotBody;
 use super::state::PredictorState;
-use crate::runtime::convert::ToEngine;
+use crate::runtime::convert::{ToEngine, ToGlam};
+use crate::runtime::limits::Bounded;
 use crate::runtime::shared::Shared;
 
-/// A path, with what drawing it needs.
-#[derive(Clone, Default, PartialEq)]
-pub struct Forecast<V> {
-    pub path: Rc<Path<V>>,
-    /// The body's radius if it is round, else zero.
-    pub radius: f32,
-}
-
-/// The plane or space. Vectors are global.
+/// 2D or 3D. Vectors are global.
 pub trait Dimension: Sized + 'static {
     /// "2D" or "3D".
     const NAME: &str;
+    /// The predictor's class.
+    const CLASS: &str;
     /// The gap that a sweep keeps from surfaces.
     const MARGIN: f32;
+    /// Further than this from everything, a character needs no sweep by the engine.
+    const CLEARANCE: f32;
     /// A launched body that is further than this from its certain path has left it.
     const TOLERANCE: f32;
     /// The unit of length, for messages.
     const UNIT: &str;
     const DEFAULTS: Defaults<Self::Vector>;
 
-    type Vector: Vector + ToEngine<Engine: ToGodot>;
+    type Vector: Vector
+        + ToEngine<Engine: ToGodot + Copy + Bounded<f32> + ToGlam<Glam = Self::Vector>>;
     /// The predictor's base class.
     type Node: Inherits<Node>;
     /// A global transform.
@@ -46,10 +44,12 @@ pub trait Dimension: Sized + 'static {
     type Character: Inherits<Node> + Inherits<Self::Body>;
     /// Properties for dragging that the other dimension lacks.
     type DragSettings: Default;
-    /// What predicting keeps between calls.
-    type Forecaster: Default;
+    /// Core's copy of the scene.
+    type World: Backend<Vector = Self::Vector>;
+    /// What importing the scene keeps between calls.
+    type QueryCache: Default;
     /// What flying a character body keeps between ticks.
-    type Sweeper: Default;
+    type MotionTester: Default;
     /// What drawing keeps between frames.
     type Canvas: Default;
 
@@ -57,37 +57,35 @@ pub trait Dimension: Sized + 'static {
 
     fn space_of(body: Rid) -> Rid;
 
-    fn has_shape(ball: &Ball<Self>) -> bool;
+    fn has_shape(ball: &ShotBody<Self>) -> bool;
 
-    fn predict(
-        forecaster: &mut Self::Forecaster,
-        ball: &Ball<Self>,
-        velocity: Self::Vector,
-        settings: &Settings,
-    ) -> Result<Forecast<Self::Vector>, Unusable>;
+    /// A world of `ball` and of what no query would find, and the query that will add the rest.
+    /// `None` if the body has no shape.
+    fn open<'a>(
+        cache: &'a mut Self::QueryCache,
+        ball: &ShotBody<Self>,
+        space: Rid,
+        request: ImportRequest,
+    ) -> Option<(Self::World, impl SceneQuery<Self::World> + use<'a, Self>)>;
 
-    /// The launches of `speed` that meet a target, given as its position and velocity.
-    fn solve(
-        forecaster: &mut Self::Forecaster,
-        ball: &Ball<Self>,
-        target: [Self::Vector; 2],
-        speed: f32,
-        settings: &Settings,
-    ) -> Result<Vec<Self::Vector>, Unusable>;
+    /// The part of `velocity` that the body's axis locks allow.
+    fn along_free_axes(_body: &Gd<Self::Character>, velocity: Self::Vector) -> Self::Vector {
+        velocity
+    }
 
     /// Sets `ball` off in the state that a prediction starts from. False if the engine won't
     /// unfreeze it yet, as it won't from a collision signal.
-    fn launch(ball: &Ball<Self>, velocity: Self::Vector) -> bool;
+    fn launch(ball: &ShotBody<Self>, velocity: Self::Vector) -> bool;
 
     /// Where `ball` is. A rigid body's node is a step behind this between ticks.
-    fn pose_of(ball: &Ball<Self>) -> Self::Pose;
+    fn pose_of(ball: &ShotBody<Self>) -> Self::Pose;
 
     /// Moves both the node and the server's body.
-    fn set_pose(ball: &Ball<Self>, pose: Self::Pose);
+    fn set_pose(ball: &ShotBody<Self>, pose: Self::Pose);
 
     fn global_pose(node: &Gd<Self::Node>) -> Self::Pose;
 
-    fn stand(pose: Self::Pose) -> Stand<Self::Vector>;
+    fn placement(pose: Self::Pose) -> Placement<Self::Vector>;
 
     fn moved_to(pose: Self::Pose, origin: Self::Vector) -> Self::Pose;
 
@@ -101,15 +99,15 @@ pub trait Dimension: Sized + 'static {
 
     fn is_collision_object(node: &Gd<Self::Node>) -> bool;
 
-    /// Whether `node` is of a class for which [`Self::is_scenery`] can hold.
-    fn may_be_scenery(node: &Gd<Self::Node>) -> bool;
+    /// Whether `node` is of a class for which [`Self::is_static`] can hold.
+    fn may_be_static(node: &Gd<Self::Node>) -> bool;
 
     /// Whether it stops or pulls a shot now, and would move with no velocity that the engine knows.
-    fn is_scenery(node: &Gd<Self::Node>) -> bool;
+    fn is_static(node: &Gd<Self::Node>) -> bool;
 
-    fn sightings() -> &'static Mutex<Sightings<Self::Vector>>;
+    fn statics_watch() -> &'static Mutex<StaticsWatch<Self::Vector>>;
 
-    fn velocity_of(ball: &Ball<Self>) -> Self::Vector;
+    fn velocity_of(ball: &ShotBody<Self>) -> Self::Vector;
 
     /// The gravity and damp of a rigid body's last step, and whether the damp is instead that of
     /// its next step, as it is under Jolt.
@@ -119,7 +117,7 @@ pub trait Dimension: Sized + 'static {
     fn adjust(body: &mut Gd<Self::Rigid>, gain: Self::Vector, spin_factor: f32);
 
     /// Takes all motion from `ball`.
-    fn halt(ball: &Ball<Self>);
+    fn halt(ball: &ShotBody<Self>);
 
     /// Counts one more tick towards `still_time`, and says whether the body has come to rest.
     fn has_settled(body: &Gd<Self::Rigid>, space: Rid, still_time: &mut f32) -> bool;
@@ -132,17 +130,14 @@ pub trait Dimension: Sized + 'static {
     fn rules(
         body: &Gd<Self::Character>,
         space: Rid,
-        settings: &BallSettings,
+        settings: &CharacterSettings,
     ) -> CharacterRules<Self::Vector>;
 
     /// The `sweep(from, motion)` of `body`, as it is now turned and scaled.
     fn sweep(
-        sweeper: &mut Self::Sweeper,
+        tester: &mut Self::MotionTester,
         body: &Gd<Self::Character>,
-    ) -> impl FnMut(Self::Vector, Self::Vector) -> Sweep<Self::Vector>;
-
-    /// The sweeps of the last character body predicted.
-    fn sweep_log(forecaster: &mut Self::Forecaster) -> &mut SweepLog<Self::Vector>;
+    ) -> impl FnMut(Self::Vector, Self::Vector) -> MotionTest<Self::Vector>;
 
     /// How far from `body` a point of the viewport is, in the world. `None` with no camera.
     fn pointer_distance(body: &Gd<Self::Body>, at: Vector2) -> Option<f32>;
@@ -161,6 +156,6 @@ pub trait Dimension: Sized + 'static {
         false
     }
 
-    /// Has the picture drawn before the frame ends.
+    /// Has the path drawn before the frame ends.
     fn queue_redraw(state: &Shared<PredictorState<Self>>, node: &mut Gd<Self::Node>);
 }

@@ -35,7 +35,7 @@ enum Pointer {
     Finger(i32),
 }
 
-enum Phase {
+enum PointerPhase {
     Down,
     Move,
     Up,
@@ -85,7 +85,7 @@ impl INode for ShotDragListener {
     /// A drag starts only where no control has taken the press.
     #[func(gd_self)]
     fn unhandled_input(mut this: Gd<Self>, event: Gd<InputEvent>) {
-        if let Some((pointer, Phase::Down, position)) = classify(&event)
+        if let Some((pointer, PointerPhase::Down, position)) = classify(&event)
             && this.bind().held.is_none()
             && Self::tell(&this, Drag::Pressed(position))
             && this.is_instance_valid()
@@ -107,19 +107,19 @@ impl INode for ShotDragListener {
         let is_called_off = event.is_action_pressed("ui_cancel")
             || event.clone().try_cast().is_ok_and(is_right_click);
         let (phase, to) = match classify(&event) {
-            _ if is_called_off => (Phase::Lost, from),
+            _ if is_called_off => (PointerPhase::Lost, from),
             Some((pointer, phase, to)) if pointer == held => (phase, to),
             _ => return,
         };
-        if !matches!(phase, Phase::Move) {
+        if !matches!(phase, PointerPhase::Move) {
             this.bind_mut().held = None;
         }
         if is_called_off {
             Self::consume(&this);
         }
         match phase {
-            Phase::Move => Self::tell(&this, Drag::Moved { from, to }),
-            Phase::Up if from.distance_to(to) >= SHORTEST_DRAG => {
+            PointerPhase::Move => Self::tell(&this, Drag::Moved { from, to }),
+            PointerPhase::Up if from.distance_to(to) >= SHORTEST_DRAG => {
                 Self::tell(&this, Drag::Moved { from, to });
                 Self::tell(&this, Drag::Released)
             }
@@ -142,23 +142,23 @@ impl INode for ShotDragListener {
     }
 }
 
-fn classify(event: &Gd<InputEvent>) -> Option<(Pointer, Phase, Vector2)> {
+fn classify(event: &Gd<InputEvent>) -> Option<(Pointer, PointerPhase, Vector2)> {
     // A touch also arrives as an emulated click, and a click as an emulated touch.
     if event.get_device() == InputEvent::DEVICE_ID_EMULATION {
         return None;
     }
     let phase = match (event.is_canceled(), event.is_pressed()) {
-        (true, _) => Phase::Lost,
-        (_, true) => Phase::Down,
-        _ => Phase::Up,
+        (true, _) => PointerPhase::Lost,
+        (_, true) => PointerPhase::Down,
+        _ => PointerPhase::Up,
     };
     match_class! { event.clone(),
         button @ InputEventMouseButton => {
             (button.get_button_index() == MouseButton::LEFT).then(|| (Pointer::Mouse, phase, button.get_position()))
         },
-        motion @ InputEventMouseMotion => Some((Pointer::Mouse, Phase::Move, motion.get_position())),
+        motion @ InputEventMouseMotion => Some((Pointer::Mouse, PointerPhase::Move, motion.get_position())),
         touch @ InputEventScreenTouch => Some((Pointer::Finger(touch.get_index()), phase, touch.get_position())),
-        drag @ InputEventScreenDrag => Some((Pointer::Finger(drag.get_index()), Phase::Move, drag.get_position())),
+        drag @ InputEventScreenDrag => Some((Pointer::Finger(drag.get_index()), PointerPhase::Move, drag.get_position())),
         _ => None,
     }
 }

@@ -1,17 +1,18 @@
 //! Launching and stopping bodies, and keeping up their flights.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::Path;
+use arcade_motion_core::predict::Trajectory;
 use godot::classes::Engine;
 
-use super::ball::{Ball, Kind};
 use super::dimension::Dimension;
-use super::flight::{Events, Flight, Progress};
+use super::flight::{Flight, FlightEvents, FlightStatus};
 use super::parenting::set_top_level;
-use super::settings::BallSettings;
-use super::shared::{Mode, Unusable, check_access};
+use super::physics::{Unusable, check_access};
+use super::settings::CharacterSettings;
+use super::settings::PathMode;
+use super::shot_body::{BodyKind, ShotBody};
 use super::state::PredictorState;
 use crate::runtime::prelude::*;
 
@@ -20,9 +21,9 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         let (ball, velocity) = (self.borrow().ball(node)?, self.borrow().launch_velocity);
         ball.check()?;
         let path = self.path_of_launch(&ball, velocity);
-        let log = self.with_forecaster(|forecaster, _| std::mem::take(D::sweep_log(forecaster)));
-        let mut events = Events::default();
-        let flight = Flight::launch(ball, velocity, (path, log), &mut events);
+        let log = self.with_context(|context, _| std::mem::take(&mut context.test_log));
+        let mut events = FlightEvents::default();
+        let flight = Flight::launch(ball, velocity, path, log, &mut events);
         self.end_flight(flight.body);
         self.borrow_mut().flights.push(flight);
         self.act_on(events, node);
@@ -34,19 +35,23 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     }
 
     /// What the body is expected to do, if the mode tells.
-    fn path_of_launch(&self, ball: &Ball<D>, velocity: D::Vector) -> Option<Rc<Path<D::Vector>>> {
-        if self.borrow().settings.mode != Mode::Physics {
+    fn path_of_launch(
+        &self,
+        ball: &ShotBody<D>,
+        velocity: D::Vector,
+    ) -> Option<Arc<Trajectory<D::Vector>>> {
+        if self.borrow().settings.mode != PathMode::Physics {
             return None;
         }
         // A character keeps to the sweeps of the line that was shown. With physics on its own
         // thread, that line is all there is to go by between ticks.
-        if matches!(ball.kind, Kind::Character(_)) || check_access(D::NAME).is_err() {
-            let start = D::stand(D::pose_of(ball)).origin;
-            if let Some((body, aimed, path)) = &self.borrow().last_shot
-                && (*body, *aimed) == (ball.id(), velocity)
-                && (path.positions[0] - start).length() < D::MARGIN
+        if matches!(ball.kind, BodyKind::Character(_)) || check_access(D::NAME).is_err() {
+            let start = D::placement(D::pose_of(ball)).origin;
+            if let Some(last) = &self.borrow().last_shot
+                && (last.body, last.velocity) == (ball.id(), velocity)
+                && (last.path.positions[0] - start).length() < D::MARGIN
             {
-                return Some(path.clone());
+                return Some(last.path.clone());
             }
         }
         Some(self.predict(ball, velocity).ok()?.path)
@@ -77,14 +82,14 @@ impl<D: Dimension> Shared<PredictorState<D>> {
 
     /// Advances every flight by one physics step, and returns how many came to rest.
     pub(super) fn step_flights(&self, node: &Gd<D::Node>) -> usize {
-        let mut sweeper = self.borrow_mut().sweeper.take().unwrap_or_default();
+        let mut tester = self.borrow_mut().tester.take().unwrap_or_default();
         let mut rested = 0;
         self.retain_flights(node, |flight, settings, events| {
-            let progress = flight.step(settings, &mut sweeper, events);
-            rested += usize::from(progress == Progress::AtRest);
-            progress == Progress::Flying
+            let progress = flight.step(settings, &mut tester, events);
+            rested += usize::from(progress == FlightStatus::AtRest);
+            progress == FlightStatus::Flying
         });
-        self.borrow_mut().sweeper = Some(sweeper);
+        self.borrow_mut().tester = Some(tester);
         rested
     }
 
@@ -109,11 +114,14 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     fn retain_flights(
         &self,
         node: &Gd<D::Node>,
-        mut keep: impl FnMut(&mut Flight<D>, &BallSettings, &mut Events) -> bool,
+        mut keep: impl FnMut(&mut Flight<D>, &CharacterSettings, &mut FlightEvents) -> bool,
     ) {
         let mut flights = std::mem::take(&mut self.borrow_mut().flights);
-        let (settings, is_active) = (self.borrow().settings.ball, self.schedule().is_active());
-        let mut events = Events::default();
+        let (settings, is_active) = (
+            self.borrow().settings.character,
+            self.schedule().is_active(),
+        );
+        let mut events = FlightEvents::default();
         flights.retain_mut(|flight| {
             !(is_active || flight.is_rigid()) || keep(flight, &settings, &mut events)
         });
@@ -122,7 +130,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         self.act_on(events, node);
     }
 
-    fn act_on(&self, mut events: Events, node: &Gd<D::Node>) {
+    fn act_on(&self, mut events: FlightEvents, node: &Gd<D::Node>) {
         if !events.freed_from_parent.is_empty() {
             let freed = &mut self.borrow_mut().freed_from_parent;
             freed.retain(|id| id.lookup_validity() && !events.freed_from_parent.contains(id));

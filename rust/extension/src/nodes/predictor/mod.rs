@@ -1,18 +1,23 @@
 //! The shot predictors. This level holds what 2D and 3D share.
 
-mod ball;
 mod bodies;
+mod calls;
 mod class;
+mod context;
 mod dim2;
 mod dim3;
 mod dimension;
+mod display;
 mod drag;
 mod flight;
 mod launching;
+mod moving_statics;
 mod parenting;
 mod path;
-mod scenery;
+mod physics;
 mod settings;
-mod shared;
+mod shot_body;
 mod state;
 mod version;
+
+pub use moving_statics::start_watching;

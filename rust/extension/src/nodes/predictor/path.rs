@@ -1,10 +1,10 @@
 //! Declares `ShotPath` and `ShotPath3D`.
 
-use arcade_motion_core::predict::Contact;
+use arcade_motion_core::predict::PathContact;
 use godot::prelude::*;
 
+use super::bodies::object_of;
 use crate::runtime::convert::ToEngine;
-use crate::runtime::direct;
 
 /// Takes the first line of the class's help, then core's vector, the packed array and the node type.
 macro_rules! path_class {
@@ -42,26 +42,20 @@ macro_rules! path_class {
             #[var(get, no_set)]
             certain_ticks: PhantomVar<i64>,
 
-            path: Rc<arcade_motion_core::predict::Path<$vector>>,
-            body: u64,
-            spacing: f32,
-            keys: Rc<ContactKeys>,
+            result: PathResult<$vector>,
             /// The positions and the points. Made on first use, since a script that loops over an index
             /// reads the property each time.
-            packed: [std::cell::OnceCell<$packed>; 2],
+            packed: [std::sync::OnceLock<$packed>; 2],
         }
 
         impl $class {
-            pub fn of(path: Rc<arcade_motion_core::predict::Path<$vector>>, body: u64, spacing: f32, keys: Rc<ContactKeys>) -> Gd<Self> {
+            pub fn of(result: PathResult<$vector>) -> Gd<Self> {
                 Gd::from_object(Self {
                     positions: PhantomVar::default(),
                     points: PhantomVar::default(),
                     contacts: PhantomVar::default(),
                     certain_ticks: PhantomVar::default(),
-                    path,
-                    body,
-                    spacing,
-                    keys,
+                    result,
                     packed: Default::default(),
                 })
             }
@@ -74,9 +68,9 @@ macro_rules! path_class {
             #[func]
             fn get_positions_of(&self, other_body: Option<Gd<Node>>) -> $packed {
                 match other_body.map(|body| id_of(body.instance_id())) {
-                    Some(id) if id == self.body => self.get_positions(),
+                    Some(id) if id == self.result.body => self.get_positions(),
                     id => id
-                        .and_then(|id| self.path.track_of(id))
+                        .and_then(|id| self.result.path.track_of(id))
                         .map(|track| pack_vectors(&track.positions))
                         .unwrap_or_default(),
                 }
@@ -85,7 +79,7 @@ macro_rules! path_class {
             /// The other bodies that the shot sets moving, directly or through one another.
             #[func]
             fn get_moved_bodies(&self) -> Array<Gd<$node>> {
-                self.path
+                self.result.path
                     .others
                     .iter()
                     .filter_map(|track| object_of(track.body))
@@ -96,7 +90,7 @@ macro_rules! path_class {
             #[func]
             fn get_positions(&self) -> $packed {
                 self.packed[0]
-                    .get_or_init(|| pack_vectors(&self.path.positions))
+                    .get_or_init(|| pack_vectors(&self.result.path.positions))
                     .clone()
             }
 
@@ -104,8 +98,8 @@ macro_rules! path_class {
             #[func]
             fn get_points(&self) -> $packed {
                 let spaced = || {
-                    self.path
-                        .points(self.spacing)
+                    self.result.path
+                        .points(self.result.spacing)
                         .iter()
                         .map(|point| point.position.engine())
                         .collect()
@@ -116,17 +110,17 @@ macro_rules! path_class {
             /// Returns [member contacts].
             #[func]
             fn get_contacts(&self) -> Array<VarDictionary> {
-                self.path
+                self.result.path
                     .contacts
                     .iter()
-                    .map(|contact| self.keys.entry(contact))
+                    .map(|contact| self.result.keys.entry(contact))
                     .collect()
             }
 
             /// Returns [member certain_ticks].
             #[func]
             fn get_certain_ticks(&self) -> i64 {
-                self.path.certain_ticks as i64
+                self.result.path.certain_ticks as i64
             }
         }
     };
@@ -147,13 +141,13 @@ impl ContactKeys {
     /// A contact as scripts see it.
     pub fn entry<V: Copy + ToEngine<Engine: ToGodot>>(
         &self,
-        contact: &Contact<V>,
+        contact: &PathContact<V>,
     ) -> VarDictionary {
         let values = [
             (contact.tick as i64).to_variant(),
             contact.position.engine().to_variant(),
             contact.normal.engine().to_variant(),
-            direct::object_variant(contact.collider),
+            object_of::<Object>(contact.collider).to_variant(),
             contact.body_position.engine().to_variant(),
         ];
         let mut entry = VarDictionary::new();

@@ -1,10 +1,29 @@
 //! A predictor's properties, in groups.
 
+use std::ops::RangeInclusive;
+
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{CharacterRules, Flight, Guide};
+use arcade_motion_core::predict::{Ballistics, CharacterRules, GuideLimits, MAX_DURATION};
 use godot::builtin::Color;
 
-use super::shared::Mode;
+/// How a path is worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathMode {
+    Physics,
+    Geometric,
+    Line,
+}
+
+/// When a path is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShowPath {
+    Auto,
+    Always,
+    Never,
+}
+
+/// The range of `duration`.
+pub const DURATION: RangeInclusive<f32> = 0.0..=MAX_DURATION;
 
 /// The default values that depend on the unit of length.
 pub struct Defaults<V> {
@@ -20,16 +39,16 @@ pub struct Defaults<V> {
 
 /// Those that shape a path.
 #[derive(Clone, Copy)]
-pub struct Settings {
-    pub mode: Mode,
+pub struct PathSettings {
+    pub mode: PathMode,
     pub duration: f32,
-    pub ball: BallSettings,
-    pub guide: Guide,
+    pub character: CharacterSettings,
+    pub guide: GuideLimits,
 }
 
 /// Those for character bodies.
 #[derive(Clone, Copy)]
-pub struct BallSettings {
+pub struct CharacterSettings {
     pub bounce: f32,
     pub friction: f32,
     pub gravity_scale: f32,
@@ -38,11 +57,11 @@ pub struct BallSettings {
     pub rest_speed: f32,
 }
 
-impl BallSettings {
+impl CharacterSettings {
     /// A floating body has no `gravity`, and slows by `deceleration` instead.
     pub fn rules<V: Vector>(&self, gravity: Option<V>, step: f32) -> CharacterRules<V> {
         CharacterRules {
-            flight: Flight {
+            flight: Ballistics {
                 acceleration: gravity.unwrap_or_default() * self.gravity_scale,
                 damp: self.linear_damp,
                 step,
@@ -56,15 +75,15 @@ impl BallSettings {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Style {
+pub enum LineStyle {
     Dots,
     Line,
 }
 
 /// Those for drawing.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Look {
-    pub style: Style,
+pub struct PathStyle {
+    pub style: LineStyle,
     pub spacing: f32,
     pub color: Color,
     pub other_color: Color,

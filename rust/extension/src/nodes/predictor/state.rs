@@ -1,24 +1,28 @@
 //! What a shot predictor remembers, and what it does between calls.
 
 use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{Guide, Path, drag_velocity};
+use arcade_motion_core::predict::{GuideLimits, Trajectory, drag_velocity};
 use godot::init::is_editor_hint;
 
-use super::ball::Ball;
-use super::dimension::{Dimension, Forecast};
+use super::context::{Prediction, PredictionContext};
+use super::dimension::Dimension;
+use super::display::PathDisplay;
 use super::drag::{Drag, ShotDragListener};
 use super::flight::Flight;
+use super::moving_statics::{self, NODES_PER_TICK};
 use super::path::ContactKeys;
-use super::scenery;
-use super::settings::{BallSettings, Look, Settings, Style};
-use super::shared::{Mode, Show, Unusable, is_threaded, tick_length};
+use super::physics::{Unusable, is_threaded, tick_length};
+use super::settings::PathMode;
+use super::settings::ShowPath;
+use super::settings::{CharacterSettings, LineStyle, PathSettings, PathStyle};
+use super::shot_body::ShotBody;
 use crate::runtime::prelude::*;
 
 /// The predictor's properties for dragging, and the drag under way.
-pub struct Aim<Own> {
+pub struct DragAim<Own> {
     pub is_enabled: bool,
     pub power: f32,
     pub max_speed: f32,
@@ -29,14 +33,11 @@ pub struct Aim<Own> {
     has_listener: bool,
 }
 
-/// What is on screen.
-pub struct Picture<D: Dimension> {
-    pub forecast: Forecast<D::Vector>,
-    /// Whether a property has changed since `forecast` was made.
-    pub is_stale: bool,
-    pub canvas: D::Canvas,
-    /// What the editor last warned of.
-    pub problem: Option<Unusable>,
+/// The last prediction in physics mode.
+pub struct LastShot<V> {
+    pub body: InstanceId,
+    pub velocity: V,
+    pub path: Arc<Trajectory<V>>,
 }
 
 pub struct PredictorState<D: Dimension> {
@@ -44,19 +45,18 @@ pub struct PredictorState<D: Dimension> {
     /// Whether `body` was set, so that the parent doesn't stand in for one that has been freed.
     pub has_body: bool,
     pub launch_velocity: D::Vector,
-    pub settings: Settings,
-    pub aim: Aim<D::DragSettings>,
-    pub show: Show,
-    pub look: Look,
-    pub picture: Picture<D>,
-    pub contact_keys: OnceCell<Rc<ContactKeys>>,
+    pub settings: PathSettings,
+    pub aim: DragAim<D::DragSettings>,
+    pub show: ShowPath,
+    pub look: PathStyle,
+    pub display: PathDisplay<D>,
+    pub contact_keys: OnceCell<Arc<ContactKeys>>,
     /// Kept because each cast costs as much as reading a shape.
-    last_ball: RefCell<Option<Rc<Ball<D>>>>,
+    last_ball: RefCell<Option<Arc<ShotBody<D>>>>,
     /// Made on first use, as a scene may be built on any thread.
-    forecaster: Option<Box<D::Forecaster>>,
-    pub(super) sweeper: Option<D::Sweeper>,
-    /// The last prediction: of which body, at what velocity, and its path.
-    pub(super) last_shot: Option<(InstanceId, D::Vector, Rc<Path<D::Vector>>)>,
+    context: Option<Box<PredictionContext<D>>>,
+    pub(super) tester: Option<D::MotionTester>,
+    pub(super) last_shot: Option<LastShot<D::Vector>>,
     pub(super) flights: Vec<Flight<D>>,
     /// The bodies whose `top_level` this has turned on.
     pub(super) freed_from_parent: Vec<InstanceId>,
@@ -71,10 +71,10 @@ impl<D: Dimension> Default for PredictorState<D> {
             body: NodeRef::default(),
             has_body: false,
             launch_velocity: D::DEFAULTS.launch_velocity,
-            settings: Settings {
-                mode: Mode::Physics,
+            settings: PathSettings {
+                mode: PathMode::Physics,
                 duration: 2.0,
-                ball: BallSettings {
+                character: CharacterSettings {
                     bounce: 0.6,
                     friction: 0.1,
                     gravity_scale: 1.0,
@@ -82,12 +82,12 @@ impl<D: Dimension> Default for PredictorState<D> {
                     deceleration: D::DEFAULTS.deceleration,
                     rest_speed: D::DEFAULTS.rest_speed,
                 },
-                guide: Guide {
+                guide: GuideLimits {
                     max_bounces: 3,
                     departure_length: D::DEFAULTS.departure_length,
                 },
             },
-            aim: Aim {
+            aim: DragAim {
                 is_enabled: false,
                 power: 4.0,
                 max_speed: D::DEFAULTS.max_speed,
@@ -97,25 +97,20 @@ impl<D: Dimension> Default for PredictorState<D> {
                 is_held: false,
                 has_listener: false,
             },
-            show: Show::Auto,
-            look: Look {
-                style: Style::Dots,
+            show: ShowPath::Auto,
+            look: PathStyle {
+                style: LineStyle::Dots,
                 spacing: D::DEFAULTS.spacing,
                 color: Color::WHITE,
                 other_color: Color::from_rgb(1.0, 0.82, 0.3),
                 width: D::DEFAULTS.width,
                 fade_length: D::DEFAULTS.fade_length,
             },
-            picture: Picture {
-                forecast: Forecast::default(),
-                is_stale: false,
-                canvas: D::Canvas::default(),
-                problem: None,
-            },
+            display: PathDisplay::default(),
             contact_keys: OnceCell::new(),
             last_ball: RefCell::new(None),
-            forecaster: None,
-            sweeper: None,
+            context: None,
+            tester: None,
             last_shot: None,
             flights: Vec::new(),
             freed_from_parent: Vec::new(),
@@ -127,7 +122,7 @@ impl<D: Dimension> Default for PredictorState<D> {
 
 impl<D: Dimension> PredictorState<D> {
     /// `body`, or failing that the parent of `node`.
-    pub fn ball<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Rc<Ball<D>>, Unusable> {
+    pub fn ball<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Arc<ShotBody<D>>, Unusable> {
         match self.body.get() {
             Some(body) => self.ball_of(body),
             None if self.has_body => Err(Unusable::Missing),
@@ -139,15 +134,17 @@ impl<D: Dimension> PredictorState<D> {
         }
     }
 
-    fn ball_of<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Rc<Ball<D>>, Unusable> {
+    fn ball_of<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Arc<ShotBody<D>>, Unusable> {
         let mut last = self.last_ball.borrow_mut();
         match &*last {
             Some(ball) if ball.id() == node.instance_id_unchecked() => Ok(ball.clone()),
-            _ => Ok(last.insert(Ball::of(node.clone().upcast())?.into()).clone()),
+            _ => Ok(last
+                .insert(ShotBody::of(node.clone().upcast())?.into())
+                .clone()),
         }
     }
 
-    pub fn is_flying(&self, ball: &Ball<D>) -> bool {
+    pub fn is_flying(&self, ball: &ShotBody<D>) -> bool {
         let body = ball.id();
         self.flights.iter().any(|flight| flight.body == body)
     }
@@ -172,11 +169,11 @@ impl<D: Dimension> PredictorState<D> {
                 ],
             ),
             (
-                mode == Mode::Geometric,
+                mode == PathMode::Geometric,
                 &["max_bounces", "departure_length"],
             ),
-            (mode == Mode::Physics, &["fade_length"]),
-            (mode != Mode::Line, &["other_color"]),
+            (mode == PathMode::Physics, &["fade_length"]),
+            (mode != PathMode::Line, &["other_color"]),
         ];
         for (is_used, names) in groups {
             show_only_if(is_used, names, property);
@@ -187,74 +184,42 @@ impl<D: Dimension> PredictorState<D> {
     pub fn may_show(&self) -> bool {
         let waits_for_drag = self.aim.is_enabled && !self.aim.is_held;
         is_editor_hint()
-            || self.show == Show::Always
-            || (self.show == Show::Auto && !waits_for_drag)
+            || self.show == ShowPath::Always
+            || (self.show == ShowPath::Auto && !waits_for_drag)
     }
 }
 
 impl<D: Dimension> Shared<PredictorState<D>> {
     /// Runs `work` with nothing borrowed, since reading the scene may notify its scripts.
-    pub fn with_forecaster<T>(&self, work: impl FnOnce(&mut D::Forecaster, &Settings) -> T) -> T {
+    pub fn with_context<T>(
+        &self,
+        work: impl FnOnce(&mut PredictionContext<D>, &PathSettings) -> T,
+    ) -> T {
         let (kept, settings) = {
             let mut state = self.borrow_mut();
-            (state.forecaster.take(), state.settings)
+            (state.context.take(), state.settings)
         };
-        let mut forecaster = kept.unwrap_or_default();
-        let result = work(&mut forecaster, &settings);
-        self.borrow_mut().forecaster = Some(forecaster);
+        let mut context = kept.unwrap_or_default();
+        let result = work(&mut context, &settings);
+        self.borrow_mut().context = Some(context);
         result
     }
 
     pub fn predict(
         &self,
-        ball: &Ball<D>,
+        ball: &ShotBody<D>,
         velocity: D::Vector,
-    ) -> Result<Forecast<D::Vector>, Unusable> {
-        let (forecast, mode) = self.with_forecaster(|forecaster, settings| {
-            (
-                D::predict(forecaster, ball, velocity, settings),
-                settings.mode,
-            )
+    ) -> Result<Prediction<D::Vector>, Unusable> {
+        let (prediction, mode) = self.with_context(|context, settings| {
+            (context.predict(ball, velocity, settings), settings.mode)
         });
-        let forecast = forecast?;
-        self.borrow_mut().last_shot =
-            (mode == Mode::Physics).then(|| (ball.id(), velocity, forecast.path.clone()));
-        Ok(forecast)
-    }
-
-    /// Brings the picture up to date, and says whether it has changed.
-    pub fn refresh(&self, node: &Gd<D::Node>) -> bool {
-        let state = self.borrow();
-        let velocity = state.launch_velocity;
-        let ball = state.ball(node).ok().filter(|ball| {
-            let is_wanted =
-                state.show == Show::Always || state.aim.is_held || !state.is_flying(ball);
-            is_wanted
-                && state.may_show()
-                && self.schedule().is_active()
-                && velocity != D::Vector::ZERO
-                && D::is_visible(node)
+        let prediction = prediction?;
+        self.borrow_mut().last_shot = (mode == PathMode::Physics).then(|| LastShot {
+            body: ball.id(),
+            velocity,
+            path: prediction.path.clone(),
         });
-        drop(state);
-        let forecast = match ball.map(|ball| self.predict(&ball, velocity)) {
-            Some(Ok(forecast)) => forecast,
-            Some(Err(Unusable::PhysicsBusy)) => return false,
-            _ => Forecast::default(),
-        };
-        let picture = &mut self.borrow_mut().picture;
-        let is_shown = !forecast.path.positions.is_empty();
-        let has_changed =
-            (is_shown && D::has_moved(&mut picture.canvas, node)) || picture.forecast != forecast;
-        (picture.forecast, picture.is_stale) = (forecast, false);
-        has_changed
-    }
-
-    /// Redraws with the properties as they now are, and keeps doing so if the path is on show.
-    pub fn invalidate(&self, node: &mut Gd<D::Node>) {
-        self.borrow_mut().picture.is_stale = true;
-        node.upcast_mut::<Node>()
-            .set_process_internal(self.borrow().may_show());
-        D::queue_redraw(self, node);
+        Ok(prediction)
     }
 
     pub fn can_aim(&self) -> bool {
@@ -345,8 +310,8 @@ impl<D: Dimension> Ticked for PredictorState<D> {
         if !this.schedule().is_in_tree() {
             return;
         }
-        if this.borrow().settings.mode == Mode::Physics {
-            scenery::watch::<D>(node.upcast_ref());
+        if this.borrow().settings.mode == PathMode::Physics {
+            moving_statics::watch::<D>(&node.upcast_ref::<Node>().get_tree(), NODES_PER_TICK);
         }
         let mut rested = 0;
         if frame.delta > 0.0 && !this.borrow().flights.is_empty() {

@@ -1,6 +1,6 @@
 //! A character body as a ball: its rules, and its sweeps through the engine.
 
-use arcade_motion_core::predict::{CharacterRules, Hit, Sweep};
+use arcade_motion_core::predict::{CharacterRules, MotionHit, MotionTest};
 use glam::Vec2;
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::{
@@ -9,8 +9,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::parameters::read_field;
-use crate::nodes::predictor::settings::BallSettings;
-use crate::nodes::predictor::shared::tick_length;
+use crate::nodes::predictor::physics::tick_length;
+use crate::nodes::predictor::settings::CharacterSettings;
 use crate::runtime::convert::{ToEngine, ToGlam};
 
 /// The gap that a sweep keeps from surfaces, as `move_and_collide` does by default. In pixels.
@@ -23,7 +23,7 @@ pub fn floats(body: &Gd<CharacterBody2D>) -> bool {
 pub fn rules_of(
     body: &Gd<CharacterBody2D>,
     space: Rid,
-    ball: &BallSettings,
+    ball: &CharacterSettings,
 ) -> CharacterRules<Vec2> {
     ball.rules(
         (!floats(body)).then(|| {
@@ -36,12 +36,12 @@ pub fn rules_of(
 }
 
 /// Tries motions in the engine, without making them.
-pub struct Sweeper {
+pub struct MotionTester2D {
     parameters: Gd<PhysicsTestMotionParameters2D>,
     result: Gd<PhysicsTestMotionResult2D>,
 }
 
-impl Default for Sweeper {
+impl Default for MotionTester2D {
     fn default() -> Self {
         let mut parameters = PhysicsTestMotionParameters2D::new_gd();
         parameters.set_margin(MARGIN);
@@ -52,12 +52,12 @@ impl Default for Sweeper {
     }
 }
 
-impl Sweeper {
+impl MotionTester2D {
     /// The `sweep(from, motion)` of `body`, as it is now turned and scaled.
     pub fn for_body<'a>(
         &'a mut self,
         body: &Gd<CharacterBody2D>,
-    ) -> impl FnMut(Vec2, Vec2) -> Sweep<Vec2> + use<'a> {
+    ) -> impl FnMut(Vec2, Vec2) -> MotionTest<Vec2> + use<'a> {
         let (rid, transform) = (body.get_rid(), body.get_global_transform());
         let mut server = PhysicsServer2D::singleton();
         let Self { parameters, result } = self;
@@ -72,12 +72,12 @@ impl Sweeper {
                 .result(&*result)
                 .done();
             if !is_stopped {
-                return Sweep {
+                return MotionTest {
                     displacement: result.get_travel().glam(),
                     hit: None,
                 };
             }
-            let hit = Hit {
+            let hit = MotionHit {
                 position: result.get_collision_point().glam(),
                 normal: result.get_collision_normal().glam(),
                 remainder: result.get_remainder().glam(),
@@ -89,7 +89,7 @@ impl Sweeper {
             } else {
                 0.0
             };
-            Sweep {
+            MotionTest {
                 displacement: result.get_travel().glam() + hit.normal * lift,
                 hit: Some(hit),
             }

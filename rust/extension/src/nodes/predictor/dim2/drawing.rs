@@ -1,15 +1,14 @@
 //! Drawing a path.
 
-use arcade_motion_core::predict::{Contact, fading, spaced_points};
+use arcade_motion_core::predict::{PathContact, fading, spaced_points};
 use glam::Vec2;
 use godot::classes::gradient_texture_2d::Fill;
-use godot::classes::{Gradient, GradientTexture2D};
+use godot::classes::{Gradient, GradientTexture2D, RenderingServer};
 use godot::prelude::*;
 
-use crate::nodes::predictor::dimension::Forecast;
-use crate::nodes::predictor::settings::{Look, Style};
+use crate::nodes::predictor::context::Prediction;
+use crate::nodes::predictor::settings::{LineStyle, PathStyle};
 use crate::runtime::convert::ToEngine;
-use crate::runtime::direct::rendering;
 
 /// The dark edge that keeps a path readable on a light background.
 const RIM: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.35);
@@ -19,7 +18,7 @@ const RIM_SCALE: f32 = 1.5;
 
 /// What drawing keeps between frames.
 #[derive(Default)]
-pub struct Canvas {
+pub struct DotCanvas {
     /// The node's own, which the drawing has to undo.
     pub transform: Transform2D,
     pub dot: Option<Gd<GradientTexture2D>>,
@@ -44,8 +43,8 @@ pub fn dot_texture() -> Gd<GradientTexture2D> {
 /// Draws in world coordinates, however `canvas` itself is moved, turned or scaled.
 pub fn draw(
     canvas: &mut Gd<Node2D>,
-    forecast: &Forecast<Vec2>,
-    look: &Look,
+    prediction: &Prediction<Vec2>,
+    look: &PathStyle,
     dot: &Gd<GradientTexture2D>,
 ) {
     let transform = canvas.get_global_transform();
@@ -53,12 +52,13 @@ pub fn draw(
         return;
     }
     canvas.draw_set_transform_matrix(transform.affine_inverse());
-    let (path, item, dot) = (&*forecast.path, canvas.get_canvas_item(), dot.get_rid());
-    let mut draw_way = |positions: &[Vec2], contacts: &[Contact<Vec2>], color: Color| {
+    let (path, item, dot) = (&*prediction.path, canvas.get_canvas_item(), dot.get_rid());
+    let mut server = RenderingServer::singleton();
+    let mut draw_way = |positions: &[Vec2], contacts: &[PathContact<Vec2>], color: Color| {
         let points = spaced_points(
             positions,
             contacts,
-            if look.style == Style::Dots {
+            if look.style == LineStyle::Dots {
                 look.spacing
             } else {
                 0.0
@@ -67,11 +67,11 @@ pub fn draw(
         let faded = fading(&points, path.certain_ticks, look.fade_length);
         let shown =
             faded.map(|(position, opacity)| (position, color.with_alpha(color.a * opacity)));
-        if look.style == Style::Dots {
+        if look.style == LineStyle::Dots {
             let size = Vector2::splat(look.width * RIM_SCALE);
             // The first few would only cover the ball.
             let mut dots = shown
-                .skip_while(|dot| dot.0.distance(positions[0]) <= forecast.radius)
+                .skip_while(|dot| dot.0.distance(positions[0]) <= prediction.radius)
                 .peekable();
             while let Some((position, color)) = dots.next() {
                 // One just before a bounce or the end would make a blot with it.
@@ -82,7 +82,10 @@ pub fn draw(
                     continue;
                 }
                 let square = Rect2::new(position.engine() - size * 0.5, size);
-                rendering::canvas_item_add_texture_rect(item, square, dot, false, color, false);
+                server
+                    .canvas_item_add_texture_rect_ex(item, square, dot)
+                    .modulate(color)
+                    .done();
             }
         } else {
             draw_line(canvas, shown.collect(), look.width * 0.5);
@@ -93,7 +96,7 @@ pub fn draw(
     }
     draw_way(&path.positions, &path.contacts, look.color);
 
-    if let Some(contact) = path.ghost_ball().filter(|_| forecast.radius > 0.0) {
+    if let Some(contact) = path.ghost_ball().filter(|_| prediction.radius > 0.0) {
         let centre = contact.body_position.engine();
         let width = look.width / 3.0;
         for (color, width) in [
@@ -101,7 +104,7 @@ pub fn draw(
             (look.color, width),
         ] {
             canvas
-                .draw_circle_ex(centre, forecast.radius, color)
+                .draw_circle_ex(centre, prediction.radius, color)
                 .filled(false)
                 .width(width)
                 .antialiased(true)

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use crate::runtime::convert::id_of;
 
-pub enum Kind {
+pub enum ObjectKind {
     Rigid(Gd<RigidBody2D>),
     Static,
     Platform,
@@ -16,15 +16,15 @@ pub enum Kind {
     Bare(Option<Gd<Object>>),
 }
 
-pub struct Identity {
+pub struct ObjectIdentity {
     /// Core's id for it.
     pub id: u64,
-    pub kind: Kind,
+    pub kind: ObjectKind,
     /// Its own node, if it is a body that has one.
     pub node: Option<Gd<PhysicsBody2D>>,
 }
 
-impl Identity {
+impl ObjectIdentity {
     /// From the `rid` and `collider` of a query's result.
     pub fn of(rid: Rid, collider: Option<Gd<Object>>) -> Self {
         let id = collider
@@ -37,21 +37,23 @@ impl Identity {
             .cloned();
         let kind = match collider {
             Some(Ok(body)) => match body.try_cast::<RigidBody2D>() {
-                Ok(rigid) => Kind::Rigid(rigid),
-                Err(body) if !body.is_dynamic_class_of::<StaticBody2D>() => Kind::Character,
-                Err(body) if body.is_dynamic_class_of::<AnimatableBody2D>() => Kind::Platform,
-                Err(_) => Kind::Static,
+                Ok(rigid) => ObjectKind::Rigid(rigid),
+                Err(body) if !body.is_dynamic_class_of::<StaticBody2D>() => ObjectKind::Character,
+                Err(body) if body.is_dynamic_class_of::<AnimatableBody2D>() => ObjectKind::Platform,
+                Err(_) => ObjectKind::Static,
             },
             // This is the one question that the server answers for any RID without an error.
             _ if PhysicsServer2D::singleton()
                 .body_get_direct_state(rid)
                 .is_none() =>
             {
-                Kind::Area
+                ObjectKind::Area
             }
             // Holding on to a counted owner would keep it alive.
-            Some(Err(owner)) => Kind::Bare(Some(owner).filter(Gd::is_dynamic_class_of::<Node>)),
-            None => Kind::Bare(None),
+            Some(Err(owner)) => {
+                ObjectKind::Bare(Some(owner).filter(Gd::is_dynamic_class_of::<Node>))
+            }
+            None => ObjectKind::Bare(None),
         };
         Self { id, kind, node }
     }

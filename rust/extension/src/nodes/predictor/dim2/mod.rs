@@ -1,15 +1,17 @@
 //! `ShotPredictor` and `ShotPath`.
 
 mod character;
+mod dimension;
 mod drawing;
-mod forecast;
 mod identity;
+mod importer;
+mod large_polygons;
 mod node;
+mod objects;
 mod parameters;
-mod plane;
-mod query;
-mod reader;
+mod scene_query;
 mod seen;
-mod survey;
+mod space_query;
 mod tiles;
-mod visit;
+
+pub use dimension::Dim2;

@@ -3,8 +3,8 @@ use godot::classes::PhysicsBody2D;
 use godot::classes::notify::CanvasItemNotification;
 
 use super::character::floats;
+use super::dimension::Dim2;
 use super::drawing;
-use super::plane::Plane2D;
 use crate::nodes::predictor::class::prelude::*;
 
 path_class! {
@@ -22,7 +22,7 @@ predictor_class! {
     ///
     /// Turn on [member drag_to_aim] for a slingshot, or set [member launch_velocity] and call
     /// [method launch].
-    pub struct ShotPredictor(Node2D) { Plane2D, Vector2, PackedVector2Array, ShotPath }
+    pub struct ShotPredictor(Node2D) { Dim2, Vector2, PackedVector2Array, ShotPath }
     shot {
         /// The [RigidBody2D] or [CharacterBody2D] to shoot. If empty, the parent is used.
         #[export]
@@ -43,10 +43,10 @@ predictor_class! {
     character {
         /// The speed that a Floating character body loses each second by rolling.
         #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "px/s²"))]
-        deceleration: f32 => settings.ball.deceleration, within limits::SIZE;
+        deceleration: f32 => settings.character.deceleration, within limits::SIZE;
         /// A character body that stays slower than this stops.
         #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "px/s"))]
-        rest_speed: f32 => settings.ball.rest_speed, within limits::SIZE;
+        rest_speed: f32 => settings.character.rest_speed, within limits::SIZE;
     }
     guide {
         /// The length of a departure line, for a ball that takes all of the speed.
@@ -70,16 +70,16 @@ impl ShotPredictor {
     fn draw_path(&mut self) {
         let state = self.state.clone();
         let mut node = self.base_mut();
-        if state.borrow().picture.is_stale {
+        if state.borrow().display.is_stale {
             state.refresh(&node);
         }
-        let PredictorState { picture, look, .. } = &mut *state.borrow_mut();
-        if !picture.forecast.path.positions.is_empty() {
+        let PredictorState { display, look, .. } = &mut *state.borrow_mut();
+        if !display.prediction.path.positions.is_empty() {
             drawing::draw(
                 &mut node,
-                &picture.forecast,
+                &display.prediction,
                 look,
-                picture.canvas.dot.get_or_insert_with(drawing::dot_texture),
+                display.canvas.dot.get_or_insert_with(drawing::dot_texture),
             );
         }
     }
@@ -107,18 +107,18 @@ impl INode2D for ShotPredictor {
         let ball = self.ball();
         let state = self.state.borrow();
         let floats = match ball.as_ref().map(|ball| &ball.kind) {
-            Ok(Kind::Character(body)) => Some(floats(body)),
+            Ok(BodyKind::Character(body)) => Some(floats(body)),
             _ => None,
         };
         state.hide_unused(floats, property);
         show_only_if(
-            state.look.style == Style::Dots,
+            state.look.style == LineStyle::Dots,
             &["point_spacing"],
             property,
         );
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+        self.state.warnings(&self.base())
     }
 }

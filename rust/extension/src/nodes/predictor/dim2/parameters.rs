@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use arcade_motion_core::geometry::Shape;
-use arcade_motion_core::predict::dim2::{
-    Body, Ccd, Dynamics, History, Role, Solver, World, mass_distribution,
+use arcade_motion_core::predict::backends::godot_2d::{
+    BodyRole, Ccd, Dynamics, History, SimBody, SimWorld2D, SolverSettings, mass_distribution,
 };
 use arcade_motion_core::predict::{
-    AreaEffect, BodyDamp, Field, Gravity, Material, Override, SleepRule, SpaceField,
+    AreaEffect, BodyDamp, Field, Gravity, SleepRule, SpaceField, SpaceOverride, SurfaceMaterial,
 };
 use glam::{Affine2, Vec2};
 use godot::classes::physics_server_2d::{
@@ -19,7 +19,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::nodes::predictor::bodies::{Names, gravity_of, is_jointed};
+use crate::nodes::predictor::bodies::{CachedNames, gravity_of, is_jointed};
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct::{self, physics};
 use crate::scene::shapes::{PhysicsObject, body_state};
@@ -71,7 +71,7 @@ pub fn felt_in(state: &PhysicsDirectBodyState2D) -> Field<Vec2> {
 /// Where a body would be launched from. `rigid` is the same body, if it is one.
 pub fn launch_pose(body: &Gd<PhysicsBody2D>, rid: Rid, rigid: Option<&Gd<RigidBody2D>>) -> Affine2 {
     // The server hears of a node's move only at the end of the frame.
-    direct::force_update_transform(body);
+    body.clone().force_update_transform();
     // Reading this also has the node tell the server of its next move, which it otherwise doesn't.
     let of_node = direct::global_transform(body).unwrap_or_default();
     let Some(rigid) = rigid else { return of_node };
@@ -96,11 +96,11 @@ pub fn read_sleep_rule(space: Rid) -> SleepRule {
 }
 
 /// The rules of contact and sleep.
-pub fn read_solver(space: Rid, world: &mut World) {
+pub fn read_solver(space: Rid, world: &mut SimWorld2D) {
     let server = PhysicsServer2D::singleton();
     let number = |parameter| server.space_get_param(space, parameter);
     world.sleep = read_sleep_rule(space);
-    world.solver = Solver {
+    world.solver = SolverSettings {
         iterations: number(SpaceParameter::SOLVER_ITERATIONS) as u32,
         bias: number(SpaceParameter::CONTACT_DEFAULT_BIAS),
         slop: number(SpaceParameter::CONTACT_MAX_ALLOWED_PENETRATION),
@@ -118,8 +118,8 @@ pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
         AreaParameter::LINEAR_DAMP_OVERRIDE_MODE,
         AreaParameter::ANGULAR_DAMP_OVERRIDE_MODE,
     ]
-    .map(|parameter| Override::from_index(get(parameter).to()));
-    if modes == [Override::Disabled; 3] {
+    .map(|parameter| SpaceOverride::from_index(get(parameter).to()));
+    if modes == [SpaceOverride::Disabled; 3] {
         return None;
     }
     let place = |point| PhysicsObject::Area(rid).transform().transform_point2(point);
@@ -133,9 +133,9 @@ pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
     })
 }
 
-pub fn read_material(rid: Rid) -> Material {
+pub fn read_material(rid: Rid) -> SurfaceMaterial {
     let read = |parameter: BodyParameter| physics::body_get_param(rid, parameter.ord().into()).to();
-    Material {
+    SurfaceMaterial {
         friction: read(BodyParameter::FRICTION),
         bounce: read(BodyParameter::BOUNCE),
     }
@@ -149,7 +149,7 @@ pub fn read_rigid(
     node: &RigidBody2D,
     rid: Rid,
     shapes: &[(Shape, Affine2)],
-    body: &mut Body,
+    body: &mut SimBody,
 ) -> bool {
     let mut server = PhysicsServer2D::singleton();
     let Some(state) = server.body_get_direct_state(rid) else {
@@ -185,7 +185,7 @@ pub fn read_rigid(
     } else {
         History::Stepped(felt.gravity)
     };
-    body.role = Role::Rigid(Dynamics {
+    body.role = BodyRole::Rigid(Dynamics {
         mass,
         inverse_inertia,
         centre_of_mass,
@@ -217,7 +217,7 @@ pub fn read_rigid(
 }
 
 /// Whether anything but the modelled tick moves a rigid body.
-pub fn is_erratic(node: &RigidBody2D, rid: Rid, names: &Names) -> bool {
+pub fn is_unmodelled(node: &RigidBody2D, rid: Rid, names: &CachedNames) -> bool {
     !*IS_GODOT_PHYSICS
         || PhysicsServer2D::singleton().body_is_omitting_force_integration(rid)
         || node.has_method(&names.integrate_forces)

@@ -1,7 +1,12 @@
 //! Copies 3D bodies and areas into core's terms.
 
-use arcade_motion_core::predict::dim3::{Ball, Fidelity, Motion, Placed, Shape, Solid, World};
-use arcade_motion_core::predict::{AreaEffect, BodyDamp, Material, Override, Pace};
+use arcade_motion_core::geometry::dim3::{PlacedShape, Shape3D};
+use arcade_motion_core::predict::backends::spheres::{
+    Fidelity, RigidSphere, SimWorld3D, Solid, SphereState,
+};
+use arcade_motion_core::predict::{
+    AreaEffect, BodyDamp, ObservedMotion, SpaceOverride, SurfaceMaterial,
+};
 use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::{
     AreaParameter, BodyAxis, BodyDampMode, BodyMode, BodyParameter, BodyState,
@@ -14,8 +19,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::engine::{SpaceKind, area_number, read_gravity};
-use super::shapes::Piece;
-use crate::nodes::predictor::bodies::{Names, is_jointed, read_exceptions};
+use super::shapes::ImportedShape;
+use crate::nodes::predictor::bodies::{CachedNames, is_jointed, read_exceptions};
 use crate::runtime::convert::{ToEngine, ToGlam, id_of};
 
 /// A loose body that is faster than this, in m/s, is taken to be free to fall as well.
@@ -87,14 +92,14 @@ fn unlocked(body: &PhysicsBody3D, axes: [BodyAxis; 3]) -> Vec3 {
         .into()
 }
 
-fn material_of(server: &Gd<PhysicsServer3D>, rid: Rid) -> Material {
+fn material_of(server: &Gd<PhysicsServer3D>, rid: Rid) -> SurfaceMaterial {
     let get = |parameter| {
         server
             .body_get_param(rid, parameter)
             .try_to()
             .unwrap_or_default()
     };
-    Material {
+    SurfaceMaterial {
         friction: get(BodyParameter::FRICTION),
         bounce: get(BodyParameter::BOUNCE),
     }
@@ -102,9 +107,13 @@ fn material_of(server: &Gd<PhysicsServer3D>, rid: Rid) -> Material {
 
 /// A body as a ball with its size and layers. One that is not a centred sphere gets the two
 /// spheres that it lies between.
-pub fn read_outline(node: &Gd<PhysicsBody3D>, pose: Transform3D, pieces: &[Piece]) -> Ball {
+pub fn read_outline(
+    node: &Gd<PhysicsBody3D>,
+    pose: Transform3D,
+    pieces: &[ImportedShape],
+) -> RigidSphere {
     let centre = pose.origin.glam();
-    let mut ball = Ball::new(id_of(node.instance_id()), centre, 1.0, 1.0);
+    let mut ball = RigidSphere::new(id_of(node.instance_id()), centre, 1.0, 1.0);
     let reaches = pieces.iter().map(|piece| piece.placed.reach_from(centre));
     ball.outer_radius = reaches.fold(0.0, f32::max);
     ball.radius = ball.outer_radius;
@@ -134,11 +143,11 @@ pub fn read_outline(node: &Gd<PhysicsBody3D>, pose: Transform3D, pieces: &[Piece
 /// Fills in what moves a rigid body. A frozen one is read as it will be once it is let go. All
 /// that the server tells is read there, since a script may set it there too.
 pub fn read_dynamics(
-    ball: &mut Ball,
+    ball: &mut RigidSphere,
     node: &Gd<RigidBody3D>,
-    (pose, pieces): (Transform3D, &[Piece]),
-    (kind, names): (&SpaceKind, &Names),
-    world: &World,
+    (pose, pieces): (Transform3D, &[ImportedShape]),
+    (kind, names): (&SpaceKind, &CachedNames),
+    world: &SimWorld3D,
 ) {
     let (mut server, rid) = (PhysicsServer3D::singleton(), node.get_rid());
     let state = server.body_get_direct_state(rid);
@@ -158,7 +167,7 @@ pub fn read_dynamics(
     let is_frozen = mode == BodyMode::STATIC || mode == BodyMode::KINEMATIC;
     let is_locked =
         mode == BodyMode::RIGID_LINEAR || (is_frozen && node.is_lock_rotation_enabled());
-    ball.motion = Motion {
+    ball.motion = SphereState {
         position: ball.motion.position,
         rotation: Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w).normalize(),
         velocity,
@@ -172,7 +181,7 @@ pub fn read_dynamics(
     let has_felt_none =
         |state: &Gd<PhysicsDirectBodyState3D>| state.get_total_gravity() == Vector3::ZERO;
     if !is_frozen
-        && !world.zones.is_empty()
+        && !world.areas.is_empty()
         && state.as_ref().is_some_and(has_felt_none)
         && world.felt_by(ball).gravity != Vec3::ZERO
         && world.field.at(ball.motion.position).gravity != Vec3::ZERO
@@ -242,7 +251,7 @@ pub fn read_dynamics(
         || node.has_method(&names.integrate_forces)
         || is_jointed::<Joint3D>(node.upcast_ref(), names)
     {
-        Fidelity::Guess
+        Fidelity::Unmodelled
     } else if is_weighted || has_other_inertia || (inertia != Vec3::splat(inertia.x) && !is_locked)
     {
         Fidelity::FreeFlight
@@ -256,13 +265,13 @@ pub fn read_dynamics(
 
 /// The shapes of a body that the shot does not move. `node` is missing for a body that a
 /// `GridMap` or a CSG node made, and `is_loose` says that the engine would move it if hit.
-/// `pace` is how it has been seen to move.
+/// `motion_seen` is how it has been seen to move.
 pub fn read_solids(
     (rid, collider): (Rid, u64),
     node: Option<&Gd<PhysicsBody3D>>,
-    (pose, pieces): (Transform3D, Vec<Piece>),
+    (pose, pieces): (Transform3D, Vec<ImportedShape>),
     is_loose: bool,
-    pace: Option<Pace<Vec3>>,
+    motion_seen: Option<ObservedMotion<Vec3>>,
 ) -> impl Iterator<Item = Solid> {
     let server = PhysicsServer3D::singleton();
     let origin = pose.origin.glam();
@@ -285,7 +294,9 @@ pub fn read_solids(
     let is_static = server.body_get_mode(rid) == BodyMode::STATIC;
     let [own_speed, spin] = match (!is_static).then(|| velocities_of(&server, rid)) {
         Some(own) if own != [Vec3::ZERO; 2] || is_loose => own.map(Vec3::length),
-        _ => pace.map_or([0.0; 2], |pace| [pace.velocity.length(), pace.spin]),
+        _ => motion_seen.map_or([0.0; 2], |motion_seen| {
+            [motion_seen.velocity.length(), motion_seen.spin]
+        }),
     };
     let body = node.map_or(rid.to_u64(), |_| collider);
     pieces.into_iter().map(move |piece| {
@@ -313,11 +324,11 @@ pub fn read_solids(
 /// A soft body, as a box that ends certainty.
 pub fn read_soft(node: &Gd<SoftBody3D>) -> Solid {
     let bounds = PhysicsServer3D::singleton().soft_body_get_bounds(node.get_physics_rid());
-    let shape = Shape::Box {
+    let shape = Shape3D::Box {
         half: bounds.size.glam() * 0.5,
         rounding: 0.0,
     };
-    let placed = Placed::new(shape, Mat3::IDENTITY, bounds.center().glam());
+    let placed = PlacedShape::new(shape, Mat3::IDENTITY, bounds.center().glam());
     Solid {
         layer: node.get_collision_layer(),
         unmodelled: Some(0.0),
@@ -334,8 +345,8 @@ pub fn read_effect(rid: Rid, pose: impl FnOnce() -> Transform3D) -> Option<AreaE
         AreaParameter::LINEAR_DAMP_OVERRIDE_MODE,
         AreaParameter::ANGULAR_DAMP_OVERRIDE_MODE,
     ]
-    .map(|parameter| Override::from_index(number(parameter) as i32));
-    if modes == [Override::Disabled; 3] {
+    .map(|parameter| SpaceOverride::from_index(number(parameter) as i32));
+    if modes == [SpaceOverride::Disabled; 3] {
         return None;
     }
     let gravity = read_gravity(&server, rid, |point| (pose() * point.engine()).glam());

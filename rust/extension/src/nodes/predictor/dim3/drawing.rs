@@ -1,6 +1,6 @@
 //! Draws a path as cylinders in one `MultiMesh`.
 
-use arcade_motion_core::predict::{Contact, fading, spaced_points};
+use arcade_motion_core::predict::{PathContact, fading, spaced_points};
 use glam::Vec3;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -9,9 +9,9 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{CylinderMesh, Material, MultiMesh, MultiMeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
-use super::space::Space3D;
-use crate::nodes::predictor::dimension::Forecast;
-use crate::nodes::predictor::settings::{Look, Style};
+use super::dimension::Dim3;
+use crate::nodes::predictor::context::Prediction;
+use crate::nodes::predictor::settings::{LineStyle, PathStyle};
 use crate::nodes::predictor::state::PredictorState;
 use crate::runtime::node_ref::NodeRef;
 use crate::runtime::shared::Shared;
@@ -35,15 +35,15 @@ pub struct Cylinders {
 
 impl Cylinders {
     /// Draws once this frame's scripts have run, however often they change the predictor.
-    pub fn queue(state: &Shared<PredictorState<Space3D>>, predictor: &Gd<Node3D>) {
+    pub fn queue(state: &Shared<PredictorState<Dim3>>, predictor: &Gd<Node3D>) {
         if !predictor.is_inside_tree()
-            || std::mem::replace(&mut state.borrow_mut().picture.canvas.is_queued, true)
+            || std::mem::replace(&mut state.borrow_mut().display.canvas.is_queued, true)
         {
             return;
         }
         let (state, predictor) = (state.clone(), NodeRef::new(Some(predictor.clone())));
         let draw = Callable::from_fn("ShotPredictor3D draw", move |_| {
-            state.borrow_mut().picture.canvas.is_queued = false;
+            state.borrow_mut().display.canvas.is_queued = false;
             if let Some(predictor) = predictor.in_tree() {
                 Self::draw(&state, predictor);
             }
@@ -51,16 +51,16 @@ impl Cylinders {
         draw.call_deferred(&[]);
     }
 
-    fn draw(state: &Shared<PredictorState<Space3D>>, predictor: &Gd<Node3D>) {
-        if state.borrow().picture.is_stale {
+    fn draw(state: &Shared<PredictorState<Dim3>>, predictor: &Gd<Node3D>) {
+        if state.borrow().display.is_stale {
             state.refresh(predictor);
         }
-        let buffer = instances(&state.borrow().picture.forecast, &state.borrow().look);
-        if !buffer.is_empty() && state.borrow().picture.canvas.node.get().is_none() {
+        let buffer = instances(&state.borrow().display.prediction, &state.borrow().look);
+        if !buffer.is_empty() && state.borrow().display.canvas.node.get().is_none() {
             let node = Self::attach(&mut predictor.clone());
-            state.borrow_mut().picture.canvas.node = NodeRef::new(Some(node));
+            state.borrow_mut().display.canvas.node = NodeRef::new(Some(node));
         }
-        let canvas = &state.borrow().picture.canvas;
+        let canvas = &state.borrow().display.canvas;
         if let Some(mut node) = canvas.node.get().cloned()
             && let Some(mut multimesh) = node.get_multimesh()
         {
@@ -111,14 +111,14 @@ impl Drop for Cylinders {
     }
 }
 
-fn instances(Forecast { path, radius }: &Forecast<Vec3>, look: &Look) -> Vec<f32> {
+fn instances(Prediction { path, radius }: &Prediction<Vec3>, look: &PathStyle) -> Vec<f32> {
     let mut buffer = Vec::new();
-    let mut add_way = |positions: &[Vec3], contacts: &[Contact<Vec3>], color: Color| {
+    let mut add_way = |positions: &[Vec3], contacts: &[PathContact<Vec3>], color: Color| {
         let points = spaced_points(positions, contacts, look.spacing);
         let shown: Vec<_> = fading(&points, path.certain_ticks, look.fade_length).collect();
         for pair in shown.windows(2) {
             let [(from, _), (to, opacity)] = [pair[0], pair[1]];
-            let end = if look.style == Style::Dots {
+            let end = if look.style == LineStyle::Dots {
                 from.move_towards(to, look.spacing * DASH)
             } else {
                 to

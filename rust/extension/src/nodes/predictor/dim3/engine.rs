@@ -1,6 +1,8 @@
 //! Which physics engine steps a space, and with what settings.
 
-use arcade_motion_core::predict::dim3::{Engine, GodotPhysics, Jolt};
+use arcade_motion_core::predict::backends::godot_3d::GodotSettings;
+use arcade_motion_core::predict::backends::jolt::JoltSettings;
+use arcade_motion_core::predict::backends::spheres::PhysicsEngine;
 use arcade_motion_core::predict::{Gravity, SleepRule, SpaceField};
 use glam::Vec3;
 use godot::classes::physics_server_3d::{AreaParameter, SpaceParameter};
@@ -15,7 +17,7 @@ use crate::runtime::convert::ToGlam;
 #[derive(Clone, Copy)]
 pub struct SpaceKind {
     pub space: Rid,
-    jolt: Option<Jolt>,
+    jolt: Option<JoltSettings>,
     /// The most that Jolt rounds a shape's edges, as a share of its least half-size.
     pub rounding_share: f32,
     /// False for a third-party engine, which is stepped as Godot Physics for a best guess.
@@ -42,15 +44,15 @@ impl SpaceKind {
         self.jolt.is_some()
     }
 
-    pub fn engine(&self, server: &Gd<PhysicsServer3D>) -> Engine {
+    pub fn engine(&self, server: &Gd<PhysicsServer3D>) -> PhysicsEngine {
         if let Some(jolt) = self.jolt {
-            return Engine::Jolt(jolt);
+            return PhysicsEngine::Jolt(jolt);
         }
         if !self.is_known {
-            return Engine::Godot(GodotPhysics::default());
+            return PhysicsEngine::Godot(GodotSettings::default());
         }
         let get = |parameter| server.space_get_param(self.space, parameter);
-        Engine::Godot(GodotPhysics {
+        PhysicsEngine::Godot(GodotSettings {
             iterations: get(SpaceParameter::SOLVER_ITERATIONS) as u32,
             recycle_radius: get(SpaceParameter::CONTACT_RECYCLE_RADIUS),
             max_separation: get(SpaceParameter::CONTACT_MAX_SEPARATION),
@@ -110,7 +112,7 @@ fn jolt_setting(name: &str) -> f32 {
         .unwrap_or_default()
 }
 
-fn read_jolt() -> Jolt {
+fn read_jolt() -> JoltSettings {
     let simulation = |name| jolt_setting(&format!("simulation/{name}"));
     let if_on = |switch, name, otherwise| {
         if simulation(switch) != 0.0 {
@@ -119,7 +121,7 @@ fn read_jolt() -> Jolt {
             otherwise
         }
     };
-    Jolt {
+    JoltSettings {
         velocity_steps: simulation("velocity_steps") as u32,
         position_steps: simulation("position_steps") as u32,
         slop: simulation("penetration_slop"),

@@ -2,11 +2,12 @@
 
 mod bodies;
 mod character;
+mod dimension;
 mod drawing;
 mod engine;
-mod forecast;
 mod node;
 mod pointer;
+mod scene_query;
 mod shapes;
-mod space;
-mod survey;
+
+pub use dimension::Dim3;

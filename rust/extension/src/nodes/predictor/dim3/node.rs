@@ -5,8 +5,8 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, PhysicsBody3D};
 
 use super::character::floats;
+use super::dimension::Dim3;
 use super::pointer::DragPlane;
-use super::space::Space3D;
 use crate::nodes::predictor::class::prelude::*;
 
 path_class! {
@@ -24,7 +24,7 @@ predictor_class! {
     ///
     /// Turn on [member drag_to_aim] for a slingshot, or set [member launch_velocity] and call
     /// [method launch].
-    pub struct ShotPredictor3D(Node3D) { Space3D, Vector3, PackedVector3Array, ShotPath3D }
+    pub struct ShotPredictor3D(Node3D) { Dim3, Vector3, PackedVector3Array, ShotPath3D }
     shot {
         /// The [RigidBody3D] or [CharacterBody3D] to shoot. If empty, the parent is used.
         #[export]
@@ -59,10 +59,10 @@ predictor_class! {
     character {
         /// The speed that a Floating character body loses each second.
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s²"))]
-        deceleration: f32 => settings.ball.deceleration, within limits::SIZE;
+        deceleration: f32 => settings.character.deceleration, within limits::SIZE;
         /// A character body that stays slower than this stops.
         #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "m/s"))]
-        rest_speed: f32 => settings.ball.rest_speed, within limits::SIZE;
+        rest_speed: f32 => settings.character.rest_speed, within limits::SIZE;
     }
     guide {
         /// The length of a departure line, for a ball that takes all of the speed.
@@ -83,7 +83,7 @@ predictor_class! {
         /// Draws the cylinders, in place of the plain unshaded one. Their colour and their fading
         /// are in the vertex colour.
         #[export]
-        material: Option<Gd<Material>> => picture.canvas.material;
+        material: Option<Gd<Material>> => display.canvas.material;
     }
 }
 
@@ -106,7 +106,7 @@ impl INode3D for ShotPredictor3D {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let floats = match self.ball().as_ref().map(|ball| &ball.kind) {
-            Ok(Kind::Character(body)) => Some(floats(body)),
+            Ok(BodyKind::Character(body)) => Some(floats(body)),
             _ => None,
         };
         let state = self.state.borrow();
@@ -117,6 +117,6 @@ impl INode3D for ShotPredictor3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+        self.state.warnings(&self.base())
     }
 }

@@ -1,6 +1,6 @@
 //! What the pointer means in the world, under whichever camera is current.
 
-use arcade_motion_core::predict::dim3::drag_on_ground;
+use arcade_motion_core::predict::drag_on_ground;
 use glam::Vec3;
 use godot::classes::{Camera3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -30,13 +30,13 @@ impl Default for DragSettings {
 }
 
 /// The plane that faces the camera and holds the body.
-pub struct View {
+pub struct CameraPlane {
     camera: Gd<Camera3D>,
     body: Vector3,
     depth: f32,
 }
 
-impl View {
+impl CameraPlane {
     pub fn of(body: &Gd<PhysicsBody3D>) -> Option<Self> {
         let camera = body.get_viewport()?.get_camera_3d()?;
         let body = body.get_global_position();

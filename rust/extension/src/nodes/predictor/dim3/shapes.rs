@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use arcade_motion_core::geometry::dim3::{Hull, PlacedShape, Shape3D, Triangle, TriangleMesh};
 use arcade_motion_core::math::Aabb;
-use arcade_motion_core::predict::dim3::{Hull, Mesh, Placed, Shape, Triangle, heights_in_jolt};
+use arcade_motion_core::predict::backends::jolt::heights_in_jolt;
 use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{CollisionObject3D, ConcavePolygonShape3D, PhysicsServer3D};
@@ -21,8 +22,8 @@ const MAX_ROUNDING: f32 = 0.05;
 const KEPT_READINGS: u32 = 600;
 
 /// One shape of a collision object.
-pub struct Piece {
-    pub placed: Placed,
+pub struct ImportedShape {
+    pub placed: PlacedShape,
     /// False if the engine has a different idea of it, as of a sphere scaled unevenly.
     pub is_exact: bool,
     /// If it is a sphere: its centre, and its radius before scaling.
@@ -32,27 +33,27 @@ pub struct Piece {
 }
 
 /// What a hull or mesh was built from.
-enum Source {
+enum ShapeData {
     Points(PackedVector3Array),
     Heights(PackedFloat32Array),
 }
 
-struct Built {
-    source: Source,
+struct CachedShape {
+    source: ShapeData,
     /// The rounding, the width or the sidedness.
     option: f32,
-    shape: Option<Shape>,
+    shape: Option<Shape3D>,
     last_reading: u32,
 }
 
 /// Reads shapes, and keeps the hulls and meshes that are costly to build.
 #[derive(Default)]
-pub struct ShapeReader {
-    built: HashMap<(Rid, [i32; 3]), Built>,
+pub struct ShapeImporter {
+    built: HashMap<(Rid, [i32; 3]), CachedShape>,
     reading: u32,
 }
 
-impl ShapeReader {
+impl ShapeImporter {
     pub fn begin_reading(&mut self) {
         self.reading = self.reading.wrapping_add(1);
         let now = self.reading;
@@ -68,7 +69,7 @@ impl ShapeReader {
         (rid, is_area): (Rid, bool),
         node: Option<&Gd<CollisionObject3D>>,
         pose: Transform3D,
-    ) -> Vec<Piece> {
+    ) -> Vec<ImportedShape> {
         let server = PhysicsServer3D::singleton();
         let count = if is_area {
             server.area_get_shape_count(rid)
@@ -99,7 +100,7 @@ impl ShapeReader {
         rid: Rid,
         owner: Option<(&Gd<CollisionObject3D>, u32)>,
         pose: Transform3D,
-    ) -> Option<Piece> {
+    ) -> Option<ImportedShape> {
         let (rotation, scale) = split(pose.basis)?;
         let (origin, size) = (pose.origin.glam(), scale.abs());
         let is_round = (size.x - size.z).abs() < 1e-4;
@@ -120,21 +121,21 @@ impl ShapeReader {
                     false => plane.d,
                 };
                 let distance = d / length;
-                (Shape::Boundary { normal, distance }, true)
+                (Shape3D::Boundary { normal, distance }, true)
             }
             ShapeType::SPHERE => {
                 let radius: f32 = data().try_to().ok()?;
                 sphere = is_even.then_some((origin, radius));
-                (Shape::sphere(radius * size.x), is_even)
+                (Shape3D::sphere(radius * size.x), is_even)
             }
             ShapeType::BOX => {
                 let half = data().try_to::<Vector3>().ok()?.glam();
                 let (half, rounding) = (half * size, rounding(half.min_element()));
-                (Shape::Box { half, rounding }, true)
+                (Shape3D::Box { half, rounding }, true)
             }
             ShapeType::CAPSULE => {
                 let (half_height, radius) = upright(&data().try_to().ok()?)?;
-                let shape = Shape::Capsule {
+                let shape = Shape3D::Capsule {
                     half_length: (half_height - radius) * size.y,
                     radius: radius * size.x,
                 };
@@ -142,7 +143,7 @@ impl ShapeReader {
             }
             ShapeType::CYLINDER => {
                 let (half_height, radius) = upright(&data().try_to().ok()?)?;
-                let shape = Shape::Cylinder {
+                let shape = Shape3D::Cylinder {
                     half_length: half_height * size.y,
                     radius: radius * size.x,
                     rounding: rounding(half_height.min(radius)),
@@ -153,30 +154,38 @@ impl ShapeReader {
                 let points: PackedVector3Array = data().try_to().ok()?;
                 let bounds = Aabb::around(scaled(&points, Vec3::ONE));
                 let rounding = rounding(bounds.size().min_element() * 0.5);
-                let hull = self.build(rid, scale, Source::Points(points.clone()), rounding, || {
-                    let points: Vec<_> = scaled(&points, scale).collect();
-                    Hull::new(&points, rounding).map(|hull| Shape::Hull(Arc::new(hull)))
-                });
+                let hull = self.build(
+                    rid,
+                    scale,
+                    ShapeData::Points(points.clone()),
+                    rounding,
+                    || {
+                        let points: Vec<_> = scaled(&points, scale).collect();
+                        Hull::new(&points, rounding).map(|hull| Shape3D::Hull(Arc::new(hull)))
+                    },
+                );
                 match hull {
                     Some(hull) => (hull, true),
                     None if points.is_empty() => return None,
                     // Points in one plane: the box round them stands in.
                     None => {
                         let half = bounds.min.abs().max(bounds.max.abs()) * size;
-                        (Shape::Box { half, rounding }, false)
+                        (Shape3D::Box { half, rounding }, false)
                     }
                 }
             }
             ShapeType::CONCAVE_POLYGON => {
                 let (points, two_sided) = faces(rid, owner, data)?;
-                let source = Source::Points(points.clone());
+                let source = ShapeData::Points(points.clone());
                 let mesh = self.build(rid, scale, source, f32::from(two_sided), || {
                     let points: Vec<_> = scaled(&points, scale).collect();
                     // Jolt keeps a mirrored mesh's front in front; Godot Physics does not.
                     let is_flipped = kind.is_jolt() && scale.x < 0.0;
                     let triangles = (points.as_chunks().0.iter())
                         .map(|&[a, b, c]| Triangle(if is_flipped { [a, c, b] } else { [a, b, c] }));
-                    Some(Shape::Mesh(Arc::new(Mesh::new(triangles, two_sided))))
+                    Some(Shape3D::Mesh(Arc::new(TriangleMesh::new(
+                        triangles, two_sided,
+                    ))))
                 })?;
                 (mesh, true)
             }
@@ -184,27 +193,30 @@ impl ShapeReader {
                 let data: VarDictionary = data().try_to().ok()?;
                 let width: i32 = data.get("width")?.try_to().ok()?;
                 let heights: PackedFloat32Array = data.get("heights")?.try_to().ok()?;
-                let source = Source::Heights(heights.clone());
+                let source = ShapeData::Heights(heights.clone());
                 let mesh = self.build(rid, scale, source, width as f32, || {
                     let (heights, width) = (heights.as_slice(), width as usize);
                     let stored = kind
                         .is_jolt()
                         .then(|| heights_in_jolt(heights, width, VERSION.jolt_height_bits()));
-                    let mesh =
-                        Mesh::from_heights(stored.as_deref().unwrap_or(heights), width, scale);
-                    Some(Shape::Mesh(Arc::new(mesh)))
+                    let mesh = TriangleMesh::from_heights(
+                        stored.as_deref().unwrap_or(heights),
+                        width,
+                        scale,
+                    );
+                    Some(Shape3D::Mesh(Arc::new(mesh)))
                 })?;
                 (mesh, true)
             }
             _ => {
                 let data: VarDictionary = data().try_to().ok()?;
                 let length: f32 = data.get("length")?.try_to().ok()?;
-                (Shape::sphere(length * size.z), false)
+                (Shape3D::sphere(length * size.z), false)
             }
         };
         let is_square = (rotation.transpose() * rotation).abs_diff_eq(Mat3::IDENTITY, 1e-4);
-        Some(Piece {
-            placed: Placed::new(shape, rotation, origin),
+        Some(ImportedShape {
+            placed: PlacedShape::new(shape, rotation, origin),
             is_exact: is_exact && is_square,
             sphere,
             bias: (owner.filter(|_| !kind.is_jolt()))
@@ -217,10 +229,10 @@ impl ShapeReader {
         &mut self,
         rid: Rid,
         scale: Vec3,
-        source: Source,
+        source: ShapeData,
         option: f32,
-        make: impl FnOnce() -> Option<Shape>,
-    ) -> Option<Shape> {
+        make: impl FnOnce() -> Option<Shape3D>,
+    ) -> Option<Shape3D> {
         let key = (rid, (scale * 1e5).round().as_ivec3().to_array());
         if let Some(built) = self.built.get_mut(&key)
             && built.option == option
@@ -229,7 +241,7 @@ impl ShapeReader {
             built.last_reading = self.reading;
             return built.shape.clone();
         }
-        let built = Built {
+        let built = CachedShape {
             source,
             option,
             shape: make(),
@@ -244,7 +256,7 @@ impl ShapeReader {
     }
 }
 
-impl Source {
+impl ShapeData {
     /// Packed arrays are copied on write, so one at the same address has not been edited.
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {

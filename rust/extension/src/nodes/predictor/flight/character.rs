@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{Character, CharacterRules, ScriptMove, Sweep};
+use arcade_motion_core::predict::{Character, CharacterRules, MotionTest, ScriptMove};
 use godot::prelude::*;
 
 use crate::nodes::predictor::dimension::Dimension;
@@ -13,14 +13,14 @@ use crate::nodes::predictor::dimension::Dimension;
 /// Wedged between two shapes, a body is pushed out by whichever the engine finds first, and that
 /// changes from tick to tick. So a flight keeps to these answers for as long as they still hold.
 #[derive(Clone, Default)]
-pub struct SweepLog<V>(VecDeque<([V; 2], Sweep<V>)>);
+pub struct MotionTestLog<V>(VecDeque<([V; 2], MotionTest<V>)>);
 
-impl<V: Vector> SweepLog<V> {
+impl<V: Vector> MotionTestLog<V> {
     /// Starts afresh, and gives `sweep` back so that each use of it is logged.
     pub fn recording(
         &mut self,
-        mut sweep: impl FnMut(V, V) -> Sweep<V>,
-    ) -> impl FnMut(V, V) -> Sweep<V> {
+        mut sweep: impl FnMut(V, V) -> MotionTest<V>,
+    ) -> impl FnMut(V, V) -> MotionTest<V> {
         self.0.clear();
         move |from, motion| {
             let result = sweep(from, motion);
@@ -30,7 +30,7 @@ impl<V: Vector> SweepLog<V> {
     }
 
     /// The logged answer to this sweep if it is as good as `fresh`, and otherwise `fresh`.
-    fn prefer(&mut self, asked: [V; 2], fresh: Sweep<V>, margin: f32) -> Sweep<V> {
+    fn prefer(&mut self, asked: [V; 2], fresh: MotionTest<V>, margin: f32) -> MotionTest<V> {
         let logged = self
             .0
             .pop_front_if(|entry| entry.0 == asked)
@@ -47,13 +47,13 @@ pub struct CharacterFlight<D: Dimension> {
     /// Where its node said it was once it had been put there. That differs from the character's
     /// position by rounding under a turned or scaled parent.
     left_at: D::Vector,
-    log: SweepLog<D::Vector>,
+    log: MotionTestLog<D::Vector>,
     /// The last step that its own script took, or `Placed` if there has been none.
     last_step: ScriptMove,
 }
 
 impl<D: Dimension> CharacterFlight<D> {
-    pub fn new(body: Gd<D::Character>, log: SweepLog<D::Vector>) -> Self {
+    pub fn new(body: Gd<D::Character>, log: MotionTestLog<D::Vector>) -> Self {
         let [position, velocity] = D::motion_of(&body);
         Self {
             body,
@@ -95,11 +95,15 @@ impl<D: Dimension> CharacterFlight<D> {
     }
 
     /// One physics step. Returns whether it has come to rest.
-    pub fn step(&mut self, rules: &CharacterRules<D::Vector>, sweeper: &mut D::Sweeper) -> bool {
+    pub fn step(
+        &mut self,
+        rules: &CharacterRules<D::Vector>,
+        tester: &mut D::MotionTester,
+    ) -> bool {
         if self.character.at_rest {
             return true;
         }
-        let (log, mut fresh) = (&mut self.log, D::sweep(sweeper, &self.body));
+        let (log, mut fresh) = (&mut self.log, D::sweep(tester, &self.body));
         let mut sweep =
             move |from, motion| log.prefer([from, motion], fresh(from, motion), D::MARGIN);
         self.character.step(rules, &mut sweep, |_, _| {});

@@ -3,40 +3,40 @@
 mod character;
 mod rigid;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{Cause, Departure, FirstTick, Path, PathCheck};
+use arcade_motion_core::predict::{Departure, DepartureCause, FirstTick, PathCheck, Trajectory};
 use godot::classes::Engine;
 use godot::prelude::*;
 
 use self::character::CharacterFlight;
-pub use self::character::SweepLog;
+pub use self::character::MotionTestLog;
 use self::rigid::RigidFlight;
-use super::ball::{Ball, Kind};
 use super::bodies::object_of;
 use super::dimension::Dimension;
 use super::parenting::{is_carried, parent_pose, set_top_level};
-use super::settings::BallSettings;
-use super::shared::tick_length;
-use crate::runtime::direct::engine;
+use super::physics::tick_length;
+use super::settings::CharacterSettings;
+use super::shot_body::{BodyKind, ShotBody};
+use crate::nodes::predictor::physics::physics_tick;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum FlightStatus {
     Flying,
     AtRest,
     /// The body has been freed.
     Lost,
 }
 
-enum Flown<D: Dimension> {
-    ByEngine(RigidFlight<D>),
-    ByPredictor(CharacterFlight<D>),
+enum FlownBy<D: Dimension> {
+    Engine(RigidFlight<D>),
+    Predictor(CharacterFlight<D>),
 }
 
 /// What the predictor has to act on, once a flight has been looked at.
 #[derive(Default)]
-pub struct Events {
+pub struct FlightEvents {
     /// The bodies whose `top_level` has been turned on.
     pub freed_from_parent: Vec<InstanceId>,
     /// A warning that a body has left its certain path.
@@ -44,9 +44,9 @@ pub struct Events {
 }
 
 pub struct Flight<D: Dimension> {
-    ball: Rc<Ball<D>>,
+    ball: Arc<ShotBody<D>>,
     pub body: InstanceId,
-    flown: Flown<D>,
+    flown: FlownBy<D>,
     /// The launch velocity, until the engine lets the body be unfrozen.
     pending: Option<D::Vector>,
     /// Where the body and its parent were when they were last seen.
@@ -60,16 +60,17 @@ pub struct Flight<D: Dimension> {
 
 /// The physics frame at whose end the engine will next step.
 fn next_step() -> u64 {
-    engine::get_physics_frames() as u64 + u64::from(!Engine::singleton().is_in_physics_frame())
+    physics_tick() + u64::from(!Engine::singleton().is_in_physics_frame())
 }
 
 impl<D: Dimension> Flight<D> {
     /// `path` is what was predicted for this launch, if anything was, and `log` its sweeps.
     pub fn launch(
-        ball: Rc<Ball<D>>,
+        ball: Arc<ShotBody<D>>,
         velocity: D::Vector,
-        (path, log): (Option<Rc<Path<D::Vector>>>, SweepLog<D::Vector>),
-        events: &mut Events,
+        path: Option<Arc<Trajectory<D::Vector>>>,
+        log: MotionTestLog<D::Vector>,
+        events: &mut FlightEvents,
     ) -> Self {
         let pending = (!D::launch(&ball, velocity)).then_some(velocity);
         let (pose, step) = (D::pose_of(&ball), tick_length());
@@ -79,8 +80,10 @@ impl<D: Dimension> Flight<D> {
         }
         let path = path.filter(|path| path.certain_ticks > 1);
         let flown = match &ball.kind {
-            Kind::Character(body) => Flown::ByPredictor(CharacterFlight::new(body.clone(), log)),
-            Kind::Rigid(body) => {
+            BodyKind::Character(body) => {
+                FlownBy::Predictor(CharacterFlight::new(body.clone(), log))
+            }
+            BodyKind::Rigid(body) => {
                 let first_tick = path.as_ref().and_then(|path| {
                     Some(FirstTick {
                         field: path.first_field?,
@@ -91,7 +94,7 @@ impl<D: Dimension> Flight<D> {
                 });
                 let mut flight = RigidFlight::new(body.clone(), first_tick);
                 flight.mend_first_tick(&ball, || 0);
-                Flown::ByEngine(flight)
+                FlownBy::Engine(flight)
             }
         };
         Self {
@@ -108,7 +111,7 @@ impl<D: Dimension> Flight<D> {
 
     /// Whether the engine flies it, so that it goes on while the predictor is inactive.
     pub fn is_rigid(&self) -> bool {
-        matches!(self.flown, Flown::ByEngine(_))
+        matches!(self.flown, FlownBy::Engine(_))
     }
 
     /// The body's physics space, unless the body is gone, paused or out of the world.
@@ -121,15 +124,15 @@ impl<D: Dimension> Flight<D> {
     /// One physics step: moves a character body, and watches a rigid one.
     pub fn step(
         &mut self,
-        settings: &BallSettings,
-        sweeper: &mut D::Sweeper,
-        events: &mut Events,
-    ) -> Progress {
+        settings: &CharacterSettings,
+        tester: &mut D::MotionTester,
+        events: &mut FlightEvents,
+    ) -> FlightStatus {
         if !self.body.lookup_validity() {
-            return Progress::Lost;
+            return FlightStatus::Lost;
         }
         let Some(space) = self.space() else {
-            return Progress::Flying;
+            return FlightStatus::Flying;
         };
         if let Some(velocity) = self.pending {
             self.pending = (!D::launch(&self.ball, velocity)).then_some(velocity);
@@ -137,9 +140,10 @@ impl<D: Dimension> Flight<D> {
         self.undo_scripts(settings, events);
         let elapsed = self.steps_since_seen();
         let (is_at_rest, ticks) = match &mut self.flown {
-            Flown::ByEngine(flight) => {
-                let has_moved =
-                    || D::stand(D::pose_of(&self.ball)).origin != D::stand(self.pose).origin;
+            FlownBy::Engine(flight) => {
+                let has_moved = || {
+                    D::placement(D::pose_of(&self.ball)).origin != D::placement(self.pose).origin
+                };
                 // The engine takes no steps while the game is paused.
                 flight.mend_first_tick(&self.ball, || elapsed * usize::from(has_moved()));
                 (
@@ -147,45 +151,45 @@ impl<D: Dimension> Flight<D> {
                     elapsed,
                 )
             }
-            Flown::ByPredictor(flight) => (
-                flight.step(&D::rules(&flight.body, space, settings), sweeper),
+            FlownBy::Predictor(flight) => (
+                flight.step(&D::rules(&flight.body, space, settings), tester),
                 1,
             ),
         };
         (self.pose, self.next_step) = (D::pose_of(&self.ball), next_step());
         self.follow_path(ticks, events);
         if is_at_rest {
-            Progress::AtRest
+            FlightStatus::AtRest
         } else {
-            Progress::Flying
+            FlightStatus::Flying
         }
     }
 
     /// Takes back what would move the body twice: its parent's moving, or its own script's step.
-    pub fn undo_scripts(&mut self, settings: &BallSettings, events: &mut Events) {
+    pub fn undo_scripts(&mut self, settings: &CharacterSettings, events: &mut FlightEvents) {
         let Some(space) = self.space() else { return };
         let parent = parent_pose(&self.ball);
         let before = std::mem::replace(&mut self.parent, parent);
         if matches!((before, parent), (Some(a), Some(b)) if a.0 == b.0 && a.1 != b.1) {
             let origin = match (&self.flown, self.steps_since_seen()) {
-                (Flown::ByPredictor(flight), _) => Some(flight.position()),
-                (_, 0) => Some(D::stand(self.pose).origin),
+                (FlownBy::Predictor(flight), _) => Some(flight.position()),
+                (_, 0) => Some(D::placement(self.pose).origin),
                 (_, 1) => self
                     .check
                     .as_ref()
                     .and_then(|check| check.0.position_after(1)),
                 _ => None,
             };
-            let origin = origin.unwrap_or_else(|| D::stand(D::pose_of(&self.ball)).origin);
+            let origin = origin.unwrap_or_else(|| D::placement(D::pose_of(&self.ball)).origin);
             set_top_level(&self.ball, true, D::moved_to(self.pose, origin));
             events.freed_from_parent.push(self.body);
             self.parent = None;
             match &mut self.flown {
-                Flown::ByPredictor(flight) => flight.note_place(),
-                Flown::ByEngine(flight) => flight.was_put_back = true,
+                FlownBy::Predictor(flight) => flight.note_place(),
+                FlownBy::Engine(flight) => flight.was_put_back = true,
             }
         }
-        if let Flown::ByPredictor(flight) = &mut self.flown {
+        if let FlownBy::Predictor(flight) = &mut self.flown {
             let body = flight.body.clone();
             flight.reconcile(|| D::rules(&body, space, settings));
         }
@@ -195,7 +199,7 @@ impl<D: Dimension> Flight<D> {
         next_step().saturating_sub(self.next_step) as usize
     }
 
-    fn follow_path(&mut self, ticks: usize, events: &mut Events) {
+    fn follow_path(&mut self, ticks: usize, events: &mut FlightEvents) {
         // A change of time scale changes the engine's rule, and is no mistake.
         self.check.take_if(|(check, step)| {
             check.position_after(ticks).is_none() || *step != tick_length()
@@ -204,7 +208,7 @@ impl<D: Dimension> Flight<D> {
             return;
         };
         let stride = D::velocity_of(&self.ball).length() * *step;
-        if let Some(departure) = check.follow(D::stand(self.pose).origin, stride, ticks) {
+        if let Some(departure) = check.follow(D::placement(self.pose).origin, stride, ticks) {
             self.check = None;
             events.departure = events.departure.take().or(self.describe(departure));
         }
@@ -213,13 +217,13 @@ impl<D: Dimension> Flight<D> {
     /// `None` for a body that was put somewhere else on purpose.
     fn describe(&self, departure: Departure) -> Option<String> {
         let cause = match departure.cause {
-            Cause::Teleport => return None,
-            Cause::Collider(id) => match object_of::<Node>(id) {
+            DepartureCause::Teleport => return None,
+            DepartureCause::Collider(id) => match object_of::<Node>(id) {
                 Some(node) => format!("\"{}\", which it was to hit, has moved or changed", node.get_name()),
                 None => "what it was to hit has been freed".into(),
             },
-            Cause::Impulse => "a script changed its velocity, or it hit something that was added or moved after the launch".into(),
-            Cause::Force => "a script applies a force or changes its velocity, or an area has changed. \
+            DepartureCause::Impulse => "a script changed its velocity, or it hit something that was added or moved after the launch".into(),
+            DepartureCause::Force => "a script applies a force or changes its velocity, or an area has changed. \
                 A rigid body's `constant_force` and an area's gravity can be predicted".into(),
         };
         Some(format!(

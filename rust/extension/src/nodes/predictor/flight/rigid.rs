@@ -3,9 +3,9 @@
 use arcade_motion_core::predict::{Field, FirstTick};
 use godot::prelude::*;
 
-use crate::nodes::predictor::ball::Ball;
 use crate::nodes::predictor::dimension::Dimension;
-use crate::nodes::predictor::shared::check_access;
+use crate::nodes::predictor::physics::check_access;
+use crate::nodes::predictor::shot_body::ShotBody;
 
 pub struct RigidFlight<D: Dimension> {
     pub body: Gd<D::Rigid>,
@@ -31,7 +31,7 @@ impl<D: Dimension> RigidFlight<D> {
     }
 
     /// Makes up for a first tick under other areas than were predicted. The body has flown `ticks`.
-    pub fn mend_first_tick(&mut self, ball: &Ball<D>, ticks: impl FnOnce() -> usize) {
+    pub fn mend_first_tick(&mut self, ball: &ShotBody<D>, ticks: impl FnOnce() -> usize) {
         let Some(first) = self.first_tick.filter(|_| check_access(D::NAME).is_ok()) else {
             return;
         };
@@ -48,7 +48,7 @@ impl<D: Dimension> RigidFlight<D> {
             ..self.damp_ahead.unwrap_or(felt)
         };
         let pose = D::pose_of(ball);
-        let position = (!self.was_put_back).then_some(D::stand(pose).origin);
+        let position = (!self.was_put_back).then_some(D::placement(pose).origin);
         if ticks == 1
             && let Some((gain, spin_factor)) = first.correction(applied, position)
         {

@@ -1,0 +1,112 @@
+//! Keeping track of what is near each moving body.
+
+use super::{FixturePair, PairKind, Simulation2D};
+
+/// A body's neighbours are gathered for this many ticks of flight at a time, or fewer while the
+/// scene has to be asked: in a dense one, it would be turned aside before it met most of them.
+const LOOKAHEAD: f32 = 24.0;
+const LOOKAHEAD_WHEN_ASKING: f32 = 6.0;
+
+impl Simulation2D<'_> {
+    #[inline]
+    pub(super) fn keep_paired(&mut self, mover: usize) {
+        let state = &self.states[mover];
+        if !state.paired || !state.range.encloses(state.padded_bounds()) {
+            self.pair_up(mover);
+        }
+    }
+
+    /// Gathers what a body may meet in its next stretch of flight.
+    fn pair_up(&mut self, mover: usize) {
+        let state = &mut self.states[mover];
+        let stride = state.velocity.linear * self.world.step;
+        let here = state
+            .padded_bounds()
+            .grown(stride.length() * 2.0 + state.reach * 0.5);
+        let ticks = if self.coverage.is_complete {
+            LOOKAHEAD
+        } else {
+            LOOKAHEAD_WHEN_ASKING
+        };
+        let range = here.swept(stride * ticks);
+        let is_first = !std::mem::replace(&mut state.paired, true);
+        state.range = range;
+        self.coverage.cover_box(self.world, range);
+        if self.known_fixtures < self.world.fixtures.len()
+            || self.states.len() < self.world.bodies.len()
+        {
+            self.admit();
+        }
+
+        let (world, states) = (&*self.world, &self.states);
+        let range_of = |fixture: usize| {
+            let fixture = &world.fixtures[fixture];
+            world.bodies[fixture.body]
+                .dynamics()
+                .map_or(fixture.bounds, |_| states[fixture.body].range)
+        };
+        self.pairs.retain(|pair| {
+            !pair.bodies.contains(&mover)
+                || range_of(pair.fixtures[0]).overlaps(range_of(pair.fixtures[1]))
+        });
+        let all = || 0..world.fixtures.len();
+        for mine in all().filter(|&fixture| world.fixtures[fixture].body == mover) {
+            for theirs in all().filter(|&fixture| {
+                world.fixtures[fixture].body != mover && range_of(fixture).overlaps(range)
+            }) {
+                if !self
+                    .pairs
+                    .iter()
+                    .any(|pair| pair.fixtures == [mine, theirs] || pair.fixtures == [theirs, mine])
+                {
+                    self.pairs.extend(FixturePair::new(world, [mine, theirs]));
+                }
+            }
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| pair.bodies[0] == mover) {
+            pair.cull(world, range, self.hidden.reversed);
+        }
+        if is_first {
+            self.restore_history(mover);
+        }
+    }
+
+    /// Joins near rigid bodies, and brings into play the sleeping ones that are joined to an awake one.
+    pub(super) fn link(&mut self) {
+        loop {
+            self.links.clear();
+            let mut newcomers = Vec::new();
+            for pair in self
+                .pairs
+                .iter()
+                .filter(|pair| pair.kind == PairKind::Rigid)
+            {
+                let [a, b] = pair.bodies.map(|body| &self.states[body]);
+                // Between two bodies that are both on the move, a link changes nothing.
+                let matters = [a, b]
+                    .iter()
+                    .any(|state| !state.in_play || !state.is_restless);
+                if (a.in_play || b.in_play)
+                    && matters
+                    && a.padded_bounds().overlaps(b.padded_bounds())
+                    && pair.padded_separation(self.world, &mut self.states)
+                        <= self.hidden.link_margin
+                {
+                    self.links.push(pair.bodies);
+                    newcomers.extend(
+                        pair.bodies
+                            .into_iter()
+                            .filter(|&body| !self.states[body].in_play),
+                    );
+                }
+            }
+            if newcomers.is_empty() {
+                return;
+            }
+            for body in newcomers {
+                self.states[body].in_play = true;
+                self.keep_paired(body);
+            }
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Copying bodies, areas and their shapes into core's world.
+//!
+//! Each call into the engine costs as much as a few ticks of flight, so nothing is read that the
+//! [`ImportDetail`] doesn't need.
+
+use arcade_motion_core::geometry::Shape;
+use arcade_motion_core::predict::MotionTracker;
+use arcade_motion_core::predict::backends::godot_2d::{BodyRole, Fixture, SimBody, SimWorld2D};
+use glam::{Affine2, Mat2, Vec2};
+use godot::classes::physics_server_2d::{BodyMode, BodyState};
+use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D};
+use godot::prelude::*;
+
+use super::dimension::Dim2;
+use super::identity::{ObjectIdentity, ObjectKind};
+use super::large_polygons::LargePolygons;
+use super::seen::SeenBalls;
+use super::{parameters, tiles};
+use crate::nodes::predictor::bodies::{
+    CachedNames, are_overlaps_current, object_of, read_exceptions,
+};
+use crate::nodes::predictor::context::ImportDetail;
+use crate::nodes::predictor::dimension::Dimension;
+use crate::nodes::predictor::moving_statics::MovingStatics;
+use crate::nodes::predictor::physics::physics_tick;
+use crate::nodes::predictor::version::VERSION;
+use crate::runtime::convert::{ToEngine, ToGlam};
+use crate::runtime::direct::{self, physics};
+use crate::scene::shapes::{PhysicsObject, body_state};
+
+pub struct ObjectRecord {
+    pub identity: ObjectIdentity,
+    tracker: MotionTracker<Vec2>,
+    /// The last prediction that read it. The rest is from that one.
+    read_in: u64,
+    /// Its index in the world and its transform, if its shapes are read as they are found.
+    placed: Option<(usize, Affine2)>,
+    /// The shapes that have been read, sorted.
+    shapes: Vec<i64>,
+}
+
+/// The reading for one prediction.
+#[derive(Default)]
+pub struct BodyImporter {
+    number: u64,
+    detail: ImportDetail,
+    names: CachedNames,
+    rigid_count: usize,
+    shot: Option<Gd<PhysicsBody2D>>,
+    pub moving_statics: MovingStatics<Dim2>,
+    pub balls: SeenBalls,
+    pub large_polygons: LargePolygons,
+}
+
+impl ObjectRecord {
+    pub fn new(rid: Rid, collider: Option<Gd<Object>>) -> Self {
+        Self {
+            identity: ObjectIdentity::of(rid, collider),
+            tracker: MotionTracker::default(),
+            read_in: 0,
+            placed: None,
+            shapes: Vec::new(),
+        }
+    }
+
+    /// Whether its shapes are still to be added, one by one.
+    pub fn is_placed(&self) -> bool {
+        self.placed.is_some()
+    }
+
+    pub fn object(&self, rid: Rid) -> PhysicsObject {
+        match self.identity.kind {
+            ObjectKind::Area => PhysicsObject::Area(rid),
+            _ => PhysicsObject::Body(rid),
+        }
+    }
+}
+
+impl BodyImporter {
+    /// Starts the next reading with the body that is shot.
+    pub fn begin(
+        &mut self,
+        rid: Rid,
+        record: &mut ObjectRecord,
+        (detail, moving_statics): (ImportDetail, MovingStatics<Dim2>),
+        world: &mut SimWorld2D,
+    ) -> Option<()> {
+        (self.number, self.detail, self.rigid_count) = (self.number + 1, detail, 0);
+        let body = record.identity.node.as_ref()?;
+        (record.read_in, record.placed) = (self.number, None);
+        let rigid = match &record.identity.kind {
+            ObjectKind::Rigid(rigid) => Some(rigid),
+            _ => None,
+        };
+        let transform = parameters::launch_pose(body, rid, rigid);
+        (self.shot, self.moving_statics) = (Some(body.clone()), moving_statics);
+        self.add_whole(rid, &record.identity, transform, world);
+        Some(())
+    }
+
+    /// Adds a body or an area, unless it has been.
+    pub fn enter(
+        &mut self,
+        rid: Rid,
+        record: &mut ObjectRecord,
+        max_rigid: usize,
+        world: &mut SimWorld2D,
+    ) {
+        if std::mem::replace(&mut record.read_in, self.number) != self.number {
+            record.shapes.clear();
+            let index = world.bodies.len();
+            let transform = match record.identity.kind {
+                ObjectKind::Area => self.add_area(rid, record.identity.id, world),
+                _ => self.add_body(rid, record, max_rigid, world),
+            };
+            record.placed = transform.map(|transform| (index, transform));
+        }
+    }
+
+    /// Returns its transform, unless it has no effect.
+    fn add_area(&self, rid: Rid, id: u64, world: &mut SimWorld2D) -> Option<Affine2> {
+        if !self.detail.has_dynamics() {
+            return None;
+        }
+        let node = object_of::<Area2D>(id);
+        if let Some(mut node) = node.clone() {
+            node.force_update_transform();
+        }
+        let mut effect = parameters::read_area(rid)?;
+        if let (Some(area), Some(shot)) = (node, &self.shot) {
+            let is_still = world.bodies[0].velocity == Vec2::ZERO;
+            if area.is_monitoring() && are_overlaps_current(is_still) {
+                effect.has_found_shot = area.overlaps_body(shot);
+            }
+        }
+        let transform = PhysicsObject::Area(rid).transform();
+        let motion_seen = self.moving_statics.motion_of_node(id);
+        world.bodies.push(SimBody {
+            id,
+            role: BodyRole::Area(effect),
+            mask: PhysicsServer2D::singleton().area_get_collision_mask(rid),
+            position: transform.translation,
+            velocity: motion_seen.unwrap_or_default().velocity,
+            spin: motion_seen.unwrap_or_default().spin,
+            unmodelled: motion_seen.is_some(),
+            ..SimBody::default()
+        });
+        Some(transform)
+    }
+
+    /// Returns its transform, unless its shapes have been added with it.
+    fn add_body(
+        &mut self,
+        rid: Rid,
+        ObjectRecord {
+            identity, tracker, ..
+        }: &mut ObjectRecord,
+        max_rigid: usize,
+        world: &mut SimWorld2D,
+    ) -> Option<Affine2> {
+        if let Some(node) = identity
+            .node
+            .as_mut()
+            .filter(|node| node.is_instance_valid())
+        {
+            node.force_update_transform();
+        }
+        let transform = PhysicsObject::Body(rid).transform();
+        let mode = match identity.kind {
+            _ if !self.detail.has_movement() => BodyMode::STATIC,
+            ObjectKind::Static => BodyMode::STATIC,
+            _ => PhysicsServer2D::singleton().body_get_mode(rid),
+        };
+        let is_physics = self.detail == ImportDetail::Physics;
+        let is_rigid = mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR;
+        let is_moved_here = is_physics && is_rigid && self.rigid_count < max_rigid;
+        if is_moved_here && matches!(identity.kind, ObjectKind::Rigid(_)) {
+            self.add_whole(rid, identity, transform, world);
+            return None;
+        }
+        let mut body = SimBody {
+            id: identity.id,
+            position: transform.translation,
+            layer: u32::MAX,
+            ..SimBody::default()
+        };
+        if is_physics {
+            body.material = parameters::read_material(rid);
+        } else if matches!(identity.kind, ObjectKind::Rigid(_) | ObjectKind::Character) {
+            body.role = BodyRole::Ball;
+        }
+        // A static body's velocity is its surface's, which only a rigid body feels.
+        if is_physics || mode != BodyMode::STATIC {
+            body.velocity = body_state::<Vector2>(rid, BodyState::LINEAR_VELOCITY).glam();
+            body.spin = body_state(rid, BodyState::ANGULAR_VELOCITY);
+        }
+        // Other details need no layer: the query has applied the mask.
+        if self.detail.has_movement() {
+            body.layer = physics::body_get_collision_layer(rid) as u32;
+            // A platform that stands still may only be at its turning point.
+            let moves_by_itself = body.velocity != Vec2::ZERO || body.spin != 0.0;
+            let moves = moves_by_itself || matches!(identity.kind, ObjectKind::Platform);
+            body.unmodelled = is_rigid || (mode == BodyMode::KINEMATIC && moves);
+            let placement = Dim2::placement(transform.engine());
+            let motion_seen = tracker.observe(placement, physics_tick(), world.step);
+            let motion_seen =
+                motion_seen.or_else(|| self.moving_statics.motion_of_node(identity.id));
+            if let Some(motion_seen) =
+                motion_seen.filter(|_| mode == BodyMode::STATIC || !moves_by_itself)
+            {
+                (body.velocity, body.spin, body.unmodelled) =
+                    (motion_seen.velocity, motion_seen.spin, true);
+            }
+        }
+        self.push(identity, body, world);
+        Some(transform)
+    }
+
+    fn push(&self, identity: &ObjectIdentity, mut body: SimBody, world: &mut SimWorld2D) {
+        if let Some(node) = identity
+            .node
+            .as_ref()
+            .filter(|_| self.detail.has_contacts())
+        {
+            body.exceptions = read_exceptions(|| direct::get_collision_exceptions(node));
+        }
+        world.bodies.push(body);
+    }
+
+    pub fn add_shape(
+        &mut self,
+        rid: Rid,
+        record: &mut ObjectRecord,
+        index: i64,
+        world: &mut SimWorld2D,
+    ) {
+        let (Some((body, transform)), Err(at)) =
+            (record.placed, record.shapes.binary_search(&index))
+        else {
+            return;
+        };
+        record.shapes.insert(at, index);
+        let (shape, local) = shape_or_stand_in(record.object(rid), index, &mut world.bodies[body]);
+        self.large_polygons.note(record.identity.id, &shape);
+        let transform = transform * local;
+        let mut fixture = Fixture::new(body, &shape, transform);
+        if let Some(node) = &record.identity.node {
+            self.read_settings(node, index, transform, &mut fixture);
+        } else if let ObjectKind::Bare(Some(owner)) = &record.identity.kind
+            && self.detail.has_contacts()
+            && owner.is_instance_valid()
+        {
+            match tiles::is_one_way(owner, rid, &shape, transform) {
+                Some(is_one_way) => fixture.one_way = is_one_way.then(|| down_of(transform)),
+                None => fixture.inexact = true,
+            }
+        }
+        // When its script next slides it, a character is pushed out of a ball that has hit it.
+        fixture.inexact |= matches!(record.identity.kind, ObjectKind::Character);
+        if self.detail == ImportDetail::Obstacles && world.bodies[body].role == BodyRole::Ball {
+            self.balls.note(rid, index, &fixture);
+        }
+        world.fixtures.push(fixture);
+    }
+
+    /// Adds a body that is going to move, with all its shapes in its own coordinates.
+    fn add_whole(
+        &mut self,
+        rid: Rid,
+        identity: &ObjectIdentity,
+        transform: Affine2,
+        world: &mut SimWorld2D,
+    ) {
+        let angle = transform.matrix2.x_axis.to_angle();
+        let mut body = SimBody {
+            id: identity.id,
+            position: transform.translation,
+            angle,
+            ..SimBody::default()
+        };
+        let Some(node) = &identity.node else { return };
+        body.mask = PhysicsServer2D::singleton().body_get_collision_mask(rid);
+        // The server has already dropped a rigid body's scale. Any other keeps it.
+        let scale = Affine2::from_mat2(Mat2::from_angle(-angle) * transform.matrix2);
+        let scale = if scale.abs_diff_eq(Affine2::IDENTITY, 1e-5) {
+            Affine2::IDENTITY
+        } else {
+            scale
+        };
+        let object = PhysicsObject::Body(rid);
+        let mut shapes = Vec::new();
+        for index in object.enabled_indices(node) {
+            let (shape, local) = shape_or_stand_in(object, index, &mut body);
+            self.large_polygons.note(identity.id, &shape);
+            let mut fixture = Fixture::new(world.bodies.len(), &shape, scale * local);
+            if self.detail == ImportDetail::Physics {
+                self.read_settings(node, index, local, &mut fixture);
+            }
+            world.fixtures.push(fixture);
+            if self.detail.has_dynamics() {
+                shapes.push((shape, local));
+            }
+        }
+        if let ObjectKind::Rigid(node) = &identity.kind
+            && self.detail.has_dynamics()
+        {
+            self.rigid_count += 1;
+            if !parameters::read_rigid(node, rid, &shapes, &mut body) {
+                let fixtures = world.fixtures.iter_mut().rev().take(shapes.len());
+                fixtures.for_each(|fixture| fixture.inexact = true);
+            }
+            if self.detail == ImportDetail::Physics {
+                body.material = parameters::read_material(rid);
+                body.unmodelled |= parameters::is_unmodelled(node, rid, &self.names);
+            }
+        }
+        self.push(identity, body, world);
+    }
+
+    /// What the node knows of a shape and the server doesn't tell.
+    fn read_settings(
+        &self,
+        node: &Gd<PhysicsBody2D>,
+        index: i64,
+        transform: Affine2,
+        fixture: &mut Fixture,
+    ) {
+        if !self.detail.has_contacts() {
+            return;
+        }
+        let Some(owner) = direct::shape_find_owner(node, index) else {
+            return;
+        };
+        fixture.one_way = direct::is_shape_owner_one_way_collision_enabled(node, owner)
+            .and_then(|is_one_way| is_one_way.then(|| one_way_direction(node, owner, transform)));
+        if self.detail == ImportDetail::Physics {
+            fixture.bias = node
+                .shape_owner_get_shape(owner as u32, 0)
+                .map_or(0.0, |shape| shape.get_custom_solver_bias());
+        }
+    }
+}
+
+/// The direction of the bodies that a node's one-way shape stops.
+fn one_way_direction(node: &Gd<PhysicsBody2D>, owner: i64, transform: Affine2) -> Vec2 {
+    if !VERSION.has_one_way_direction() {
+        return down_of(transform);
+    }
+    // By name, as the bindings are those of the oldest version that is supported.
+    let own = (node.clone()).try_call(
+        "get_shape_owner_one_way_collision_direction",
+        vslice![owner],
+    );
+    let own = own.ok().and_then(|own| own.try_to::<Vector2>().ok());
+    (transform.transform_vector2(own.map_or(Vec2::Y, ToGlam::glam))).normalize_or_zero()
+}
+
+fn down_of(transform: Affine2) -> Vec2 {
+    transform.matrix2.y_axis.normalize_or_zero()
+}
+
+/// A shape, or for one that is not modelled (a separation ray) a point that marks its body as erratic.
+fn shape_or_stand_in(object: PhysicsObject, index: i64, body: &mut SimBody) -> (Shape, Affine2) {
+    object.shape(index).unwrap_or_else(|| {
+        body.unmodelled = true;
+        (Shape::Circle { radius: 0.0 }, Affine2::IDENTITY)
+    })
+}
