@@ -85,6 +85,11 @@ func frames(count: int) -> void:
 		await get_tree().process_frame
 
 
+## False where Mesa draws in software, which takes minutes over a large scene.
+func has_gpu() -> bool:
+	return not "llvmpipe" in RenderingServer.get_video_adapter_name()
+
+
 func random_place() -> Vector2:
 	return Vector2(rng.randf(), rng.randf()) * FIELD
 

@@ -56,8 +56,9 @@ func bench_drawn() -> void:
 	var empty := await time_frames(func(_stage: Node2D) -> void: pass)
 	row("An empty scene, drawn", empty).note(RenderingServer.get_video_adapter_name())
 	await _compare("10,000 bullets, 100 targets, drawn", _sides(10_000, false))
-	var most := await time_frames(_build_swarm.bind(200_000, true), 30, 10)
-	row("200,000 homing bullets, 100 targets, drawn", most)
+	if has_gpu():
+		var most := await time_frames(_build_swarm.bind(200_000, true), 30, 10)
+		row("200,000 homing bullets, 100 targets, drawn", most)
 
 
 func _sides(count: int, homes: bool) -> Array[Callable]:

@@ -48,8 +48,9 @@ func bench_spawn_and_free() -> void:
 # @setting display/window/size/viewport_width=1920
 # @setting display/window/size/viewport_height=1080
 func bench_drawn() -> void:
-	for count: int in [1000, 10_000]:
-		await _compare("%s wave enemies, drawn", count, true)
+	await _compare("%s wave enemies, drawn", 1000, true)
+	if has_gpu():
+		await _compare("%s wave enemies, drawn", 10_000, true)
 
 
 func _compare(title: String, count: int, dressed: bool) -> Row:
