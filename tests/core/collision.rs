@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcade_motion_core::collision::{
-    ColliderFilter, ColliderId, ColliderShape, CollisionWorld, Intersection, Sweep, SweepHint,
-    Tick, WHOLE_TICK, WorldView,
+    CircleSweep, ColliderFilter, ColliderId, ColliderShape, CollisionWorld, Intersection,
+    SweepHint, Tick, WHOLE_TICK, WorldView,
 };
 use arcade_motion_core::geometry::Shape;
 use glam::{Affine2, Vec2, vec2};
@@ -70,7 +70,7 @@ pub fn tick(world: &mut CollisionWorld) {
     world.begin_update();
 }
 
-fn intersections(view: &WorldView, sweep: &Sweep) -> Vec<Intersection> {
+fn intersections(view: &WorldView, sweep: &CircleSweep) -> Vec<Intersection> {
     let mut intersections = Vec::new();
     view.intersections(sweep, &mut intersections);
     intersections
@@ -93,7 +93,7 @@ fn sweeps_agree_with_parry() {
     let mut hits = 0;
     for _ in 0..5000 {
         let (shape, at) = (dice.shape(40.0), dice.pose(30.0));
-        let sweep = Sweep::new(
+        let sweep = CircleSweep::new(
             dice.point(100.0),
             dice.point(200.0),
             dice.between(0.5, 10.0),
@@ -162,7 +162,7 @@ fn scaled_and_mirrored_shapes_are_hit_where_they_are_drawn() {
     let entry = |shape, scale: Vec2, from: Vec2| {
         let mut world = alone(shape, Affine2::from_scale(scale));
         let colliders = view(&mut world);
-        let sweep = Sweep::new(from, -from, 1.0);
+        let sweep = CircleSweep::new(from, -from, 1.0);
         from.length() * (1.0 - intersections(&colliders, &sweep)[0].enter) - 1.0
     };
     let circle = || Shape::Circle { radius: 10.0 };
@@ -197,7 +197,11 @@ fn a_fast_or_swinging_collider_does_not_tunnel_but_a_jump_does() {
             },
             SweepHint::default(),
         );
-        !intersections(&colliders, &Sweep::new(vec2(200.0, 30.0), Vec2::ZERO, 2.0)).is_empty()
+        !intersections(
+            &colliders,
+            &CircleSweep::new(vec2(200.0, 30.0), Vec2::ZERO, 2.0),
+        )
+        .is_empty()
     };
     let ball = || Shape::Circle { radius: 5.0 };
     let across = Affine2::from_translation(vec2(400.0, 60.0));
@@ -335,9 +339,9 @@ fn the_broad_phase_finds_what_brute_force_finds() {
                 let spot = spots[dice.between(0.0, spots.len() as f32) as usize];
                 let length = [0.0, 3.0, 10.0, 600.0][dice.between(0.0, 4.0) as usize];
                 let time = [WHOLE_TICK, [0.25, 0.5]][dice.between(0.0, 1.3) as usize];
-                let sweep = Sweep {
+                let sweep = CircleSweep {
                     time,
-                    ..Sweep::new(spot + dice.point(40.0), dice.point(length), 3.0)
+                    ..CircleSweep::new(spot + dice.point(40.0), dice.point(length), 3.0)
                 };
                 let summary = |intersection: Intersection| {
                     (
@@ -365,7 +369,7 @@ fn the_broad_phase_finds_what_brute_force_finds() {
 }
 
 /// Returns whether the screening spared the sweep a real test.
-fn check_screening(colliders: &WorldView, sweep: &Sweep) -> bool {
+fn check_screening(colliders: &WorldView, sweep: &CircleSweep) -> bool {
     let mut sure = Vec::new();
     let was_inside = |_, owner, lasts| {
         sure.push((owner, lasts));
@@ -419,7 +423,8 @@ fn screening_agrees_with_real_tests_round_moving_and_swinging_shapes() {
         let colliders = world.prepare_view(ColliderFilter::ALL, hint);
         for _ in 0..400 {
             let length = dice.between(0.0, 4.0).powi(2);
-            let sweep = Sweep::new(dice.point(60.0), dice.point(length), dice.between(0.1, 6.0));
+            let sweep =
+                CircleSweep::new(dice.point(60.0), dice.point(length), dice.between(0.1, 6.0));
             if check_screening(&colliders, &sweep) {
                 spared += 1;
                 spared_inside += usize::from(!intersections(&colliders, &sweep).is_empty());
@@ -454,7 +459,7 @@ fn a_one_way_shape_stops_only_what_goes_in_its_direction() {
             let view = world.prepare_view(ColliderFilter::ALL, SweepHint::default());
             for way in ways {
                 let start = transform.transform_point2(-100.0 * way);
-                let sweep = Sweep::new(start, transform.transform_vector2(200.0 * way), 4.0);
+                let sweep = CircleSweep::new(start, transform.transform_vector2(200.0 * way), 4.0);
                 let mut found = Vec::new();
                 view.intersections(&sweep, &mut found);
                 let passes = view.lets_through(&sweep, &found[0]);

@@ -1,6 +1,6 @@
 //! A swarm's tick, and one sweep against parry's.
 
-use arcade_motion_core::collision::{ColliderFilter, CollisionWorld, Sweep, SweepHint, Tick};
+use arcade_motion_core::collision::{CircleSweep, ColliderFilter, CollisionWorld, SweepHint, Tick};
 use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::motion::{self, Motion, Program, Target};
 use arcade_motion_core::swarm::{
@@ -145,7 +145,7 @@ fn sweep_against_a_box(bencher: Bencher) {
     let mut intersections = Vec::new();
     bencher.bench_local(|| {
         colliders.intersections(
-            &black_box(Sweep::new(SHOT.0, SHOT.1, 4.0)),
+            &black_box(CircleSweep::new(SHOT.0, SHOT.1, 4.0)),
             &mut intersections,
         );
         intersections[0].enter

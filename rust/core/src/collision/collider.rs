@@ -74,7 +74,7 @@ struct ShapeGroup {
     pieces: Range<usize>,
 }
 
-/// How a collider stood at the last tick of one clock.
+/// How a collider stood at the last tick of one kind.
 #[derive(Clone, Copy, Debug)]
 struct LastTick {
     pose: Pose,
@@ -207,7 +207,7 @@ impl Collider {
         stretched
     }
 
-    /// Takes its way since the clock's last tick as its movement. Returns whether that is news.
+    /// Takes its way since the last tick of this kind as its movement. Returns whether that is news.
     #[inline]
     pub fn begin_tick(&mut self, tick: &Tick) -> bool {
         let (last, end) = (&mut self.last_ticks[tick.kind as usize], self.end);

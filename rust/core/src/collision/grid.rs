@@ -7,7 +7,7 @@ use wide::{f32x4, i32x4};
 
 use super::proxy::Proxy;
 use super::screening::Screening;
-use super::{BLOCK, ColliderId, SKIN, Sweep};
+use super::{BLOCK, CircleSweep, ColliderId, SKIN};
 use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
 
@@ -267,7 +267,7 @@ impl Grid {
 
     /// Calls `visit` with every item whose box the sweep's box overlaps, perhaps more than once.
     #[inline(always)]
-    pub fn near(&self, sweep: &Sweep, mut visit: impl FnMut(&GridItem)) {
+    pub fn near(&self, sweep: &CircleSweep, mut visit: impl FnMut(&GridItem)) {
         let bounds = sweep.bounds();
         let middle = sweep.start + sweep.displacement * 0.5;
         let mut check = |item: &GridItem| {

@@ -5,7 +5,7 @@
 //! depend on what is near the circle, not on the size of the scene.
 //!
 //! ```
-//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, Sweep, SweepHint};
+//! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter, CircleSweep, SweepHint};
 //! use arcade_motion_core::geometry::Shape;
 //! use glam::{Affine2, vec2};
 //!
@@ -15,7 +15,7 @@
 //! let view = world.prepare_view(ColliderFilter::ALL, SweepHint::default());
 //!
 //! let mut intersections = Vec::new();
-//! view.intersections(&Sweep::new(vec2(0.0, 0.0), vec2(200.0, 0.0), 4.0), &mut intersections);
+//! view.intersections(&CircleSweep::new(vec2(0.0, 0.0), vec2(200.0, 0.0), 4.0), &mut intersections);
 //! assert_eq!((intersections[0].owner, intersections[0].enter), (7, 0.4));
 //! ```
 
@@ -36,7 +36,7 @@ pub use broad_phase::{ColliderFilter, SweepHint};
 pub use collider::{ColliderShape, Owner};
 pub use obstacles::WorldObstacles;
 pub use screening::BLOCK;
-pub use sweep::{Intersection, SKIN, Sweep, SweepContact, WHOLE_TICK};
+pub use sweep::{CircleSweep, Intersection, SKIN, SweepContact, WHOLE_TICK};
 pub use tick::{Tick, TickKind, WrapDetector};
 pub use view::WorldView;
 pub use world::{ColliderId, CollisionWorld, ViewId};

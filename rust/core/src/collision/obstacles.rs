@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Sweep, SweepHint, WorldView};
+use super::{CircleSweep, SweepHint, WorldView};
 use crate::motion::Obstacles;
 
 /// The solid things of a world.
@@ -25,7 +25,7 @@ impl WorldObstacles<'_> {
 
 impl Obstacles for WorldObstacles<'_> {
     fn blocks(&self, from: Vec2, displacement: Vec2, radius: f32, mask: u32) -> bool {
-        let (view, sweep) = (&self.view, Sweep::new(from, displacement, radius));
+        let (view, sweep) = (&self.view, CircleSweep::new(from, displacement, radius));
         let mut blocked = false;
         view.each_intersection(&sweep, |intersection| {
             let goes_deeper = || view.contact(&sweep, &intersection).normal.dot(displacement) < 0.0;

@@ -10,12 +10,12 @@ use crate::math::Aabb;
 /// Pixels. Closer than this counts as touching, so that rounding never makes two entries of one.
 pub const SKIN: f32 = 0.02;
 
-/// The [`Sweep::time`] of a sweep that lasts as long as the colliders' movement.
+/// The [`CircleSweep::time`] of a sweep that lasts as long as the colliders' movement.
 pub const WHOLE_TICK: [f32; 2] = [0.0, 1.0];
 
 /// A circle that moves in a straight line.
 #[derive(Clone, Copy, Debug)]
-pub struct Sweep {
+pub struct CircleSweep {
     /// Its centre when it starts.
     pub start: Vec2,
     /// From there to where it ends.
@@ -26,7 +26,7 @@ pub struct Sweep {
     pub time: [f32; 2],
 }
 
-/// The stretch of a [`Sweep`] in which it overlaps one convex piece of a collider.
+/// The stretch of a [`CircleSweep`] in which it overlaps one convex piece of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intersection {
     /// The id of the collider's owner.
@@ -53,7 +53,7 @@ pub struct SweepContact {
     pub surface_displacement: Vec2,
 }
 
-impl Sweep {
+impl CircleSweep {
     /// A sweep that lasts as long as the colliders' movement.
     #[inline]
     pub fn new(start: Vec2, displacement: Vec2, radius: f32) -> Self {

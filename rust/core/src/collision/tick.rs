@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// The two clocks that nodes move by. Each sweeps a collider from where that clock last saw it.
+/// The two passes that nodes move in. Each sweeps a collider from where it last saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TickKind {
     /// Drawn frames.
@@ -18,7 +18,7 @@ pub struct Tick {
     pub kind: TickKind,
     /// How long it is.
     pub seconds: f32,
-    /// The clock's tick before this one was seen too. If not, nobody knows which way things came.
+    /// The tick of its kind before this one was seen too. If not, nobody knows which way things came.
     pub is_consecutive: bool,
     /// The size of what the player sees, in pixels of the world.
     pub screen: Vec2,

@@ -9,7 +9,8 @@ use super::collider::{Collider, Surface};
 use super::pose::Pose;
 use super::screening::Screening;
 use super::{
-    BLOCK, ColliderFilter, ColliderId, Intersection, Owner, SKIN, Sweep, SweepContact, WHOLE_TICK,
+    BLOCK, CircleSweep, ColliderFilter, ColliderId, Intersection, Owner, SKIN, SweepContact,
+    WHOLE_TICK,
 };
 use crate::geometry::ConvexShape;
 use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
@@ -65,7 +66,7 @@ impl<'a> WorldView<'a> {
     /// The others touch nothing, but for those that start inside one owner and enter nothing.
     /// `was_inside` gets the index of each of those, the owner, and whether it is still inside at
     /// the end; it may ask for a real test by saying no. `radii` are the least and the greatest
-    /// radius among the sweeps, and `time` is the [`Sweep::time`] of all.
+    /// radius among the sweeps, and `time` is the [`CircleSweep::time`] of all.
     #[inline]
     pub fn screen(
         &self,
@@ -147,7 +148,7 @@ impl<'a> WorldView<'a> {
 
     /// Replaces `intersections` with every piece that `sweep` overlaps, ordered by owner, then by entry.
     #[inline]
-    pub fn intersections(&self, sweep: &Sweep, intersections: &mut Vec<Intersection>) {
+    pub fn intersections(&self, sweep: &CircleSweep, intersections: &mut Vec<Intersection>) {
         intersections.clear();
         self.each_intersection(sweep, |intersection| intersections.push(intersection));
         if intersections.len() > 1 {
@@ -166,8 +167,12 @@ impl<'a> WorldView<'a> {
 
     /// In no order, and perhaps more than once.
     #[inline(always)]
-    pub(crate) fn each_intersection(&self, sweep: &Sweep, mut found: impl FnMut(Intersection)) {
-        let mut test = |local: Sweep, collider: &Collider, id: ColliderId, piece: u32| {
+    pub(crate) fn each_intersection(
+        &self,
+        sweep: &CircleSweep,
+        mut found: impl FnMut(Intersection),
+    ) {
+        let mut test = |local: CircleSweep, collider: &Collider, id: ColliderId, piece: u32| {
             if let Some(intersection) = local.intersection(collider, id, piece) {
                 found(intersection);
             }
@@ -195,14 +200,14 @@ impl<'a> WorldView<'a> {
     }
 
     /// Where an intersection that `sweep` found begins.
-    pub fn contact(&self, sweep: &Sweep, intersection: &Intersection) -> SweepContact {
+    pub fn contact(&self, sweep: &CircleSweep, intersection: &Intersection) -> SweepContact {
         let (collider, poses) = self.collider(intersection.collider, sweep.time);
         sweep.contact(collider, poses, intersection)
     }
 
     /// Whether an intersection is with a one-way shape, and from a side that lets the sweep through.
     #[inline]
-    pub fn lets_through(&self, sweep: &Sweep, intersection: &Intersection) -> bool {
+    pub fn lets_through(&self, sweep: &CircleSweep, intersection: &Intersection) -> bool {
         if self.surface(intersection).one_way == Vec2::ZERO {
             return false;
         }
@@ -211,7 +216,7 @@ impl<'a> WorldView<'a> {
     }
 
     /// If a one-way shape is met from the side that stops things, how far down the sweep goes.
-    fn landing(&self, sweep: &Sweep, intersection: &Intersection) -> Option<f32> {
+    fn landing(&self, sweep: &CircleSweep, intersection: &Intersection) -> Option<f32> {
         let (collider, poses) = self.collider(intersection.collider, sweep.time);
         let down = poses[1].turn(self.surface(intersection).one_way);
         let contact = sweep.contact(collider, poses, intersection);
@@ -224,7 +229,7 @@ impl<'a> WorldView<'a> {
 
     /// Whether the sweep is on its way through another one-way shape as it enters this one. The
     /// corner that a rising sweep meets is then inside a longer platform.
-    fn is_at_seam(&self, sweep: &Sweep, entered: &Intersection) -> bool {
+    fn is_at_seam(&self, sweep: &CircleSweep, entered: &Intersection) -> bool {
         let mut is_passing = false;
         self.each_intersection(sweep, |other| {
             is_passing = is_passing

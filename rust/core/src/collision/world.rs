@@ -111,7 +111,7 @@ impl CollisionWorld {
         }
     }
 
-    /// Has sweeps meet each collider on its way from where it was at the clock's last tick.
+    /// Has sweeps meet each collider on its way from where it was at the last tick of this kind.
     pub fn begin_tick(&mut self, tick: &Tick) {
         let set = &mut self.colliders;
         for collider in set.slots.iter_mut().flatten() {

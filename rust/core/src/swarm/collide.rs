@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::hits::{MemberSweep, SweepOutcome};
 use super::tick::Slice;
 use super::{Environment, OnHit, Swarm};
-use crate::collision::Sweep;
+use crate::collision::CircleSweep;
 use crate::math::lanes::ones;
 
 /// Pixels. A point could slip between two segments, and has no side to bounce to.
@@ -120,7 +120,7 @@ impl Swarm {
         };
         let member = MemberSweep {
             id: members.ids[index],
-            sweep: Sweep {
+            sweep: CircleSweep {
                 start,
                 displacement,
                 radius: (self.settings.radius * members.scales.get(index)).max(SMALLEST_RADIUS),

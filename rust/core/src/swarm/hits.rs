@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::MemberId;
 use super::rebound::NormalMotion;
 use super::shooters::Shooter;
-use crate::collision::{Intersection, SKIN, Sweep, SweepContact, WorldView};
+use crate::collision::{CircleSweep, Intersection, SKIN, SweepContact, WorldView};
 
 /// A member wedged in a corner stops for the rest of the step after this many.
 const MOST_BOUNCES_A_STEP: usize = 16;
@@ -43,7 +43,7 @@ pub struct MemberHit {
 /// One member's step, which collision may cut short or turn.
 pub(super) struct MemberSweep<'a> {
     pub id: MemberId,
-    pub sweep: Sweep,
+    pub sweep: CircleSweep,
     pub velocity: &'a mut Vec2,
     /// Where its overlaps start in the list of the step before.
     pub overlaps: &'a mut u32,
@@ -205,7 +205,7 @@ impl HitResolver {
     }
 }
 
-fn is_leaving(sweep: &Sweep, contact: &SweepContact) -> bool {
+fn is_leaving(sweep: &CircleSweep, contact: &SweepContact) -> bool {
     contact.distance >= 0.0
         && (sweep.displacement - contact.surface_displacement).dot(contact.normal) >= 0.0
 }
@@ -225,13 +225,13 @@ fn merge_into_entries(intersections: &mut Vec<Intersection>, length: f32) {
 
 /// Turns `velocity`, and gives the rest of a sweep that meets a surface after the share `done`.
 fn bounce(
-    sweep: &Sweep,
+    sweep: &CircleSweep,
     done: f32,
     contact: &SweepContact,
     velocity: &mut Vec2,
     gravity: Vec2,
     duration: f32,
-) -> Sweep {
+) -> CircleSweep {
     let (normal, overlap) = (contact.normal, sweep.radius - contact.distance);
     let rest = sweep.displacement * (1.0 - done);
     let (inward, speed, gravity) = (rest.dot(normal), velocity.dot(normal), gravity.dot(normal));
@@ -252,7 +252,7 @@ fn bounce(
     }
     *velocity += normal * (new_speed - speed);
     let [from, to] = sweep.time;
-    Sweep {
+    CircleSweep {
         start: contact.centre + normal * (overlap + CLEARANCE),
         displacement: rest + normal * (outward - inward),
         radius: sweep.radius,
