@@ -146,7 +146,11 @@ func test_a_gun_beside_its_hurtbox_under_a_plain_node_spares_it():
 		pivot.reparent(turret)
 		var gun := add_emitter(swarm, {speed = 3000, position = Vector2(case[1], 0)}, pivot)
 		var at := turret.position + Vector2(0, case[2])
-		add_collider(ClassDB.instantiate(case[0]), circle(16), at).reparent(turret)
+		var holder := turret
+		if case[2] != 0:
+			holder = add_marker(at)
+			holder.reparent(turret)
+		add_collider(ClassDB.instantiate(case[0]), circle(16), at).reparent(holder)
 		gun.fire()
 		await frames(6)
 		check_eq(_hit_colliders(), [player, player], str(case))

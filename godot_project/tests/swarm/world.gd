@@ -195,3 +195,38 @@ func test_members_spread_thinly_over_a_large_map_each_meet_their_own_new_tile():
 	swarm.set_member_velocities(swarm.get_ids(), [Vector2(9000, 0)])
 	await frames(1)
 	check_eq(hits.size(), 100)
+
+
+func test_a_tile_whose_polygon_reaches_far_out_of_its_cell_is_hit_all_over():
+	var layer := add_tiles([Vector2i(15, 8), Vector2i(16, 24)])
+	var data: TileData = layer.tile_set.get_source(0).get_tile_data(Vector2i.ZERO, 0)
+	var swarm := add_swarm()
+	swarm.spawn(Vector2(-5000, 0), Vector2.ZERO)
+	for span in [[-8, 8], [-100, 100], [60, 100], [-200, -150]]:
+		for is_one_way in [false, true]:
+			var corners := [[span[0], -8], [span[1], -8], [span[1], 8], [span[0], 8]]
+			data.set_collision_polygon_points(
+				0, 0, corners.map(func(at): return Vector2(at[0], at[1]))
+			)
+			data.set_collision_polygon_one_way(0, 0, is_one_way)
+			await frames(2)
+			for cell in layer.get_used_cells():
+				for x in [span[0] + 5, span[1] - 5]:
+					for way in [Vector2.DOWN, Vector2.UP]:
+						hits.clear()
+						var id := swarm.spawn(
+							layer.map_to_local(cell) + Vector2(x, 0) - way * 20, way * 600
+						)
+						await frames(2)
+						swarm.remove(id)
+						var expected := int(way == Vector2.DOWN or not is_one_way)
+						check_eq(hits.size(), expected, str([span, is_one_way, cell, x, way]))
+
+
+func test_the_layers_of_an_old_tile_map_node_are_hit():
+	var layer := add_tiles([])
+	var map: Node2D = assign(ClassDB.instantiate("TileMap"), {tile_set = layer.tile_set})
+	map.set_cell(0, Vector2i(10, 0), 0, Vector2i.ZERO)
+	add_child(map)
+	await frames(2)
+	check_eq((await shoot(add_swarm(), Vector2(0, 8))).size(), 1)

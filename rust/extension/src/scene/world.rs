@@ -75,7 +75,7 @@ pub struct SceneWorld {
     mask: u32,
     /// The number of the pass, and the purpose, for which it is up to date.
     updated_for: Option<(u64, WorldUse)>,
-    /// By clock.
+    /// By kind of tick.
     last_ticks: [LastPass; 2],
     /// The last update could not ask the physics server, so the next physics tick is to.
     awaits_server: bool,

@@ -20,6 +20,8 @@ impl FormationClass for Formation2D {}
 /// A node with more children is a level or a list, and a larger shape, in pixels, is scenery.
 const MOST_PARTS: i32 = 32;
 const LARGEST_HURTBOX: f32 = 512.0;
+/// From a gun up to the root of its turret, through pivots and markers.
+const MOST_LEVELS: usize = 4;
 /// Pixels that a gun may stick out of the area beside it.
 const LONGEST_BARREL: f32 = 32.0;
 
@@ -116,12 +118,17 @@ fn has_enemies(formation: &Gd<Node>) -> bool {
 fn colliders_beside(gun: &Gd<Node2D>) -> Vec<u64> {
     let mut gun_position = gun.get_position();
     let parents = ancestors(gun.upcast_ref()).map_while(|node| node.try_cast::<Node2D>().ok());
-    for parent in parents.take_while(|parent| parent.get_child_count() <= MOST_PARTS) {
-        let found: Vec<_> = (parent.get_children().iter_shared())
-            .filter_map(|child| child.try_cast().ok())
-            .filter(|child| holds_gun(child, gun_position))
-            .map(|child| key(&child))
-            .collect();
+    for parent in parents.take(MOST_LEVELS) {
+        let mut found = Vec::new();
+        for child in children(&parent) {
+            // A hurtbox is often put under the sprite, so that it flips with it.
+            let nested =
+                children(&child).map(|node| (child.get_transform() * node.get_transform(), node));
+            let parts = nested.chain([(child.get_transform(), child.clone())]);
+            let colliders =
+                parts.filter(|(transform, node)| holds_gun(node, *transform, gun_position));
+            found.extend(colliders.map(|(_, node)| key(&node)));
+        }
         if !found.is_empty() {
             return found;
         }
@@ -130,15 +137,23 @@ fn colliders_beside(gun: &Gd<Node2D>) -> Vec<u64> {
     Vec::new()
 }
 
-/// Whether a collider lies over its parent's origin and over a gun, in the parent's coordinates.
-fn holds_gun(object: &Gd<CollisionObject2D>, gun: Vector2) -> bool {
-    let is_area = object.is_dynamic_class_of::<Area2D>();
-    if !is_area && !object.is_dynamic_class_of::<StaticBody2D>() {
+/// None, if there are too many to be the parts of one thing.
+fn children(parent: &Gd<Node2D>) -> impl Iterator<Item = Gd<Node2D>> {
+    let count = parent.get_child_count();
+    let indices = 0..if count <= MOST_PARTS { count } else { 0 };
+    indices.filter_map(|index| parent.get_child(index)?.try_cast().ok())
+}
+
+/// Whether a node is a collider that lies over the origin and over a gun, when it is at `transform`.
+fn holds_gun(node: &Gd<Node2D>, transform: Transform2D, gun: Vector2) -> bool {
+    let is_area = node.is_dynamic_class_of::<Area2D>();
+    if !is_area && !node.is_dynamic_class_of::<StaticBody2D>() {
         return false;
     }
+    let object = &node.clone().cast::<CollisionObject2D>();
     let owners = object.get_shape_owners();
     let rects = owners.as_slice().iter().flat_map(|&owner| {
-        let transform = object.get_transform() * object.shape_owner_get_transform(owner as u32);
+        let transform = transform * object.shape_owner_get_transform(owner as u32);
         shapes_of(object, owner as u32).map(move |shape| transform * shape.get_rect())
     });
     rects.reduce(Rect2::merge).is_some_and(|rect| {

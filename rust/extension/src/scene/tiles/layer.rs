@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::area::{CellRect, SearchedRects};
 use super::one_way::is_one_way;
+use super::overhang::Overhang;
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct;
 use crate::scene::key;
@@ -34,6 +35,8 @@ pub(super) struct LayerSetup {
     /// From cells to the layer's coordinates. Staggered rows or columns are half a cell from it.
     grid: Affine2,
     is_square: bool,
+    /// Cells that a polygon may stick out of its own.
+    overhang: i32,
     quadrant_cells: i32,
     pub block_cells: i32,
 }
@@ -72,6 +75,7 @@ pub(super) struct TileLayer {
     pub variant: Variant,
     /// While it has anything to hit.
     setup: Option<(LayerSetup, ColliderId)>,
+    overhang: Overhang,
     transform: Affine2,
     /// Where it was before its last move, and how many updates ago that was.
     earlier: (Affine2, u32),
@@ -91,6 +95,7 @@ impl TileLayer {
             variant: node.to_variant(),
             node,
             setup: None,
+            overhang: Overhang::default(),
             transform: Affine2::IDENTITY,
             earlier: (Affine2::IDENTITY, u32::MAX),
             blocks: BTreeMap::new(),
@@ -130,7 +135,8 @@ impl TileLayer {
     /// Whether a query for some of its cells has a box that holds no others.
     pub fn is_upright(&self) -> bool {
         let axes = self.transform.matrix2;
-        self.setup().is_some_and(|setup| setup.is_square)
+        self.setup()
+            .is_some_and(|setup| setup.is_square && setup.overhang == 0)
             && axes.x_axis.y == 0.0
             && axes.y_axis.x == 0.0
     }
@@ -178,7 +184,7 @@ impl TileLayer {
         false
     }
 
-    fn read_setup(&self, space: Rid) -> Option<LayerSetup> {
+    fn read_setup(&mut self, space: Rid) -> Option<LayerSetup> {
         let (node, tile_set) = (&self.node, self.node.get_tile_set()?);
         let physics_layers = (0..tile_set.get_physics_layers_count()).fold(0, |all, index| {
             all | tile_set.get_physics_layer_collision_layer(index)
@@ -193,10 +199,12 @@ impl TileLayer {
             let quadrant_cells = node
                 .get_physics_quadrant_size()
                 .clamp(1, FURTHEST_CELL as i32);
+            let grid = Affine2::from_cols((x - origin) / 2.0, (y - origin) / 2.0, origin);
             LayerSetup {
                 tile_set: key(&tile_set),
                 physics_layers,
-                grid: Affine2::from_cols((x - origin) / 2.0, (y - origin) / 2.0, origin),
+                grid,
+                overhang: self.overhang.of(&tile_set, grid.matrix2),
                 is_square: tile_set.get_tile_shape() == TileShape::SQUARE,
                 quadrant_cells,
                 block_cells: (BLOCK_CELLS + quadrant_cells - 1) / quadrant_cells * quadrant_cells,
@@ -220,8 +228,8 @@ impl TileLayer {
             let moved = cells_under(self.earlier.0).min.distance(cells.min);
             cells = cells.grown(if moved < LONGEST_MOVE { moved } else { 0.0 });
         }
-        // A tile's polygon may stick out of its cell.
-        let cells = cells.grown(2.0);
+        // The 2 allows for staggered cells and for rounding.
+        let cells = cells.grown((2 + setup.overhang) as f32);
         let [first, last] = [cells.min, cells.max].map(|corner| {
             corner
                 .clamp(Vec2::splat(-FURTHEST_CELL), Vec2::splat(FURTHEST_CELL))
@@ -232,13 +240,14 @@ impl TileLayer {
             .then(|| CellRect { first, last }.coarser(setup.block_cells))
     }
 
-    /// Places a unit square over these cells, in the world.
+    /// Places a unit square over the polygons of these cells, in the world.
     pub fn square_over(&self, cells: CellRect) -> Affine2 {
         let Some(setup) = self.setup() else {
             return Affine2::ZERO;
         };
         // Just short of the next square tiles, which a query would otherwise list too.
-        let size = cells.size().as_vec2() + if setup.is_square { -0.01 } else { 2.0 };
+        let size = (cells.size() + 2 * setup.overhang).as_vec2()
+            + if setup.is_square { -0.01 } else { 2.0 };
         let centre = cells.first.as_vec2().midpoint(cells.last.as_vec2());
         self.transform * setup.grid * Affine2::from_scale_angle_translation(size, 0.0, centre)
     }
@@ -357,6 +366,7 @@ impl TileLayer {
             .map_to_local(Vector2i::new(quadrant.x, quadrant.y))
             .glam();
         let layers = PhysicsServer2D::singleton().body_get_collision_layer(body);
+        let overhang = self.setup().map_or(0, |setup| setup.overhang);
         let (object, mut one_way) = (PhysicsObject::Body(body), None);
         let shapes = (0..object.shape_count()).filter_map(|index| object.shape(index));
         let placed = shapes.map(|(shape, local)| {
@@ -365,7 +375,12 @@ impl TileLayer {
             let one_way = *one_way.get_or_insert_with(|| match &shape {
                 Shape::ConvexPolygon(corners) => {
                     let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
-                    is_one_way(&self.node, layers, transform.transform_point2(middle))
+                    is_one_way(
+                        &self.node,
+                        layers,
+                        overhang,
+                        transform.transform_point2(middle),
+                    )
                 }
                 _ => false,
             });

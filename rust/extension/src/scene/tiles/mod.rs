@@ -8,6 +8,7 @@
 mod area;
 mod layer;
 mod one_way;
+mod overhang;
 mod query;
 mod search;
 
