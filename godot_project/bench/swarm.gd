@@ -106,12 +106,16 @@ func bench_battle() -> void:
 
 
 func bench_tile_edits() -> void:
-	var timings := await time_by_turns([_build_mine.bind(true), _build_mine.bind(false)], 60, 5)
-	row(
-		"A tile edit a frame on a map of 1,000 by 1,000, with 1,000 bullets over all of it",
-		timings[0]
-	)
-	row("The same edits with no swarm", timings[1])
+	var whole_map := Vector2(16_000, 16_000)
+	var builds: Dictionary[String, Callable] = {
+		"no swarm": _build_mine.bind(0, FIELD),
+		"1,000 bullets on one screen": _build_mine.bind(1000, FIELD),
+		"100 bullets over all of it": _build_mine.bind(100, whole_map),
+		"1,000 bullets over all of it": _build_mine.bind(1000, whole_map),
+	}
+	for load_name in builds:
+		var timing := await time_frames(builds[load_name], 60, 5)
+		row("A tile edit a frame on a map of 1,000 by 1,000, " + load_name, timing)
 
 
 func bench_many_swarms() -> void:
@@ -249,12 +253,12 @@ func _build_battle(stage: Node2D) -> Callable:
 	return swarm.get_count
 
 
-func _build_mine(stage: Node2D, has_swarm: bool) -> void:
+func _build_mine(stage: Node2D, bullets: int, field: Vector2) -> void:
 	var tiles := Scenery.add_tile_map(stage, 1000)
-	if has_swarm:
-		var scene := Scene.new(1000)
+	if bullets > 0:
+		var scene := Scene.new(bullets)
 		scene.targets = Vector2i.ZERO
-		scene.field = Vector2(16_000, 16_000)
+		scene.field = field
 		_native(stage, scene)
 	var dice := RandomNumberGenerator.new()
 	dice.seed = 1

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use godot::prelude::*;
-use godot::sys::{self, GodotFfi, interface_fn};
+use godot::sys::{self, interface_fn};
 
 use crate::runtime::convert::id_of;
 
@@ -35,27 +35,9 @@ impl<T: GodotClass> Id<T> {
 impl<T> Handle<T> for &Id<T> {
     #[inline]
     fn live(self) -> Option<Live<T>> {
-        find(id_of(self.0)).map(|pointer| Live(pointer, PhantomData))
-    }
-}
-
-#[inline]
-fn find(id: u64) -> Option<sys::GDExtensionObjectPtr> {
-    // SAFETY: the engine takes any id.
-    let pointer = unsafe { interface_fn!(object_get_instance_from_id)(id) };
-    (!pointer.is_null()).then_some(pointer)
-}
-
-/// The object with this instance id, or null if it has been freed.
-#[inline]
-pub fn object_variant(id: u64) -> Variant {
-    let Some(mut pointer) = find(id) else {
-        return Variant::nil();
-    };
-    // SAFETY: the object is alive, and the conversion takes a pointer to its pointer.
-    unsafe {
-        let convert = sys::builtin_fn!(object_to_variant);
-        Variant::new_with_uninit(|variant| convert(variant.cast(), (&raw mut pointer).cast()))
+        // SAFETY: the engine takes any id.
+        let pointer = unsafe { interface_fn!(object_get_instance_from_id)(id_of(self.0)) };
+        (!pointer.is_null()).then_some(Live(pointer, PhantomData))
     }
 }
 

@@ -40,14 +40,6 @@ impl Method {
     }
 }
 
-/// An object that the engine keeps for as long as an extension is loaded.
-pub struct Lasting(pub sys::GDExtensionObjectPtr);
-
-// SAFETY: the singletons that are declared may be called from any thread.
-unsafe impl Send for Lasting {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Lasting {}
-
 macro_rules! call {
     ($object:expr, $class:ident::$name:ident($($argument:ident),*) = $hash:literal) => {{
         static METHOD: LazyLock<Method> =
@@ -76,29 +68,6 @@ macro_rules! methods {
     )*};
 }
 
-/// A module of one singleton's methods.
-macro_rules! singleton {
-    (
-        pub mod $module:ident: $class:ident {$(
-            fn $name:ident($($argument:ident: $type:ty),*) $(-> $returned:ty)? = $hash:literal;
-        )*}
-    ) => {
-        pub mod $module {
-            use super::*;
-
-            static OBJECT: LazyLock<Lasting> =
-                LazyLock::new(|| Lasting($class::singleton().obj_sys()));
-
-            $(
-                #[inline]
-                pub fn $name($($argument: $type),*) $(-> $returned)? {
-                    call!(OBJECT.0, $class::$name($($argument),*) = $hash)
-                }
-            )*
-        }
-    };
-}
-
 /// The names that a file of declarations needs.
 pub mod prelude {
     pub use std::sync::LazyLock;
@@ -106,6 +75,6 @@ pub mod prelude {
     pub use godot::prelude::*;
     pub use godot::sys::GodotFfi;
 
-    pub use super::{Lasting, Method};
-    pub(in crate::runtime::direct) use {call, methods, singleton};
+    pub use super::Method;
+    pub(in crate::runtime::direct) use {call, methods};
 }

@@ -13,8 +13,6 @@ methods! {
     pub fn Node::is_inside_tree() -> bool = 36873697;
     fn CanvasItem::is_set_as_top_level() -> bool = 36873697;
     fn CanvasItem::get_global_transform() -> Transform2D = 3814499831;
-    /// This can run a script.
-    pub fn CanvasItem::force_update_transform() -> () = 3218959716;
     fn Node2D::get_global_position() -> Vector2 = 3341600327;
     fn Node2D::get_position() -> Vector2 = 3341600327;
     pub fn Node2D::get_rotation() -> f64 = 1740695150;
