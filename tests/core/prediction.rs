@@ -442,3 +442,26 @@ fn a_path_is_reused_until_the_shot_or_what_it_came_near_changes() {
     assert!(far.contacts.is_empty() && Arc::ptr_eq(&far, &shoot(6000.0, 630.0)));
     assert_ne!(far, shoot(6000.0, 500.0));
 }
+
+#[test]
+fn a_slow_body_that_falls_behind_on_its_own_line_has_left_its_path() {
+    let path = Trajectory::line(Vec2::ZERO, vec2(30.0, 0.0), STEP, 60);
+    let mut check = PathCheck::new(path.into(), 2.0);
+    let departure = (1..=60).find_map(|tick| check.follow(Vec2::X * 0.2 * tick as f32, 0.2, 1));
+    assert_eq!(departure.map(|departure| departure.tick), Some(7));
+}
+
+#[test]
+fn two_balls_in_one_place_leave_nothing_certain() {
+    for walls in 0..4 {
+        let mut world = table();
+        for _ in 0..walls {
+            add(&mut world, BodyRole::Fixed, &wall(), vec2(900.0, 0.0), 0.5);
+        }
+        add(&mut world, rigid(), &BALL, Vec2::ZERO, 0.5);
+        assert_eq!(
+            predict(&world, PathKind::Rigid, vec2(300.0, 100.0), 30).certain_ticks,
+            1
+        );
+    }
+}

@@ -37,10 +37,11 @@ func test_the_first_predictor_of_a_game_knows_what_was_moving_before_it():
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
 func test_a_second_shell_from_the_same_place_in_the_same_tick_is_not_confidently_wrong():
-	for index in 8:
+	for index in 24:
 		is_3d = index % 2 == 1
 		clear()
 		add_floor()
+		add_crowd(index >> 3)
 		if index & 4:
 			add_crowd()
 		await ticks(2)

@@ -14,12 +14,12 @@ use crate::math::Vector;
 /// The longest flight through areas that is tried, in seconds.
 const HORIZON: f32 = 8.0;
 
-/// How many directions are tried all round.
-const DIRECTIONS: usize = 90;
-
 /// The turn by which a direction is probed, and the most that one step corrects it by, in radians.
 const PROBE: f32 = 1e-3;
 const MAX_TURN: f32 = 0.3;
+
+/// A search that fails to come nearer more often than this is circling the edge of an area.
+const MAX_SETBACKS: usize = 4;
 
 /// Directions that are nearer than this, in radians, are the same shot.
 const SAME_SHOT: f32 = 0.01;
@@ -142,12 +142,12 @@ impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
 
     /// The nearest shot that Gauss-Newton steps from `shot` reach.
     fn refine(&mut self, mut shot: Approach<V>) -> Approach<V> {
-        let mut best = shot;
+        let (mut best, mut setbacks) = (shot, 0);
         for _ in 0..16 {
             let Approach {
                 direction, miss, ..
             } = shot;
-            if miss.length() < W::TOLERANCES.aim_goal {
+            if miss.length() < W::TOLERANCES.aim_goal || setbacks > MAX_SETBACKS {
                 break;
             }
             let axes @ [u, v] = direction.tangents();
@@ -169,6 +169,7 @@ impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
             };
             let turn = (inverse * Vec2::new(du.dot(miss), dv.dot(miss))).clamp_length_max(MAX_TURN);
             shot = self.fly(unit_or(direction - u * turn.x - v * turn.y, direction));
+            setbacks += usize::from(shot.miss.length() >= best.miss.length());
             best = best.nearer(shot);
         }
         best
@@ -178,27 +179,35 @@ impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
     fn scan(&mut self, ahead: V, up: V) {
         let in_plane = |vector: V| Vec2::new(vector.dot(ahead), vector.dot(up));
         let side = |shot: &Approach<V>| in_plane(shot.leg).perp_dot(in_plane(shot.miss)) < 0.0;
-        let fan: Vec<_> = (0..=DIRECTIONS)
-            .map(|index| Vec2::from_angle(index as f32 * TAU / DIRECTIONS as f32))
+        let fan: Vec<_> = (0..=W::AIM_DIRECTIONS)
+            .map(|index| Vec2::from_angle(index as f32 * TAU / W::AIM_DIRECTIONS as f32))
             .map(|turn| self.fly(ahead * turn.x + up * turn.y))
             .collect();
         for &(mut ends) in fan.array_windows().filter(|[a, b]| side(a) != side(b)) {
+            let mut best = ends[0];
             for _ in 0..16 {
+                best = ends[0].nearer(ends[1]);
+                let flat = in_plane(best.miss);
+                let aside = (best.miss - ahead * flat.x - up * flat.y).length();
+                // In 3D a side wind carries a shot out of the plane, where bisecting can't follow.
+                if flat.length() < aside.max(W::TOLERANCES.aim_goal) {
+                    best = self.refine(best);
+                    break;
+                }
                 let middle = self.fly((ends[0].direction + ends[1].direction).normalize_or_zero());
                 ends[usize::from(side(&middle) != side(&ends[0]))] = middle;
             }
-            let mut best = ends[0].nearer(ends[1]);
-            // In 3D a side wind carries a shot out of the plane.
-            let flat = in_plane(best.miss);
-            if (best.miss - ahead * flat.x - up * flat.y).length() > W::TOLERANCES.aim_goal {
-                best = self.refine(best);
-            }
             self.keep(best);
         }
-        // A target at the very edge of reach is passed on one side only.
-        if self.hits.is_empty() {
-            let nearest = self.refine(fan.iter().copied().fold(fan[0], Approach::nearer));
-            self.keep(nearest);
+        // A target at the edge of reach, or out of the plane, may be passed on one side only.
+        let is_new = |shot: &&Approach<V>| {
+            (self.hits.iter()).all(|hit| (hit.direction - shot.direction).length() > MAX_TURN)
+        };
+        if self.hits.len() < 2
+            && let Some(nearest) = fan.iter().filter(is_new).copied().reduce(Approach::nearer)
+        {
+            let best = self.refine(nearest);
+            self.keep(best);
         }
     }
 }

@@ -22,6 +22,8 @@ pub trait Backend: PartialEq + Sized {
 
     /// How near is near enough.
     const TOLERANCES: Tolerances;
+    /// How many directions all round are tried, in the search for a shot that areas bend.
+    const AIM_DIRECTIONS: usize;
     /// Whether a guide's departure lines end at what is in their way. That takes two more casts.
     const CLIPS_DEPARTURES: bool;
 

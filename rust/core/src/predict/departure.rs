@@ -36,6 +36,8 @@ pub struct PathCheck<V> {
     tick: usize,
     /// How far off the body was at `tick`.
     distance: f32,
+    /// Where it was then.
+    position: Option<V>,
 }
 
 impl<V: Vector> PathCheck<V> {
@@ -46,6 +48,7 @@ impl<V: Vector> PathCheck<V> {
             tolerance,
             tick: 0,
             distance: 0.0,
+            position: None,
         }
     }
 
@@ -61,8 +64,11 @@ impl<V: Vector> PathCheck<V> {
         let (positions, last) = (&self.path.positions, self.tick);
         let latest = (last + ticks).min(positions.len().checked_sub(1)?);
         let distance = |tick: usize| (position - positions[tick]).length();
+        // One that has moved has been stepped. Otherwise falling behind would pass for a pause.
+        let has_moved = (self.position.replace(position)).is_some_and(|before| before != position);
+        let earliest = latest.min(last + usize::from(has_moved));
         // The latest that fits, so that a slow stretch doesn't lose count of the ticks.
-        if let Some(tick) = (last..=latest).rfind(|&tick| distance(tick) <= self.tolerance) {
+        if let Some(tick) = (earliest..=latest).rfind(|&tick| distance(tick) <= self.tolerance) {
             (self.tick, self.distance) = (tick, distance(tick));
             return None;
         }

@@ -34,7 +34,7 @@ pub struct MotionTracker<V> {
 }
 
 impl<V: Vector> MotionTracker<V> {
-    /// Takes in a sighting in `tick`, and gives the body's pace if it is on the move. One move
+    /// Takes in where it is in `tick`, and gives its motion if it is on the move. One move
     /// alone is only a change of place.
     pub fn observe(
         &mut self,
@@ -63,7 +63,7 @@ impl<V: Vector> MotionTracker<V> {
         self.motion_seen()
     }
 
-    /// Its pace, if it is on the move.
+    /// Its motion, if it is on the move.
     pub fn motion_seen(&self) -> Option<ObservedMotion<V>> {
         (self.moves > 1).then_some(self.motion_seen)
     }

@@ -58,6 +58,7 @@ impl Backend for SimWorld2D {
         aim: 0.5,
         aim_goal: 0.002,
     };
+    const AIM_DIRECTIONS: usize = 90;
     const CLIPS_DEPARTURES: bool = false;
 
     fn encloses(outer: &Region2D, inner: &Region2D) -> bool {

@@ -65,10 +65,11 @@ impl<'a> Simulation3D<'a> {
         }
     }
 
+    #[inline]
     fn import_ahead(&mut self) {
         let mut has_imported = false;
         for (index, state) in self.spheres.states.iter().enumerate() {
-            if !state.asleep && !self.coverage.is_complete {
+            if !state.asleep {
                 let stride = state.velocity.length() * self.world.step;
                 let reach = self.world.balls[index].outer_radius + stride;
                 has_imported |=
@@ -80,11 +81,8 @@ impl<'a> Simulation3D<'a> {
         }
     }
 
-    fn note_choices(&mut self) {
-        let (world, pairs) = (&*self.world, &self.spheres.pairs);
-        if world.balls.len() > 1 || world.areas.len() > 1 || !pairs.is_empty() {
-            self.first_choice = self.first_choice.min(self.tick);
-        }
+    fn note_coupling(&mut self) {
+        let pairs = &self.spheres.pairs;
         let joins_balls = |pair: &ContactPair| matches!(pair.other, Counterpart::Ball(_));
         if (pairs.array_windows())
             .any(|[a, b]| a.ball == b.ball || joins_balls(a) || joins_balls(b))
@@ -149,11 +147,12 @@ impl Simulation<Vec3> for Simulation3D<'_> {
         self.tick
     }
 
+    #[inline]
     fn step(&mut self) -> TickOutcome {
         self.tick += 1;
         // A perturbed shot is of use only while it keeps to the likeliest, which has imported all.
         let is_likeliest = self.spheres.perturbation == Perturbation::None;
-        if is_likeliest {
+        if is_likeliest && !self.coverage.is_complete {
             self.import_ahead();
         }
         self.spheres.tick(self.world);
@@ -167,8 +166,12 @@ impl Simulation<Vec3> for Simulation3D<'_> {
             return TickOutcome::Diverged;
         }
         if is_likeliest {
-            self.note_choices();
-            if !self.spheres.pairs.is_empty() {
+            let has_pairs = !self.spheres.pairs.is_empty();
+            if has_pairs || self.world.balls.len() > 1 || self.world.areas.len() > 1 {
+                self.first_choice = self.first_choice.min(self.tick);
+            }
+            if has_pairs {
+                self.note_coupling();
                 self.note_contacts();
             }
         }

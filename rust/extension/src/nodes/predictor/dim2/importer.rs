@@ -359,7 +359,7 @@ fn down_of(transform: Affine2) -> Vec2 {
     transform.matrix2.y_axis.normalize_or_zero()
 }
 
-/// A shape, or for one that is not modelled (a separation ray) a point that marks its body as erratic.
+/// A shape, or for one that is not modelled (a separation ray) a point that marks its body as such.
 fn shape_or_stand_in(object: PhysicsObject, index: i64, body: &mut SimBody) -> (Shape, Affine2) {
     object.shape(index).unwrap_or_else(|| {
         body.unmodelled = true;

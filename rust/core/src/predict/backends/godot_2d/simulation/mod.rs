@@ -253,6 +253,9 @@ impl<'a> Simulation2D<'a> {
             let struck = bodies.iter().any(|&body| self.states[body].struck);
             let mut is_exact = !self.world.fixtures[fixtures[1]].inexact
                 && !self.world.bodies[bodies[1]].unmodelled;
+            // Of two balls in one place, which goes which way hangs on the order of the pair.
+            let [a, b] = bodies.map(|body| self.states[body].position);
+            is_exact &= kind != PairKind::Rigid || a != b;
             for side in 0..if kind == PairKind::Rigid { 2 } else { 1 } {
                 let BodySim { is_ball, push, .. } = self.states[bodies[side]];
                 is_exact &= is_ball && push.angular.abs() * self.world.step < MAX_PUSH_TURN;
