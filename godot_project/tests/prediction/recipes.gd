@@ -90,6 +90,30 @@ func test_the_lob_in_3d():
 	check(highest > 4, "a lob")
 
 
+# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+func test_throwing_from_a_player_and_taking_the_ball_back():
+	for dimension in 2:
+		is_3d = dimension == 1
+		_build_level()
+		var stand := func(delta):
+			_player.velocity += at(0, 980) * delta
+			_player.move_and_slide()
+		on_each_tick(_player, stand)
+		var hand = at(15, -10)
+		var ball = add(new_ball(hand, {freeze = true}), _player)
+		ball.add_collision_exception_with(_player)
+		_player.add_collision_exception_with(ball)
+		var predictor = add(new_predictor({duration = 0.5}), ball)
+		for turn in 2:
+			await ticks(20)
+			check_near(_player.position.x, 0.0, length(0.1), "the player is not pushed")
+			check_near(ball.global_position, _player.position + hand, length(0.1), "it is held")
+			check_followed(await fly(predictor, ball, at(400, -400)))
+			predictor.stop()
+			ball.freeze = true
+			ball.position = hand
+
+
 func _build_level():
 	clear()
 	add_floor()

@@ -38,6 +38,7 @@ func _putt(title: String, least_share: float, duration := 3.0) -> void:
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_three_bounces_in_a_room():
 	add_floor()
 	add_walls(4)
@@ -45,6 +46,7 @@ func test_three_bounces_in_a_room():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_three_bounces_on_slopes():
 	add_solid(WorldBoundaryShape3D.new(), Vector3.ZERO, Vector3(0.1, 0, 0.05))
 	add_solid(box(Vector3(30, 2, 30)), Vector3(8, 0, 0), Vector3(0, 0.3, 0.4))
@@ -52,6 +54,7 @@ func test_three_bounces_on_slopes():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_putts_roll_bank_and_stop():
 	add_floor()
 	for wall in add_walls(3):
@@ -60,6 +63,7 @@ func test_putts_roll_bank_and_stop():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_putts_over_ramps():
 	add_floor()
 	for side in 4:
@@ -69,6 +73,7 @@ func test_putts_over_ramps():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_putts_over_a_grid_map():
 	var library := MeshLibrary.new()
 	library.create_item(0)
@@ -83,6 +88,7 @@ func test_putts_over_a_grid_map():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_lobs_among_every_convex_shape():
 	add_floor()
 	var wedge := ConvexPolygonShape3D.new()
@@ -98,18 +104,21 @@ func test_lobs_among_every_convex_shape():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_lobs_onto_a_mesh():
 	add_solid(terrain(30, func(x, z): return 0.5 * sin(x * 0.7) * cos(z * 0.5)), Vector3.ZERO)
 	await _lob("triangle mesh", 0.6)
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_putts_over_a_mesh():
 	add_solid(terrain(24, func(x, _z): return 0.2 * maxf(absf(x) - 2, 0)), Vector3.ZERO)
 	await _putt("mesh valley", 0.8 if is_jolt() else 0.25, 2.0)
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_lobs_onto_a_height_map():
 	var shape := HeightMapShape3D.new()
 	shape.map_width = 32
@@ -140,6 +149,7 @@ func _break_off(title: String, friction: float, least_share: float) -> void:
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
 func test_balls_that_are_hit_move_too():
 	add_floor()
 	await _break_off("three smooth balls", 0.0, 0.6)

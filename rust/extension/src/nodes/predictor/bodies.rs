@@ -1,7 +1,5 @@
 //! What is read in the same way from 2D and 3D bodies.
 
-use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::Gravity;
 use godot::classes::Engine;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -38,22 +36,6 @@ pub fn without_errors<T>(work: impl FnOnce() -> T) -> T {
     let result = work();
     Engine::singleton().set_print_error_messages(was_logging);
     result
-}
-
-/// The gravity of an area or a space, from the server's parameters. `place` makes a point global.
-pub fn gravity_of<V: Vector>(
-    (vector, strength): (V, f32),
-    unit_distance_if_point: Option<f32>,
-    place: impl FnOnce(V) -> V,
-) -> Gravity<V> {
-    match unit_distance_if_point {
-        Some(unit_distance) => Gravity::Point {
-            centre: place(vector),
-            strength,
-            unit_distance,
-        },
-        None => Gravity::Uniform(vector * strength),
-    }
 }
 
 /// Whether an area's own list of bodies is as fresh as the engine's last step, for a body that

@@ -23,7 +23,7 @@ pub trait Dimension: Sized + 'static {
     const NAME: &str;
     /// The predictor's class.
     const CLASS: &str;
-    /// The gap that a sweep keeps from surfaces.
+    /// The gap that a sweep keeps from surfaces, as `move_and_collide` does by default.
     const MARGIN: f32;
     /// Further than this from everything, a character needs no sweep by the engine.
     const CLEARANCE: f32;
@@ -69,9 +69,7 @@ pub trait Dimension: Sized + 'static {
     ) -> Option<(Self::World, impl SceneQuery<Self::World> + use<'a, Self>)>;
 
     /// The part of `velocity` that the body's axis locks allow.
-    fn along_free_axes(_body: &Gd<Self::Character>, velocity: Self::Vector) -> Self::Vector {
-        velocity
-    }
+    fn along_free_axes(body: &Gd<Self::Character>, velocity: Self::Vector) -> Self::Vector;
 
     /// Sets `ball` off in the state that a prediction starts from. False if the engine won't
     /// unfreeze it yet, as it won't from a collision signal.
@@ -152,9 +150,7 @@ pub trait Dimension: Sized + 'static {
     fn is_visible(node: &Gd<Self::Node>) -> bool;
 
     /// Whether a path that is on show has to be drawn again because `node` has moved.
-    fn has_moved(_canvas: &mut Self::Canvas, _node: &Gd<Self::Node>) -> bool {
-        false
-    }
+    fn has_moved(canvas: &mut Self::Canvas, node: &Gd<Self::Node>) -> bool;
 
     /// Has the path drawn before the frame ends.
     fn queue_redraw(state: &Shared<PredictorState<Self>>, node: &mut Gd<Self::Node>);

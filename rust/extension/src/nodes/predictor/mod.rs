@@ -1,5 +1,10 @@
 //! The shot predictors. This level holds what 2D and 3D share.
 
+#![allow(
+    clippy::duplicate_mod,
+    reason = "`common` is compiled for each dimension"
+)]
+
 mod bodies;
 mod calls;
 mod class;

@@ -32,6 +32,13 @@ impl<D: Dimension> ShotBody<D> {
         self.body.instance_id_unchecked()
     }
 
+    pub fn rigid(&self) -> Option<&Gd<D::Rigid>> {
+        match &self.kind {
+            BodyKind::Rigid(body) => Some(body),
+            BodyKind::Character(_) => None,
+        }
+    }
+
     pub fn node(&self) -> Gd<D::Node> {
         self.body.clone().upcast()
     }

@@ -77,7 +77,7 @@ impl Backend for SimWorld3D {
         aim: 1e-3,
         aim_goal: 1e-3,
     };
-    const AIM_DIRECTIONS: usize = 24;
+    const AIM_DIRECTIONS: usize = 32;
     const CLIPS_DEPARTURES: bool = true;
 
     #[inline]

@@ -11,7 +11,8 @@ use godot::classes::physics_server_2d::{BodyMode, BodyState};
 use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D};
 use godot::prelude::*;
 
-use super::dimension::Dim2;
+use super::Dim2;
+use super::common::server::read_area;
 use super::identity::{ObjectIdentity, ObjectKind};
 use super::large_polygons::LargePolygons;
 use super::seen::SeenBalls;
@@ -126,7 +127,7 @@ impl BodyImporter {
         if let Some(mut node) = node.clone() {
             node.force_update_transform();
         }
-        let mut effect = parameters::read_area(rid)?;
+        let mut effect = read_area(rid, || PhysicsObject::Area(rid).transform().engine())?;
         if let (Some(area), Some(shot)) = (node, &self.shot) {
             let is_still = world.bodies[0].velocity == Vec2::ZERO;
             if area.is_monitoring() && are_overlaps_current(is_still) {

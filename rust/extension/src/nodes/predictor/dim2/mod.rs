@@ -1,17 +1,18 @@
 //! `ShotPredictor` and `ShotPath`.
 
-mod character;
-mod dimension;
+#[path = "../common/mod.rs"]
+mod common;
 mod drawing;
 mod identity;
 mod importer;
 mod large_polygons;
 mod node;
 mod objects;
+mod own;
 mod parameters;
 mod scene_query;
 mod seen;
 mod space_query;
 mod tiles;
 
-pub use dimension::Dim2;
+pub struct Dim2;

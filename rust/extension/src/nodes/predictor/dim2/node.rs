@@ -2,8 +2,8 @@ use glam::Vec2;
 use godot::classes::PhysicsBody2D;
 use godot::classes::notify::CanvasItemNotification;
 
-use super::character::floats;
-use super::dimension::Dim2;
+use super::Dim2;
+use super::common::character::floats;
 use super::drawing;
 use crate::nodes::predictor::class::prelude::*;
 

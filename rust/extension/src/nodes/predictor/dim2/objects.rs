@@ -7,7 +7,7 @@ use arcade_motion_core::predict::backends::godot_2d::SimWorld2D;
 use godot::classes::{CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
 
-use super::dimension::Dim2;
+use super::Dim2;
 use super::importer::{BodyImporter, ObjectRecord};
 use super::large_polygons::LargePolygons;
 use crate::nodes::predictor::bodies::MAX_REMEMBERED;

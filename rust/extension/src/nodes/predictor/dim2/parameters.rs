@@ -6,20 +6,17 @@ use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::predict::backends::godot_2d::{
     BodyRole, Ccd, Dynamics, History, SimBody, SimWorld2D, SolverSettings, mass_distribution,
 };
-use arcade_motion_core::predict::{
-    AreaEffect, BodyDamp, Field, Gravity, SleepRule, SpaceField, SpaceOverride, SurfaceMaterial,
-};
-use glam::{Affine2, Vec2};
+use arcade_motion_core::predict::{BodyDamp, Field, SurfaceMaterial};
+use glam::Affine2;
 use godot::classes::physics_server_2d::{
-    AreaParameter, BodyDampMode, BodyMode, BodyParameter, BodyState, CcdMode, SpaceParameter,
+    BodyDampMode, BodyMode, BodyParameter, BodyState, CcdMode, SpaceParameter,
 };
 use godot::classes::rigid_body_2d::{CenterOfMassMode, FreezeMode};
-use godot::classes::{
-    Joint2D, PhysicsBody2D, PhysicsDirectBodyState2D, PhysicsServer2D, ProjectSettings, RigidBody2D,
-};
+use godot::classes::{Joint2D, PhysicsBody2D, PhysicsServer2D, ProjectSettings, RigidBody2D};
 use godot::prelude::*;
 
-use crate::nodes::predictor::bodies::{CachedNames, gravity_of, is_jointed};
+use super::common::server::{felt_in, read_sleep_rule};
+use crate::nodes::predictor::bodies::{CachedNames, is_jointed};
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct::{self, physics};
 use crate::scene::shapes::{PhysicsObject, body_state};
@@ -30,43 +27,6 @@ static IS_GODOT_PHYSICS: LazyLock<bool> = LazyLock::new(|| {
         ProjectSettings::singleton().get_setting_with_override("physics/2d/physics_engine");
     matches!(engine.to_string().as_str(), "DEFAULT" | "GodotPhysics2D")
 });
-
-/// Gravity and damp outside every area.
-pub fn read_field(space: Rid) -> SpaceField<Vec2> {
-    let server = PhysicsServer2D::singleton();
-    let number = |parameter| server.area_get_param(space, parameter).to::<f32>();
-    SpaceField {
-        gravity: read_gravity(&server, space, |point| point),
-        linear_damp: number(AreaParameter::LINEAR_DAMP),
-        angular_damp: number(AreaParameter::ANGULAR_DAMP),
-    }
-}
-
-/// Of an area or a space. `place` makes a point of it global.
-fn read_gravity(
-    server: &PhysicsServer2D,
-    rid: Rid,
-    place: impl FnOnce(Vec2) -> Vec2,
-) -> Gravity<Vec2> {
-    let get = |parameter| server.area_get_param(rid, parameter);
-    let vector = get(AreaParameter::GRAVITY_VECTOR).to::<Vector2>().glam();
-    let is_point = get(AreaParameter::GRAVITY_IS_POINT).booleanize();
-    let unit_distance = is_point.then(|| get(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE).to());
-    gravity_of(
-        (vector, get(AreaParameter::GRAVITY).to()),
-        unit_distance,
-        place,
-    )
-}
-
-/// What a body felt in its last step.
-pub fn felt_in(state: &PhysicsDirectBodyState2D) -> Field<Vec2> {
-    Field {
-        gravity: state.get_total_gravity().glam(),
-        linear_damp: state.get_total_linear_damp(),
-        angular_damp: state.get_total_angular_damp(),
-    }
-}
 
 /// Where a body would be launched from. `rigid` is the same body, if it is one.
 pub fn launch_pose(body: &Gd<PhysicsBody2D>, rid: Rid, rigid: Option<&Gd<RigidBody2D>>) -> Affine2 {
@@ -85,16 +45,6 @@ pub fn launch_pose(body: &Gd<PhysicsBody2D>, rid: Rid, rigid: Option<&Gd<RigidBo
     Affine2::from_angle_translation(pose.x_axis.to_angle(), pose.translation)
 }
 
-pub fn read_sleep_rule(space: Rid) -> SleepRule {
-    let server = PhysicsServer2D::singleton();
-    let number = |parameter| server.space_get_param(space, parameter);
-    SleepRule {
-        linear: number(SpaceParameter::BODY_LINEAR_VELOCITY_SLEEP_THRESHOLD),
-        angular: number(SpaceParameter::BODY_ANGULAR_VELOCITY_SLEEP_THRESHOLD),
-        time: number(SpaceParameter::BODY_TIME_TO_SLEEP),
-    }
-}
-
 /// The rules of contact and sleep.
 pub fn read_solver(space: Rid, world: &mut SimWorld2D) {
     let server = PhysicsServer2D::singleton();
@@ -107,30 +57,6 @@ pub fn read_solver(space: Rid, world: &mut SimWorld2D) {
         recycle_radius: number(SpaceParameter::CONTACT_RECYCLE_RADIUS),
         max_separation: number(SpaceParameter::CONTACT_MAX_SEPARATION),
     };
-}
-
-/// What an area does to bodies, if anything.
-pub fn read_area(rid: Rid) -> Option<AreaEffect<Vec2>> {
-    let server = PhysicsServer2D::singleton();
-    let get = |parameter| server.area_get_param(rid, parameter);
-    let modes = [
-        AreaParameter::GRAVITY_OVERRIDE_MODE,
-        AreaParameter::LINEAR_DAMP_OVERRIDE_MODE,
-        AreaParameter::ANGULAR_DAMP_OVERRIDE_MODE,
-    ]
-    .map(|parameter| SpaceOverride::from_index(get(parameter).to()));
-    if modes == [SpaceOverride::Disabled; 3] {
-        return None;
-    }
-    let place = |point| PhysicsObject::Area(rid).transform().transform_point2(point);
-    let gravity = read_gravity(&server, rid, place);
-    Some(AreaEffect {
-        priority: get(AreaParameter::PRIORITY).to(),
-        gravity: (modes[0], gravity),
-        linear_damp: (modes[1], get(AreaParameter::LINEAR_DAMP).to()),
-        angular_damp: (modes[2], get(AreaParameter::ANGULAR_DAMP).to()),
-        has_found_shot: true,
-    })
 }
 
 pub fn read_material(rid: Rid) -> SurfaceMaterial {

@@ -8,7 +8,8 @@ use godot::classes::physics_server_2d::BodyState;
 use godot::classes::{Area2D, CollisionObject2D, PhysicsBody2D};
 use godot::prelude::*;
 
-use super::dimension::Dim2;
+use super::Dim2;
+use super::common::server::read_field;
 use super::objects::ObjectTable;
 use super::parameters;
 use super::space_query::{QueryFilter, SpaceQuery};
@@ -59,7 +60,7 @@ impl QueryCache2D {
             ..SimWorld2D::default()
         };
         if detail.has_dynamics() {
-            world.field = parameters::read_field(space);
+            world.field = read_field(space);
         }
         if detail == ImportDetail::Physics {
             parameters::read_solver(space, &mut world);

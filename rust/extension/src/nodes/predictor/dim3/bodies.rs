@@ -4,12 +4,10 @@ use arcade_motion_core::geometry::dim3::{PlacedShape, Shape3D};
 use arcade_motion_core::predict::backends::spheres::{
     Fidelity, RigidSphere, SimWorld3D, Solid, SphereState,
 };
-use arcade_motion_core::predict::{
-    AreaEffect, BodyDamp, ObservedMotion, SpaceOverride, SurfaceMaterial,
-};
+use arcade_motion_core::predict::{BodyDamp, ObservedMotion, SurfaceMaterial};
 use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::{
-    AreaParameter, BodyAxis, BodyDampMode, BodyMode, BodyParameter, BodyState,
+    BodyAxis, BodyDampMode, BodyMode, BodyParameter, BodyState,
 };
 use godot::classes::rigid_body_3d::{CenterOfMassMode, FreezeMode};
 use godot::classes::{
@@ -18,10 +16,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::engine::{SpaceKind, area_number, read_gravity};
+use super::engine::SpaceKind;
 use super::shapes::ImportedShape;
 use crate::nodes::predictor::bodies::{CachedNames, is_jointed, read_exceptions};
-use crate::runtime::convert::{ToEngine, ToGlam, id_of};
+use crate::runtime::convert::{ToGlam, id_of};
 
 /// A loose body that is faster than this, in m/s, is taken to be free to fall as well.
 const STIRRING_SPEED: f32 = 0.1;
@@ -334,27 +332,4 @@ pub fn read_soft(node: &Gd<SoftBody3D>) -> Solid {
         unmodelled: Some(0.0),
         ..Solid::new(placed, id_of(node.instance_id()))
     }
-}
-
-/// What an area that stands at `pose` does to bodies, if anything.
-pub fn read_effect(rid: Rid, pose: impl FnOnce() -> Transform3D) -> Option<AreaEffect<Vec3>> {
-    let server = PhysicsServer3D::singleton();
-    let number = |parameter| area_number(&server, rid, parameter);
-    let modes = [
-        AreaParameter::GRAVITY_OVERRIDE_MODE,
-        AreaParameter::LINEAR_DAMP_OVERRIDE_MODE,
-        AreaParameter::ANGULAR_DAMP_OVERRIDE_MODE,
-    ]
-    .map(|parameter| SpaceOverride::from_index(number(parameter) as i32));
-    if modes == [SpaceOverride::Disabled; 3] {
-        return None;
-    }
-    let gravity = read_gravity(&server, rid, |point| (pose() * point.engine()).glam());
-    Some(AreaEffect {
-        priority: number(AreaParameter::PRIORITY) as i32,
-        gravity: (modes[0], gravity),
-        linear_damp: (modes[1], number(AreaParameter::LINEAR_DAMP)),
-        angular_damp: (modes[2], number(AreaParameter::ANGULAR_DAMP)),
-        has_found_shot: true,
-    })
 }

@@ -9,7 +9,7 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{CylinderMesh, Material, MultiMesh, MultiMeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
-use super::dimension::Dim3;
+use super::Dim3;
 use crate::nodes::predictor::context::Prediction;
 use crate::nodes::predictor::settings::{LineStyle, PathStyle};
 use crate::nodes::predictor::state::PredictorState;

@@ -3,15 +3,12 @@
 use arcade_motion_core::predict::backends::godot_3d::GodotSettings;
 use arcade_motion_core::predict::backends::jolt::JoltSettings;
 use arcade_motion_core::predict::backends::spheres::PhysicsEngine;
-use arcade_motion_core::predict::{Gravity, SleepRule, SpaceField};
-use glam::Vec3;
-use godot::classes::physics_server_3d::{AreaParameter, SpaceParameter};
+use godot::classes::physics_server_3d::SpaceParameter;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
-use crate::nodes::predictor::bodies::gravity_of;
+use super::common::server::read_sleep_rule;
 use crate::nodes::predictor::version::VERSION;
-use crate::runtime::convert::ToGlam;
 
 /// What stays the same for the life of a physics space.
 #[derive(Clone, Copy)]
@@ -57,52 +54,9 @@ impl SpaceKind {
             recycle_radius: get(SpaceParameter::CONTACT_RECYCLE_RADIUS),
             max_separation: get(SpaceParameter::CONTACT_MAX_SEPARATION),
             slop: get(SpaceParameter::CONTACT_MAX_ALLOWED_PENETRATION),
-            sleep: sleep_rule(server, self.space),
+            sleep: read_sleep_rule(self.space),
         })
     }
-}
-
-/// When a body in `space` counts as having stopped.
-pub fn sleep_rule(server: &Gd<PhysicsServer3D>, space: Rid) -> SleepRule {
-    let get = |parameter| server.space_get_param(space, parameter);
-    SleepRule {
-        linear: get(SpaceParameter::BODY_LINEAR_VELOCITY_SLEEP_THRESHOLD),
-        angular: get(SpaceParameter::BODY_ANGULAR_VELOCITY_SLEEP_THRESHOLD),
-        time: get(SpaceParameter::BODY_TIME_TO_SLEEP),
-    }
-}
-
-/// Gravity and damp outside every area.
-pub fn world_field(server: &Gd<PhysicsServer3D>, space: Rid) -> SpaceField<Vec3> {
-    SpaceField {
-        gravity: read_gravity(server, space, |point| point),
-        linear_damp: area_number(server, space, AreaParameter::LINEAR_DAMP),
-        angular_damp: area_number(server, space, AreaParameter::ANGULAR_DAMP),
-    }
-}
-
-/// A parameter of an area or a space.
-pub fn area_number(server: &Gd<PhysicsServer3D>, rid: Rid, parameter: AreaParameter) -> f32 {
-    let value = server.area_get_param(rid, parameter);
-    value.try_to_relaxed().unwrap_or_default()
-}
-
-/// Of an area or a space. `place` makes a point of it global.
-pub fn read_gravity(
-    server: &Gd<PhysicsServer3D>,
-    rid: Rid,
-    place: impl FnOnce(Vec3) -> Vec3,
-) -> Gravity<Vec3> {
-    let number = |parameter| area_number(server, rid, parameter);
-    let vector = server.area_get_param(rid, AreaParameter::GRAVITY_VECTOR);
-    let vector = vector.try_to::<Vector3>().unwrap_or_default().glam();
-    let is_point = number(AreaParameter::GRAVITY_IS_POINT) != 0.0;
-    let unit_distance = is_point.then(|| number(AreaParameter::GRAVITY_POINT_UNIT_DISTANCE));
-    gravity_of(
-        (vector, number(AreaParameter::GRAVITY)),
-        unit_distance,
-        place,
-    )
 }
 
 fn jolt_setting(name: &str) -> f32 {

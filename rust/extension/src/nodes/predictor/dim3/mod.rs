@@ -1,13 +1,14 @@
 //! `ShotPredictor3D` and `ShotPath3D`.
 
 mod bodies;
-mod character;
-mod dimension;
+#[path = "../common/mod.rs"]
+mod common;
 mod drawing;
 mod engine;
 mod node;
+mod own;
 mod pointer;
 mod scene_query;
 mod shapes;
 
-pub use dimension::Dim3;
+pub struct Dim3;

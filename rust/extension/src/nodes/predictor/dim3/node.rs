@@ -4,8 +4,8 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, PhysicsBody3D};
 
-use super::character::floats;
-use super::dimension::Dim3;
+use super::Dim3;
+use super::common::character::floats;
 use super::pointer::DragPlane;
 use crate::nodes::predictor::class::prelude::*;
 

@@ -16,16 +16,17 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::Dim3;
 use super::bodies::{self, pose_of};
-use super::dimension::Dim3;
-use super::engine::{SpaceKind, world_field};
+use super::common::server::{read_area, read_field};
+use super::engine::SpaceKind;
 use super::shapes::{ImportedShape, ShapeImporter};
 use crate::nodes::predictor::bodies::{CachedNames, MAX_REMEMBERED, are_overlaps_current};
 use crate::nodes::predictor::context::{ImportDetail, ImportRequest};
 use crate::nodes::predictor::dimension::Dimension;
 use crate::nodes::predictor::moving_statics::MovingStatics;
 use crate::nodes::predictor::physics::physics_tick;
-use crate::nodes::predictor::shot_body::{BodyKind, ShotBody};
+use crate::nodes::predictor::shot_body::ShotBody;
 use crate::runtime::convert::{ToEngine, ToGlam, id_of};
 use crate::scene::index;
 
@@ -72,16 +73,12 @@ impl QueryCache3D {
     /// As [`Dimension::open`].
     pub fn open(
         &mut self,
-        ShotBody {
-            body,
-            rid,
-            kind: shot,
-        }: &ShotBody<Dim3>,
+        shot: &ShotBody<Dim3>,
         space: Rid,
         request: ImportRequest,
     ) -> Option<(SimWorld3D, SceneQuery3D<'_>)> {
         let detail = request.detail;
-        let (mut server, rid) = (PhysicsServer3D::singleton(), *rid);
+        let (mut server, body, rid) = (PhysicsServer3D::singleton(), &shot.body, shot.rid);
         let state = server.space_get_direct_state(space)?;
         self.kind = self.kind.filter(|kind| kind.space == space);
         let kind = *self
@@ -93,10 +90,7 @@ impl QueryCache3D {
             self.trackers.clear();
         }
 
-        let rigid = match shot {
-            BodyKind::Rigid(rigid) => Some(rigid),
-            BodyKind::Character(_) => None,
-        };
+        let rigid = shot.rigid();
         let mut pose = bodies::launch_pose(body, rid, rigid);
         // Godot Physics lets a rigid body be scaled only while it is frozen.
         if !kind.is_jolt() && rigid.is_some_and(|rigid| rigid.is_freeze_enabled()) {
@@ -107,11 +101,7 @@ impl QueryCache3D {
             .pieces(&kind, (rid, false), Some(&body.clone().upcast()), pose);
         pieces.first()?;
         let mut ball = bodies::read_outline(body, pose, &pieces);
-        let mut world = SimWorld3D::new(
-            kind.engine(&server),
-            request.step,
-            world_field(&server, space),
-        );
+        let mut world = SimWorld3D::new(kind.engine(&server), request.step, read_field(space));
         let moving_statics = detail.has_movement().then(|| MovingStatics::of(body));
         let mut query = SceneQuery3D {
             cache: self,
@@ -210,7 +200,7 @@ impl SceneQuery3D<'_> {
             if server.area_get_space(rid) != self.kind.space || is_idle() {
                 continue;
             }
-            let Some(mut effect) = bodies::read_effect(rid, || area.get_global_transform()) else {
+            let Some(mut effect) = read_area(rid, || area.get_global_transform()) else {
                 continue;
             };
             let is_still = bodies::velocities_of(&server, shot.get_rid())[0] == Vec3::ZERO;
