@@ -4,6 +4,10 @@ on:
   push:
     tags: ["v*"]
   workflow_dispatch:
+    inputs:
+      publish_game:
+        description: Publish the sample game to GitHub Pages
+        type: boolean
 
 permissions:
   contents: read
@@ -11,35 +15,41 @@ permissions:
 jobs:
   libraries:
     strategy:
+      fail-fast: false
       matrix:
-        # The oldest Ubuntu, so that the libraries load with an old C library.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest]
+        # Zig links against an old C library, so the runners need not be old.
+        include:
+          - { platform: linux, os: ubuntu-latest, test: true }
+          - { platform: linux-arm64, os: ubuntu-latest }
+          - { platform: windows, os: windows-latest, test: true }
+          - { platform: windows-arm64, os: windows-latest }
+          - { platform: macos, os: macos-latest, test: true }
+          - { platform: web, os: ubuntu-latest, test: true }
+          - { platform: android, os: ubuntu-latest }
+          - { platform: ios, os: macos-latest }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable --no-self-update
-      - name: Link the C runtime in, as players may not have it
-        if: runner.os == 'Windows'
-        shell: bash
-        run: echo "RUSTFLAGS=-C target-feature=+crt-static" >>"$GITHUB_ENV"
-      - run: cargo xtask build --release
-      - name: Add Intel code to the macOS libraries
-        if: runner.os == 'macOS'
-        run: |
-          intel=x86_64-apple-darwin
-          rustup target add "$intel"
-          cargo build --package arcade-motion --target "$intel" --features editor
-          cargo build --package arcade-motion --target "$intel" --release
-          for pair in editor:debug release:release; do
-            library=godot_project/addons/arcade_motion/bin/libarcade_motion.macos.${pair%:*}.dylib
-            lipo -create -output "$library" "$library" "target/$intel/${pair#*:}/libarcade_motion.dylib"
-            codesign --force --sign - "$library"
-          done
+      - if: matrix.platform == 'web'
+        uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.11
+      - run: cargo xtask build --platform ${{ matrix.platform }}
+      # Before the tests, which also build this machine's own library.
       - uses: actions/upload-artifact@v4
         with:
-          name: libraries-${{ matrix.os }}
+          name: libraries-${{ matrix.platform }}
           path: godot_project/addons/arcade_motion/bin/
           if-no-files-found: error
+      - if: matrix.test
+        run: cargo xtask test --platform ${{ matrix.platform }}
+      - if: matrix.platform == 'web' && inputs.publish_game
+        run: cargo xtask export --platform web --out site
+      - if: matrix.platform == 'web' && inputs.publish_game
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
 
   package:
     needs: libraries
@@ -64,3 +74,14 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" dist/*.zip --draft --generate-notes
+
+  pages:
+    if: inputs.publish_game
+    needs: libraries
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

@@ -15,6 +15,7 @@ use zip::ZipArchive;
 pub fn trials() -> Vec<Trial> {
     vec![
         crate::trial("package::from_a_clone_works_in_a_new_project", from_a_clone),
+        crate::trial("package::works_from_another_folder", from_another_folder),
         crate::trial("package::works_in_a_new_project", || {
             let out = files::scratch()?;
             use_in_a_new_project(&package::write(out.path(), package::Libraries::Built(&[]))?)
@@ -52,6 +53,33 @@ fn from_a_clone() -> Result<()> {
     let written = files::walk(&out)?;
     ensure!(written.len() == 1, "expected one zip, got {written:?}");
     use_in_a_new_project(&written[0])
+}
+
+/// Godot 4.6's Asset Library leaves out a zip's top folder, which is `addons`.
+fn from_another_folder() -> Result<()> {
+    let scratch = files::scratch()?;
+    let zip = package::write(scratch.path(), package::Libraries::Built(&[]))?;
+    ZipArchive::new(File::open(zip)?)?.extract(scratch.path())?;
+    let project = scratch.path().join("addons");
+    project::create(&project, "")?;
+    let list = "res://arcade_motion/arcade_motion.gdextension\n";
+    files::write(&project.join(".godot/extension_list.cfg"), list)?;
+    let run = |arguments: &[&str]| {
+        let mut command = crate::godot().command(&project);
+        godot::isolate(&mut command, scratch.path());
+        process::capture(
+            command.arg("--headless").args(arguments),
+            Duration::from_secs(180),
+        )?
+        .expect_problems(0)
+    };
+    run(&["--import"])?;
+    let mut examples = files::walk(&project.join("arcade_motion/examples"))?;
+    examples.retain(|file| file.extension() == Some("tscn".as_ref()));
+    ensure!(!examples.is_empty(), "there are no examples");
+    examples
+        .iter()
+        .try_for_each(|scene| run(&["--quit-after", "10", &files::relative(scene, &project)]))
 }
 
 /// A target folder with other people's crates already built, as gdext takes minutes. Sharing

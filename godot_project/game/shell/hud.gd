@@ -16,6 +16,7 @@ var _has_result: bool = false
 func _ready() -> void:
 	%Restart.pressed.connect(restart_pressed.emit)
 	%Menu.pressed.connect(menu_pressed.emit)
+	$TouchControls.visibility_changed.connect(_on_touched)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -32,7 +33,13 @@ func introduce(title: String, goal: String, controls: PackedStringArray, autopla
 	for control: String in controls + SHARED_CONTROLS:
 		%Controls.add_item(_label(control.get_slice(": ", 0), &"Key"), 6.0)
 		%Controls.add_item(_label(control.get_slice(": ", 1), &"Hint"), 16.0)
+	$TouchControls.set_up(controls)
 	announce(goal, 2.5)
+
+
+## Whether the player has touched the screen, and so has the stick and buttons.
+func is_touched() -> bool:
+	return $TouchControls.visible
 
 
 func show_score(score: int) -> void:
@@ -72,11 +79,17 @@ func show_result(won: bool, message: String, score: int) -> void:
 	fade.tween_callback(%Restart.grab_focus)
 
 
+func _on_touched() -> void:
+	%Controls.visible = not is_touched()
+
+
 func _toggle_pause() -> void:
 	if _has_result:
 		return
 	get_tree().paused = not get_tree().paused
-	_fill_panel("Paused", Palette.CREAM, "Press P to play on.")
+	_fill_panel(
+		"Paused", Palette.CREAM, "Press %s to play on." % ("Pause" if is_touched() else "P")
+	)
 	%Overlay.visible = get_tree().paused
 
 

@@ -22,7 +22,8 @@ func _physics_process(_delta: float) -> void:
 	$Dawn.color.a = 0.25 * _night_gone() ** 6
 	if $Player/Hurtbox.has_overlapping_bodies():
 		_player.hurt()
-	if Input.is_action_pressed(&"fire_at_pointer") and not autoplay:
+	# A finger on the stick counts as a click too.
+	if Input.is_action_pressed(&"fire_at_pointer") and not autoplay and not hud.is_touched():
 		_aim_at(_player.get_global_mouse_position(), true)
 	elif (autoplay or Input.is_action_pressed(&"fire")) and $Horde.get_child_count() > 0:
 		_aim_at($Horde.get_children().reduce(_nearer).position, true)

@@ -15,4 +15,5 @@ pub mod package;
 pub mod platform;
 pub mod process;
 pub mod project;
+pub mod system;
 pub mod toolchain;

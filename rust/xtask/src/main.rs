@@ -224,6 +224,7 @@ fn perform(task: Task) -> Result<()> {
 
 fn test(harness_arguments: &[String]) -> Result<()> {
     if harness_arguments.is_empty() {
+        xtask::system::prepare_for_drawing()?;
         process::run(process::cargo().arg("test"))?;
         process::run(process::cargo().args(["test", "--package", "xtask"]))?;
     }

@@ -39,7 +39,10 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
         ("macos", _) => "universal2-apple-darwin".into(),
         ("web", _) => {
             use_emscripten(&mut cargo)?;
-            let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-O3 -Ctarget-feature=+simd128 -Cpanic=abort \
+            // Players download it, so it is worth a slower build.
+            cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
+            cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
+            let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-O3 -Clink-arg=-Wno-version-check -Ctarget-feature=+simd128 -Cpanic=abort \
                        -Zlink-native-libraries=no -Zdefault-visibility=hidden";
             flags.extend(web.split_whitespace().map(String::from));
             "wasm32-unknown-emscripten".into()
