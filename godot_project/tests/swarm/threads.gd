@@ -56,8 +56,6 @@ func _use_everything(node: Node2D, id: int) -> void:
 	}
 	var argument := func(info): return id if info.name == "id" else examples[info.type]
 	for method in ClassDB.class_get_method_list(node.get_class(), true):
-		if method.name == "set_face_velocity":
-			continue
 		if method.name.begins_with("set_") and method.name.substr(4) in node:
 			node.call(method.name, node.get(method.name.substr(4)))
 		elif method.name != "fire":

@@ -1,5 +1,6 @@
 //! A node's `motion` property, kept compiled as its resources are edited.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use arcade_motion_core::motion::Program;
@@ -19,6 +20,9 @@ struct Compiled {
 
 thread_local! {
     static COMPILED: Registry<InstanceId, Compiled> = Registry::default();
+    /// A pass, and the addresses of the motion last checked in it and of its program. Many nodes in
+    /// a row share a motion, and this spares all but the first its lock.
+    static LAST_CHECKED: Cell<Option<(u64, usize, usize)>> = const { Cell::new(None) };
 }
 
 /// What a [`MotionRef::refresh`] found.
@@ -48,6 +52,15 @@ impl MotionRef {
             Some(resource) => COMPILED.with(|all| all.share(resource.instance_id())),
             None => Arc::default(),
         });
+        let address = Arc::as_ptr(compiled).addr();
+        let key =
+            |program: &Arc<Program>| pass.map(|pass| (pass, address, Arc::as_ptr(program).addr()));
+        let is_current = |program: &Arc<Program>| {
+            self.resource.is_none() || pass.is_some() && key(program) == LAST_CHECKED.get()
+        };
+        if self.program.as_ref().is_some_and(is_current) {
+            return (self.program.get_or_insert_default(), Change::None);
+        }
         let mut compiled = compiled.borrow_mut();
         if let Some(resource) = &self.resource
             && (pass.is_none() || std::mem::replace(&mut compiled.checked_in_pass, pass) != pass)
@@ -55,6 +68,7 @@ impl MotionRef {
         {
             compiled.recompile(resource);
         }
+        LAST_CHECKED.set(key(&compiled.program));
         let change = match &self.program {
             Some(old) if Arc::ptr_eq(old, &compiled.program) => Change::None,
             Some(old) if old.shares_layout_with(&compiled.program) => Change::Parameters,

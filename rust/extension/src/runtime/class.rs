@@ -228,9 +228,11 @@ pub(crate) use node_class;
 
 /// A `then` hook for a property that decides which others the inspector shows.
 pub fn relist_properties<T: WithBaseField<Base: Inherits<Object>>>(this: &mut T) {
-    this.base_mut()
-        .upcast_mut::<Object>()
-        .notify_property_list_changed();
+    if godot::init::is_editor_hint() {
+        this.base_mut()
+            .upcast_mut::<Object>()
+            .notify_property_list_changed();
+    }
 }
 
 /// For `on_validate_property`: hides the properties in `names` unless `used`. They are still saved.

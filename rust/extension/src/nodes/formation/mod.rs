@@ -95,7 +95,9 @@ impl Formation2D {
 impl Formation2D {
     fn respawn(&mut self) {
         self.state.borrow().roster.mark_changed();
-        self.base_mut().update_configuration_warnings();
+        if godot::init::is_editor_hint() {
+            self.base_mut().update_configuration_warnings();
+        }
     }
 }
 

@@ -112,16 +112,6 @@ impl Driver {
         self.anchor.inherit_offset(offset);
     }
 
-    /// The parent's position. The engine has the last word on a body's.
-    #[inline]
-    pub fn position(&self) -> Vec2 {
-        let position = match self.moves_body() {
-            true => direct::position(&self.parent),
-            false => self.anchor.placed(),
-        };
-        position.unwrap_or_default()
-    }
-
     /// Tells a formation which way it is flown.
     #[inline]
     pub fn tell_heading(&self, heading: Vec2) {
@@ -264,80 +254,105 @@ impl Driver {
         })
     }
 
-    /// Moves and turns the parent. Takes from `velocity` what a wall has stopped. This can run
-    /// scripts.
+    /// The rotation at which the parent faces its way, if it is to.
     #[inline]
-    pub fn apply(&mut self, start: &Start, next: Move, velocity: &mut Vec2) {
+    fn rotation(&self, next: &Move) -> Option<f32> {
+        let forward = next.forward_angle?;
+        let direction = match &self.kind {
+            ParentKind::Character(character) => character.direction(next.step),
+            _ => next.step.direction(),
+        };
+        Some(body::rotation_facing(
+            &self.parent,
+            forward,
+            self.anchor.local_direction(direction?),
+        ))
+    }
+
+    /// Where to put a parent that is moved by position. `velocity` is the mover's. It runs no script.
+    #[inline]
+    pub fn place(&mut self, start: &Start, next: &Move, velocity: Vec2) -> Placement {
+        match &self.kind {
+            ParentKind::Enemy(enemy) => enemy.borrow_mut().driven_velocity = next.step.velocity,
+            _ => self.tell_heading(if velocity == Vec2::ZERO {
+                next.step.velocity
+            } else {
+                velocity
+            }),
+        }
+        let position = self.anchor.advance(next.step);
+        Placement {
+            node: direct::Id::of(&self.parent),
+            position,
+            has_moved: position != start.local,
+            rotation: self.rotation(next),
+        }
+    }
+
+    /// Moves and turns a parent that is a body. Takes from `velocity` what a wall has stopped. This
+    /// can run scripts.
+    pub fn move_body(&mut self, start: &Start, next: &Move, velocity: &mut Vec2) {
         let (step, dt) = (
             next.step,
             next.frame.map_or(0.0, |frame| frame.delta as f32),
         );
-        if let ParentKind::Boat(boat, pilot) = &mut self.kind {
-            self.is_steering = true;
-            let mut boat = boat.borrow_mut();
-            boat.steer_input = pilot.steer(
-                step.displacement,
-                step.velocity * start.time_scale,
-                &boat.handling,
-            );
-            return;
-        }
-        let direction = match &self.kind {
-            ParentKind::Character(character) if next.forward_angle.is_some() => {
-                character.direction(step)
-            }
-            _ => step.direction(),
-        };
-        let rotation = next
-            .forward_angle
-            .zip(direction)
-            .map(|(forward, direction)| {
-                body::rotation_facing(
-                    &self.parent,
-                    forward,
-                    self.anchor.local_direction(direction),
-                )
-            });
-        let parent = &self.parent;
-        let from = self.anchor.position();
-        let to = self.anchor.advance(step);
-        let body_displacement = || body::displacement(parent, start.local, [from, to], start.space);
+        let rotation = self.rotation(next);
+        let (parent, anchor) = (&self.parent, &mut self.anchor);
+        let mut advance = || [anchor.position(), anchor.advance(step)];
+        let displacement = |way| body::displacement(parent, start.local, way, start.space);
         match (&mut self.kind, next.frame) {
+            (ParentKind::Boat(boat, pilot), _) => {
+                self.is_steering = true;
+                let mut boat = boat.borrow_mut();
+                boat.steer_input = pilot.steer(
+                    step.displacement,
+                    step.velocity * start.time_scale,
+                    &boat.handling,
+                );
+            }
             (ParentKind::Rigid(rigid), Some(frame)) if !rigid.is_frozen() => {
                 let mirror = start.space.matrix2.determinant().signum();
-                let turn =
-                    rotation.map(|to| shortest_turn(self.parent.get_rotation(), to) * mirror);
-                let displacement = body_displacement();
+                let turn = rotation.map(|to| shortest_turn(parent.get_rotation(), to) * mirror);
+                let way = advance();
+                let displacement = displacement(way);
                 rigid.has_offset = step.offset != Vec2::ZERO;
                 rigid.sent = Some(PendingMove {
-                    from,
+                    from: way[0],
                     space: start.space,
                     displacement,
                 });
-                return rigid.launch(displacement / dt, turn.map(|turn| turn / dt), frame);
+                rigid.launch(displacement / dt, turn.map(|turn| turn / dt), frame);
             }
             (ParentKind::Character(character), Some(_)) => {
-                character.slide(body_displacement(), dt, velocity, next.falls);
+                character.slide(displacement(advance()), dt, velocity, next.falls);
+                rotation.and_then(|rotation| direct::set_rotation(parent, rotation.into()));
             }
             (ParentKind::Animatable(animatable), _) => {
-                return animatable.glide(from, to, rotation, start.space, dt);
+                let [from, to] = advance();
+                animatable.glide(from, to, rotation, start.space, dt);
             }
-            (kind, _) => {
-                if let ParentKind::Enemy(enemy) = kind {
-                    enemy.borrow_mut().driven_velocity = step.velocity;
-                }
-                self.tell_heading(if *velocity == Vec2::ZERO {
-                    step.velocity
-                } else {
-                    *velocity
-                });
-                if to != start.local {
-                    direct::set_position(parent, to.engine());
-                }
-            }
+            _ => self.place(start, next, *velocity).apply(),
         }
-        if let Some(rotation) = rotation {
-            direct::set_rotation(parent, rotation.into());
+    }
+}
+
+/// A position and a rotation for a node.
+pub struct Placement {
+    node: direct::Id<Node2D>,
+    pub position: Vec2,
+    has_moved: bool,
+    rotation: Option<f32>,
+}
+
+impl Placement {
+    /// This can run scripts.
+    #[inline]
+    pub fn apply(&self) {
+        if self.has_moved {
+            direct::set_position(&self.node, self.position.engine());
+        }
+        if let Some(rotation) = self.rotation {
+            direct::set_rotation(&self.node, rotation.into());
         }
     }
 }

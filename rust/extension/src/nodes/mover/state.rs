@@ -1,6 +1,6 @@
 //! One mover's tick: read the scene, step the motion, move the parent, send the signals.
 
-use arcade_motion_core::motion::{Agent, NoObstacles, Step};
+use arcade_motion_core::motion::{Agent, MotionEvent, MotionStatus, NoObstacles, Step};
 use glam::Vec2;
 
 use super::driver::{Driver, Move, NEEDS_PARENT, Start};
@@ -32,9 +32,18 @@ pub struct Mover {
     last_pass: LastPass,
     /// The parent is in a formation, and the user has not been told yet.
     is_held: bool,
-    last: Step,
-    driver: Option<Driver>,
+    status: MotionStatus,
+    driver: Option<Box<Driver>>,
     flocking: Flocking,
+}
+
+/// What a tick has to tell scripts.
+struct Report {
+    /// Before and after.
+    statuses: [MotionStatus; 2],
+    has_lost_target: bool,
+    /// A formation has undone its move.
+    is_held: bool,
 }
 
 impl Mover {
@@ -54,7 +63,7 @@ impl Mover {
     pub fn restart(&mut self) {
         self.agent.state.fill(0);
         self.progress = Progress::default();
-        self.last = Step::default();
+        self.status = MotionStatus::default();
     }
 
     /// Steps the motion. Also returns whether the target has just been lost, and whether the motion
@@ -77,7 +86,7 @@ impl Mover {
                 self.progress = Progress::default();
             }
             self.agent.start(program);
-            self.last = Step::default();
+            self.status = MotionStatus::default();
         }
         if frame.is_some_and(|frame| !self.last_pass.is_followed_by(frame)) {
             self.targeting.forget_track();
@@ -97,8 +106,9 @@ impl Mover {
         }
         if let Some(seconds) = inherited.filter(|_| !program.resumes_in_place()) {
             let mut member = self.agent.member;
-            self.last = program.step(&mut member, &mut self.agent.state, seconds, &NoObstacles);
-            driver.inherit_offset(self.last.offset);
+            let caught_up = program.step(&mut member, &mut self.agent.state, seconds, &NoObstacles);
+            self.status = caught_up.status();
+            driver.inherit_offset(caught_up.offset);
         }
         let step = MoverStep {
             program,
@@ -127,21 +137,25 @@ impl Mover {
         )
     }
 
-    /// Steps and moves the parent. Returns the step before, this one, and whether the target was lost.
+    /// Steps and moves the parent.
     #[inline]
-    fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<(Step, Step, bool)> {
+    fn drive(this: &Shared<Self>, frame: Option<&Frame>) -> Option<Report> {
         let mut guard = this.borrow_mut();
         let mover = &mut *guard;
         let start = mover
             .driver
             .as_mut()?
             .start(frame, &mut mover.agent.member.velocity)?;
-        // Taken out, because moving the parent can run a script that uses the mover.
+        // Taken out, because moving a body can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
-        let (step, lost, falls) = mover.step(&mut driver, &start, frame);
-        let last = mover.last;
+        let (step, has_lost_target, falls) = mover.step(&mut driver, &start, frame);
+        let report = Report {
+            statuses: [mover.status, step.status()],
+            has_lost_target,
+            is_held: mover.is_held && step.displacement != Vec2::ZERO,
+        };
         if frame.is_some() {
-            mover.last = step;
+            mover.status = step.status();
         }
         let next = Move {
             step: &step,
@@ -150,13 +164,23 @@ impl Mover {
             falls,
         };
         let stepped = mover.agent.member.velocity;
+        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
+        if !driver.moves_body() {
+            let placement = driver.place(&start, &next, stepped);
+            mover.progress.advance(placement.position, dt);
+            mover.driver = Some(driver);
+            drop(guard);
+            placement.apply();
+            return Some(report);
+        }
         drop(guard);
 
         let mut velocity = stepped;
-        driver.apply(&start, next, &mut velocity);
+        driver.move_body(&start, &next, &mut velocity);
         let mut mover = this.borrow_mut();
-        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
-        mover.progress.advance(driver.position(), dt);
+        mover
+            .progress
+            .advance(direct::position(&driver.parent).unwrap_or_default(), dt);
         mover.real_velocity = driver.blocked_velocity().unwrap_or(mover.real_velocity);
         if velocity != stepped {
             mover.agent.member.velocity = velocity;
@@ -164,7 +188,7 @@ impl Mover {
         if this.schedule().is_in_tree() {
             mover.driver.get_or_insert(driver);
         }
-        Some((last, step, lost))
+        Some(report)
     }
 
     fn hold(this: &Shared<Self>, frame: &Frame) {
@@ -203,7 +227,7 @@ impl Ticked for Mover {
         else {
             return log_warning!("{}: {NEEDS_PARENT}", node.get_path());
         };
-        let driver = Driver::attach(parent, last);
+        let driver = Box::new(Driver::attach(parent, last.map(|last| *last)));
         this.schedule().set_moves_physics_body(driver.moves_body());
         this.borrow_mut().driver = Some(driver);
     }
@@ -245,7 +269,7 @@ impl Ticked for Mover {
     fn ticks_while_inactive(this: &Shared<Self>) -> bool {
         this.borrow()
             .driver
-            .as_ref()
+            .as_deref()
             .is_some_and(Driver::moves_body)
     }
 
@@ -256,11 +280,10 @@ impl Ticked for Mover {
         if !this.schedule().is_active() {
             return Self::hold(this, frame);
         }
-        let Some((last, step, lost)) = Self::drive(this, Some(frame)) else {
+        let Some(report) = Self::drive(this, Some(frame)) else {
             return;
         };
-        if this.borrow().is_held && step.displacement != Vec2::ZERO && this.schedule().is_in_tree()
-        {
+        if report.is_held && this.schedule().is_in_tree() {
             Self::warn_of_formation(this, node);
         }
         let mut emit = |signal: &str, arguments: &[Variant]| {
@@ -268,20 +291,16 @@ impl Ticked for Mover {
                 node.emit_signal(signal, arguments);
             }
         };
-        if lost {
+        if report.has_lost_target {
             emit("target_lost", &[]);
         }
-        if step.arrived && !last.arrived {
-            emit("arrived", &[]);
-        }
-        if let Some(index) = step
-            .sequence_step
-            .filter(|_| step.sequence_step != last.sequence_step)
-        {
-            emit("step_started", vslice![index]);
-        }
-        if step.finished && !last.finished {
-            emit("finished", &[]);
+        let [before, now] = report.statuses;
+        if now != before {
+            now.events_since(before).for_each(|event| match event {
+                MotionEvent::Arrived => emit("arrived", &[]),
+                MotionEvent::StepStarted(index) => emit("step_started", vslice![index]),
+                MotionEvent::Finished => emit("finished", &[]),
+            });
         }
     }
 }
