@@ -7,7 +7,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::bounded::BoundedShape;
 use super::pose::Pose;
-use super::{Tick, WHOLE_TICK, WrapDetector};
+use super::{Tick, TickKind, WHOLE_TICK, WrapDetector};
 use crate::geometry::{ConvexShape, Shape};
 
 /// The body, area or tile map that a collider belongs to.
@@ -207,13 +207,20 @@ impl Collider {
         stretched
     }
 
+    /// Whether a tick of this kind has nothing to do.
+    #[inline]
+    pub fn is_at_rest(&self, kind: TickKind) -> bool {
+        let last = &self.last_ticks[kind as usize];
+        last.is_at_rest && last.revision == self.revision
+    }
+
     /// Takes its way since the last tick of this kind as its movement. Returns whether that is news.
     #[inline]
     pub fn begin_tick(&mut self, tick: &Tick) -> bool {
-        let (last, end) = (&mut self.last_ticks[tick.kind as usize], self.end);
-        if last.is_at_rest && last.revision == self.revision {
+        if self.is_at_rest(tick.kind) {
             return false;
         }
+        let (last, end) = (&mut self.last_ticks[tick.kind as usize], self.end);
         let mut start = std::mem::replace(&mut last.pose, end);
         let is_mirrored = self.stretch.determinant() < 0.0;
         let flipped = std::mem::replace(&mut last.is_mirrored, is_mirrored) != is_mirrored;

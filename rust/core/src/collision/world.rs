@@ -46,6 +46,8 @@ pub struct CollisionWorld {
     colliders: ColliderSet,
     vacant: Vec<ColliderId>,
     broad_phases: Vec<BroadPhase>,
+    /// By kind of tick: the revision at which every collider was at rest.
+    at_rest_at: [Option<u64>; 2],
 }
 
 impl CollisionWorld {
@@ -114,12 +116,19 @@ impl CollisionWorld {
     /// Has sweeps meet each collider on its way from where it was at the last tick of this kind.
     pub fn begin_tick(&mut self, tick: &Tick) {
         let set = &mut self.colliders;
+        let at_rest_at = &mut self.at_rest_at[tick.kind as usize];
+        if *at_rest_at == Some(set.revision) {
+            return;
+        }
+        let mut are_at_rest = true;
         for collider in set.slots.iter_mut().flatten() {
             if collider.begin_tick(tick) {
                 set.revision += 1;
                 (collider.revision, collider.changed_at) = (set.revision, set.updates);
             }
+            are_at_rest &= collider.is_at_rest(tick.kind);
         }
+        *at_rest_at = are_at_rest.then_some(set.revision);
     }
 
     /// Readies a broad phase for sweeps like these. Users whose sweeps are alike share one.
