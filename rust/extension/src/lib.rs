@@ -1,5 +1,10 @@
 //! Arcade Motion's Godot classes. Each reads the scene, calls core, and writes back.
 
+#![allow(
+    clippy::redundant_field_names,
+    reason = "godot-rust's derive writes `base: base`"
+)]
+
 #[cfg(feature = "editor")]
 mod editor;
 mod nodes;

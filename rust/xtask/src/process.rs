@@ -115,7 +115,13 @@ impl Log {
         const KINDS: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
         // Godot says this of Xvfb's software renderer, before it loads any project.
         const NO_VSYNC: &str = "WARNING: Could not set V-Sync mode";
-        let lines = self.0.lines().filter(|line| !line.starts_with(NO_VSYNC));
+        // A web build without threads says this of its own task pool as it exits.
+        const TASK_POOL: &str =
+            "ERROR: Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool";
+        let lines = self
+            .0
+            .lines()
+            .filter(|line| !line.starts_with(NO_VSYNC) && !line.starts_with(TASK_POOL));
         lines.filter(|line| KINDS.iter().any(|kind| line.starts_with(kind)))
     }
 

@@ -94,7 +94,7 @@ impl ParentSpace {
     {
         let (position, is_top_level) = direct::placing(node)?;
         let parent = self.0.as_ref().filter(|_| !is_top_level);
-        let space = parent.and_then(|parent| direct::global_transform(parent));
+        let space = parent.and_then(direct::global_transform);
         Some((position, space.unwrap_or_default()))
     }
 }
