@@ -256,13 +256,13 @@ fn the_guide_mirrors_at_cushions_until_its_bounces_are_spent() {
 
 #[test]
 fn a_character_ball_bounces_lower_and_comes_to_rest() {
-    let flight = Ballistics {
+    let ballistics = Ballistics {
         acceleration: vec2(0.0, 980.0),
         damp: 0.1,
         step: STEP,
     };
     let rules = CharacterRules {
-        flight,
+        ballistics,
         bounce: 0.5,
         friction: 0.2,
         deceleration: 0.0,
@@ -324,13 +324,13 @@ proptest! {
     fn solved_shots_pass_through_the_target(
         target in vector(900.0), drift in vector(150.0), speed in 200.0..1500f32, damp in 0.0..1.5f32, rate in 30.0..240f32,
     ) {
-        let flight = Ballistics { acceleration: vec2(0.0, 980.0), damp, step: rate.recip() };
-        for shot in solve(&flight, target, drift, speed) {
+        let ballistics = Ballistics { acceleration: vec2(0.0, 980.0), damp, step: rate.recip() };
+        for shot in solve(&ballistics, target, drift, speed) {
             prop_assert!((shot.length() - speed).abs() < 0.01);
             let (mut gap, mut velocity, mut nearest) = (target, shot, f32::MAX);
             for _ in 0..(30.0 * rate) as usize {
-                velocity = flight.accelerate(velocity);
-                let leg = (drift - velocity) * flight.step;
+                velocity = ballistics.accelerate(velocity);
+                let leg = (drift - velocity) * ballistics.step;
                 nearest = nearest.min((gap + leg * (-gap.dot(leg) / leg.length_squared()).clamp(0.0, 1.0)).length());
                 gap += leg;
             }
@@ -340,8 +340,8 @@ proptest! {
 
     #[test]
     fn level_ground_has_two_shots_within_range_and_none_past_it(share in 0.05..1.9f32, speed in 500.0..1500f32) {
-        let flight = Ballistics { acceleration: vec2(0.0, 980.0), damp: 0.0, step: STEP };
-        let shots = solve(&flight, vec2(share * speed * speed / 980.0, 0.0), Vec2::ZERO, speed);
+        let ballistics = Ballistics { acceleration: vec2(0.0, 980.0), damp: 0.0, step: STEP };
+        let shots = solve(&ballistics, vec2(share * speed * speed / 980.0, 0.0), Vec2::ZERO, speed);
         if share < 0.95 {
             prop_assert!(shots.len() == 2 && shots[0].y > shots[1].y);
         } else if share > 1.0 {
@@ -388,8 +388,8 @@ proptest! {
     fn a_motion_called_clear_meets_nothing(shape in shape(), at in vector(150.0), motion in vector(200.0)) {
         let mut world = table();
         add(&mut world, BodyRole::Fixed, &shape, at, 0.0);
-        let flight = Ballistics { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
-        let rules = CharacterRules { flight, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
+        let ballistics = Ballistics { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
+        let rules = CharacterRules { ballistics, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
         let mut is_clear = true;
         let test_motion = &mut |_, displacement| {
             is_clear = false;
@@ -448,7 +448,8 @@ fn a_slow_body_that_falls_behind_on_its_own_line_has_left_its_path() {
     let path = Trajectory::line(Vec2::ZERO, vec2(30.0, 0.0), STEP, 60);
     let mut check = PathCheck::new(path.into(), 2.0);
     let departure = (1..=60).find_map(|tick| check.follow(Vec2::X * 0.2 * tick as f32, 0.2, 1));
-    assert_eq!(departure.map(|departure| departure.tick), Some(7));
+    // It is 2 px behind from tick 7, but its first tick may have been a pause.
+    assert_eq!(departure.map(|departure| departure.tick), Some(8));
 }
 
 #[test]
@@ -463,5 +464,20 @@ fn two_balls_in_one_place_leave_nothing_certain() {
             predict(&world, PathKind::Rigid, vec2(300.0, 100.0), 30).certain_ticks,
             1
         );
+    }
+}
+
+#[test]
+fn a_pause_at_the_top_of_a_lob_is_no_departure() {
+    let at = |tick: usize| Vec2::Y * 0.14 * (tick as f32 - 20.0).powi(2);
+    let path = Trajectory {
+        positions: (0..=60).map(at).collect(),
+        certain_ticks: 61,
+        ..Trajectory::default()
+    };
+    let mut check = PathCheck::new(path.into(), 2.0);
+    for tick in 1..50 {
+        let ticks = if tick == 18 { 9 } else { 1 };
+        assert_eq!(check.follow(at(tick), 5.0, ticks), None);
     }
 }

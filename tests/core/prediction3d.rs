@@ -268,7 +268,7 @@ fn the_scene_is_explored_before_the_ball_gets_there() {
 fn a_character_asks_the_engine_only_near_something() {
     let world = scene(engines()[0], Vec3::Y * 5.0, Vec3::X);
     let rules = CharacterRules {
-        flight: world.ballistics().unwrap(),
+        ballistics: world.ballistics().unwrap(),
         bounce: 0.5,
         friction: 0.0,
         deceleration: 0.0,
@@ -380,14 +380,13 @@ fn each_version_has_its_own_rules() {
         (
             version.jolt_plane_distance(2.0),
             version.jolt_height_bits(),
-            version.has_one_way_direction(),
             version.has_modelled_jolt_friction(),
             version.caveat().is_some(),
         )
     };
-    assert_eq!(rules(6), (-2.0, 8, false, true, false));
-    assert_eq!(rules(7), (2.0, 16, true, true, false));
-    assert_eq!(rules(8), (2.0, 16, true, false, true));
+    assert_eq!(rules(6), (-2.0, 8, true, false));
+    assert_eq!(rules(7), (2.0, 16, true, false));
+    assert_eq!(rules(8), (2.0, 16, false, true));
     let caveat = GodotVersion::new(4, 10).caveat().unwrap();
     assert!(caveat.contains("Godot 4.10 is newer than 4.7"), "{caveat}");
 }
@@ -421,4 +420,22 @@ fn friction_that_is_not_modelled_ends_certainty_at_the_contact() {
     assert_eq!(certain_ticks(false, 0.0).0, 61);
     let (certain, contact) = certain_ticks(false, 1.0);
     assert!((contact - 1..=contact).contains(&certain), "{certain}");
+}
+
+#[test]
+fn certainty_ends_when_a_moving_solid_could_reach_a_ball_at_rest() {
+    for engine in engines() {
+        let mut world = scene(engine, Vec3::Y * 0.249, Vec3::ZERO);
+        world.solids.push(Solid {
+            unmodelled: Some(1.0),
+            ..solid(slab(Vec3::ONE), Vec3::X * 4.25, 3)
+        });
+        let path = shoot(world, 300);
+        assert_eq!(path.positions[90], path.positions[300], "asleep");
+        assert!(
+            (178..=181).contains(&path.certain_ticks),
+            "{}",
+            path.certain_ticks
+        );
+    }
 }

@@ -64,13 +64,13 @@ fn rigid_path(bencher: Bencher, balls: usize) {
 
 #[divan::bench]
 fn solve_both_shots() -> Vec<Vec2> {
-    let flight = Ballistics {
+    let ballistics = Ballistics {
         acceleration: Vec2::new(0.0, 980.0),
         damp: 0.1,
         step: 1.0 / 60.0,
     };
     solve(
-        &flight,
+        &ballistics,
         black_box(Vec2::new(500.0, 40.0)),
         Vec2::ZERO,
         1000.0,

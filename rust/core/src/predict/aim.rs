@@ -102,9 +102,9 @@ impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
     fn fly(&mut self, direction: V) -> Approach<V> {
         let (step, mut query, mut regions) = (self.world.tick_length(), WholeScene, Vec::new());
         let coverage = Coverage::new(&mut query, &mut regions);
-        let mut flight =
+        let mut simulation =
             (self.world).simulate(coverage, direction * self.speed, Perturbation::None);
-        let mut from = flight.position(0) - self.target;
+        let mut from = simulation.position(0) - self.target;
         let mut nearest = Approach {
             direction,
             miss: from,
@@ -112,8 +112,9 @@ impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
             tick: 0,
         };
         for tick in 1..=tick_count(HORIZON, step) {
-            flight.step();
-            let to = flight.position(0) - self.target - self.target_velocity * (tick as f32 * step);
+            simulation.step();
+            let to =
+                simulation.position(0) - self.target - self.target_velocity * (tick as f32 * step);
             let leg = to - from;
             let share = (-from.dot(leg) / leg.dot(leg).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             let here = Approach {

@@ -11,17 +11,17 @@ use crate::math::Vector;
 /// the launch. So the places it can be form a sphere, and within one tick the moment at which that
 /// sphere crosses the target is the root of a quadratic.
 pub fn solve<V: Vector>(
-    flight: &Ballistics<V>,
+    ballistics: &Ballistics<V>,
     offset: V,
     target_velocity: V,
     speed: f32,
 ) -> Vec<V> {
-    solve_slowing(flight, 0.0, offset, target_velocity, speed)
+    solve_slowing(ballistics, 0.0, offset, target_velocity, speed)
 }
 
 /// As [`solve`], with a steady `deceleration` along the way, which must then be straight.
 pub(super) fn solve_slowing<V: Vector>(
-    flight: &Ballistics<V>,
+    ballistics: &Ballistics<V>,
     deceleration: f32,
     offset: V,
     target_velocity: V,
@@ -33,12 +33,12 @@ pub(super) fn solve_slowing<V: Vector>(
     let mut last_time = 0.0;
     let (mut gap, mut radius) = (offset, 0.0);
     let (mut fall_velocity, mut launch_speed) = (V::ZERO, speed);
-    for tick in 0..tick_count(MAX_DURATION, flight.step) {
-        fall_velocity = flight.accelerate(fall_velocity);
-        launch_speed *= damp_factor(flight.damp, flight.step);
-        launch_speed = (launch_speed - deceleration * flight.step).max(0.0);
-        let drift = (target_velocity - fall_velocity) * flight.step;
-        let growth = launch_speed * flight.step;
+    for tick in 0..tick_count(MAX_DURATION, ballistics.step) {
+        fall_velocity = ballistics.accelerate(fall_velocity);
+        launch_speed *= damp_factor(ballistics.damp, ballistics.step);
+        launch_speed = (launch_speed - deceleration * ballistics.step).max(0.0);
+        let drift = (target_velocity - fall_velocity) * ballistics.step;
+        let growth = launch_speed * ballistics.step;
         let roots = quadratic_roots(
             drift.dot(drift) - growth * growth,
             gap.dot(drift) - radius * growth,

@@ -35,7 +35,7 @@ pub struct MotionTest<V> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterRules<V> {
     /// Gravity, damp and the tick.
-    pub flight: Ballistics<V>,
+    pub ballistics: Ballistics<V>,
     /// The share of its speed into a surface that it gets back, from 0 to 1.
     pub bounce: f32,
     /// Speed lost along a surface for each unit of speed lost into it.
@@ -51,7 +51,7 @@ impl<V: Vector> CharacterRules<V> {
     /// As [`solve`](super::solve), for a ball under these rules.
     pub fn solve(&self, offset: V, target_velocity: V, speed: f32) -> Vec<V> {
         solve_slowing(
-            &self.flight,
+            &self.ballistics,
             self.deceleration,
             offset,
             target_velocity,
@@ -109,12 +109,12 @@ impl<V: Vector> Character<V> {
         sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
         mut on_contact: impl FnMut(V, &MotionHit<V>),
     ) {
-        let step = rules.flight.step;
+        let step = rules.ballistics.step;
         if self.at_rest || step <= 0.0 {
             return;
         }
         let (start, speed_before) = (self.position, self.velocity.length());
-        self.velocity = rules.flight.accelerate(self.velocity);
+        self.velocity = rules.ballistics.accelerate(self.velocity);
         if rules.deceleration > 0.0 {
             let speed = self.velocity.length();
             let kept = (1.0 - rules.deceleration * step / speed).max(0.0);
@@ -130,7 +130,7 @@ impl<V: Vector> Character<V> {
             let share_left = (hit.remainder.length() / (self.velocity.length() * step)).min(1.0);
             let approach = -self.velocity.dot(hit.normal);
             // Gravity alone presses a rolling ball this fast; bouncing that back would never end.
-            let pressing = -3.0 * step * rules.flight.acceleration.dot(hit.normal);
+            let pressing = -3.0 * step * rules.ballistics.acceleration.dot(hit.normal);
             let is_impact = approach > pressing.max(0.0);
             let is_like = |ground: V| ground.dot(hit.normal) > 0.9;
             if is_impact || !self.grounds.into_iter().any(is_like) {
@@ -151,7 +151,7 @@ impl<V: Vector> Character<V> {
         }
         let speed = self.velocity.length();
         let is_slow = (self.position - start).length() < rules.rest_speed * step;
-        let is_held = touched || rules.flight.acceleration == V::ZERO;
+        let is_held = touched || rules.ballistics.acceleration == V::ZERO;
         if !is_slow || speed >= rules.rest_speed {
             self.still_ticks = 0;
         } else if is_held && speed <= speed_before {
@@ -168,7 +168,7 @@ impl<V: Vector> Character<V> {
     /// `last` move was a step is taken to step at a wall too, where its direction may be any.
     pub fn classify(
         &self,
-        flight: &Ballistics<V>,
+        ballistics: &Ballistics<V>,
         (moved, velocity): (V, V),
         last: ScriptMove,
     ) -> ScriptMove {
@@ -177,7 +177,7 @@ impl<V: Vector> Character<V> {
         const LONGEST_STEP: f32 = 0.1;
         let is_along = |a: V, b: V| a.normalize_or_zero().dot(b.normalize_or_zero()) > 0.95;
         let speed = self.velocity.length().max(velocity.length());
-        let longest = speed * LONGEST_STEP.max(2.0 * flight.step);
+        let longest = speed * LONGEST_STEP.max(2.0 * ballistics.step);
         let is_step = (f32::MIN_POSITIVE..=longest).contains(&moved.length())
             && (has_repeated || is_along(moved, self.velocity) || is_along(moved, velocity));
         if !is_step && !(has_repeated && moved == V::ZERO) {
@@ -185,9 +185,9 @@ impl<V: Vector> Character<V> {
         }
         let change = velocity - self.velocity;
         let slowest = self.velocity.length().min(velocity.length());
-        let was_blocked =
-            moved.length() < 0.999 * slowest * flight.step || !is_along(velocity, self.velocity);
-        let is_fall = velocity != V::ZERO && is_along(change, flight.acceleration);
+        let was_blocked = moved.length() < 0.999 * slowest * ballistics.step
+            || !is_along(velocity, self.velocity);
+        let is_fall = velocity != V::ZERO && is_along(change, ballistics.acceleration);
         if is_fall || last == ScriptMove::RepeatedWithGravity {
             ScriptMove::RepeatedWithGravity
         } else if change == V::ZERO || (was_blocked && velocity != V::ZERO) {

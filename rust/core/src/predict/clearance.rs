@@ -24,9 +24,9 @@ pub(super) fn predict<W: Backend<Vector = V>, V: Vector>(
         }
     });
     world.visit_unmodelled(|speed, may_fall, is_within| {
-        let gravity = f32::from(may_fall) * rules.flight.acceleration.length();
+        let gravity = f32::from(may_fall) * rules.ballistics.acceleration.length();
         path.doubt_from(|tick, start, stride| {
-            let time = tick as f32 * rules.flight.step;
+            let time = tick as f32 * rules.ballistics.step;
             is_within(
                 start,
                 margin + stride + (speed + 0.5 * gravity * time) * time,

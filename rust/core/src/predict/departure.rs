@@ -33,6 +33,9 @@ pub struct Departure {
 pub struct PathCheck<V> {
     path: Arc<Trajectory<V>>,
     tolerance: f32,
+    /// The earliest and the latest tick that the body can be at. After a pause in a slow stretch,
+    /// several fit.
+    earliest: usize,
     tick: usize,
     /// How far off the body was at `tick`.
     distance: f32,
@@ -46,6 +49,7 @@ impl<V: Vector> PathCheck<V> {
         Self {
             path,
             tolerance,
+            earliest: 0,
             tick: 0,
             distance: 0.0,
             position: None,
@@ -66,9 +70,11 @@ impl<V: Vector> PathCheck<V> {
         let distance = |tick: usize| (position - positions[tick]).length();
         // One that has moved has been stepped. Otherwise falling behind would pass for a pause.
         let has_moved = (self.position.replace(position)).is_some_and(|before| before != position);
-        let earliest = latest.min(last + usize::from(has_moved));
-        // The latest that fits, so that a slow stretch doesn't lose count of the ticks.
-        if let Some(tick) = (earliest..=latest).rfind(|&tick| distance(tick) <= self.tolerance) {
+        let earliest = latest.min(self.earliest + usize::from(has_moved));
+        let mut fitting = (earliest..=latest).filter(|&tick| distance(tick) <= self.tolerance);
+        if let Some(first) = fitting.next() {
+            let tick = fitting.next_back().unwrap_or(first);
+            self.earliest = first;
             (self.tick, self.distance) = (tick, distance(tick));
             return None;
         }

@@ -8,11 +8,11 @@
 //! is filled through a [`SceneQuery`], so the cost follows the path and not the size of the level.
 //!
 //! ```
-//! use arcade_motion_core::predict::{Flight, solve};
+//! use arcade_motion_core::predict::{Ballistics, solve};
 //! use glam::Vec2;
 //!
-//! let flight = Flight { acceleration: Vec2::new(0.0, 980.0), damp: 0.1, step: 1.0 / 60.0 };
-//! let shots = solve(&flight, Vec2::new(400.0, 0.0), Vec2::ZERO, 900.0);
+//! let ballistics = Ballistics { acceleration: Vec2::new(0.0, 980.0), damp: 0.1, step: 1.0 / 60.0 };
+//! let shots = solve(&ballistics, Vec2::new(400.0, 0.0), Vec2::ZERO, 900.0);
 //! assert_eq!(shots.len(), 2, "a low shot and a lob");
 //! ```
 

@@ -50,12 +50,6 @@ impl GodotVersion {
     pub fn has_modelled_jolt_friction(self) -> bool {
         self < Self::new(4, 8)
     }
-
-    /// Whether a one-way shape has a direction of its own, in place of its local +Y
-    /// (godotengine/godot#104736).
-    pub fn has_one_way_direction(self) -> bool {
-        self >= Self::new(4, 7)
-    }
 }
 
 impl fmt::Display for GodotVersion {

@@ -4,6 +4,7 @@ use glam::Vec3;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::PointQueryWithLocation;
 use parry3d::shape::TrianglePointLocation;
+use smallvec::SmallVec;
 
 use crate::math::Aabb;
 
@@ -44,6 +45,8 @@ impl Triangle {
 pub struct TriangleMesh {
     triangles: Vec<Triangle>,
     tree: Bvh,
+    /// Whether they are visited in their own order. Godot Physics takes a height map's row by row.
+    is_ordered: bool,
     pub(crate) bounds: Aabb<Vec3>,
     pub(crate) two_sided: bool,
 }
@@ -66,6 +69,7 @@ impl TriangleMesh {
         let leaves = (triangles.iter()).map(|triangle| for_parry(Aabb::around(triangle.0)));
         Self {
             tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate()),
+            is_ordered: false,
             triangles,
             bounds,
             two_sided,
@@ -87,11 +91,18 @@ impl TriangleMesh {
                 Triangle([at(x, z - 1), at(x, z), at(x - 1, z)]),
             ]
         });
-        Self::new(triangles, true)
+        Self {
+            is_ordered: true,
+            ..Self::new(triangles, true)
+        }
     }
 
     pub(crate) fn for_each_in(&self, region: Aabb<Vec3>, mut visit: impl FnMut(&Triangle)) {
-        for index in self.tree.intersect_aabb(&for_parry(region)) {
+        let mut found: SmallVec<u32, 16> = self.tree.intersect_aabb(&for_parry(region)).collect();
+        if self.is_ordered {
+            found.sort_unstable();
+        }
+        for &index in &found {
             visit(&self.triangles[index as usize]);
         }
     }

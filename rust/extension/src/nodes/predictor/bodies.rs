@@ -31,10 +31,11 @@ impl Default for CachedNames {
 
 /// Keeps the engine from logging errors during `work`.
 pub fn without_errors<T>(work: impl FnOnce() -> T) -> T {
-    let was_logging = Engine::singleton().is_printing_error_messages();
-    Engine::singleton().set_print_error_messages(false);
+    let mut engine = Engine::singleton();
+    let was_logging = engine.is_printing_error_messages();
+    engine.set_print_error_messages(false);
     let result = work();
-    Engine::singleton().set_print_error_messages(was_logging);
+    engine.set_print_error_messages(was_logging);
     result
 }
 

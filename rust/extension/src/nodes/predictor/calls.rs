@@ -45,7 +45,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
             Ok(PathResult {
                 path,
                 body: id_of(ball.id()),
-                spacing: state.look.spacing,
+                spacing: state.path_style.spacing,
                 keys,
             })
         });

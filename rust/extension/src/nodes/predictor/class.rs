@@ -9,10 +9,7 @@ pub mod prelude {
     pub use crate::nodes::predictor::calls::PathResult;
     pub(in crate::nodes::predictor) use crate::nodes::predictor::path::path_class;
     pub use crate::nodes::predictor::physics::Unusable;
-    pub use crate::nodes::predictor::settings::DURATION;
-    pub use crate::nodes::predictor::settings::LineStyle;
-    pub use crate::nodes::predictor::settings::PathMode;
-    pub use crate::nodes::predictor::settings::ShowPath;
+    pub use crate::nodes::predictor::settings::{DURATION, LineStyle, PathMode, ShowPath};
     pub use crate::nodes::predictor::shot_body::{BodyKind, ShotBody};
     pub use crate::nodes::predictor::state::PredictorState;
     pub use crate::runtime::convert::{id_of, pack_vectors};
@@ -102,7 +99,7 @@ macro_rules! predictor_class {
                     Never = 2,
                 };
                 /// Dots or a line.
-                style: i64 => look.style, then relist_properties, enum LineStyle as STYLE {
+                style: i64 => path_style.line_style, then relist_properties, enum LineStyle as STYLE {
                     /// Evenly spaced dots, or in 3D short cylinders.
                     Dots = 0,
                     /// An unbroken line.
@@ -110,10 +107,10 @@ macro_rules! predictor_class {
                 };
                 /// The colour of the body's path.
                 #[export]
-                color: Color => look.color;
+                color: Color => path_style.color;
                 /// The colour of the paths of the bodies that it hits.
                 #[export]
-                other_color: Color => look.other_color;
+                other_color: Color => path_style.other_color;
                 $($drawing)*
             }
             computed {

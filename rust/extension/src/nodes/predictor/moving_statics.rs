@@ -21,9 +21,10 @@ use crate::scene::index;
 /// How many still nodes are looked at in a tick, so that a large scene costs no more than this.
 pub const NODES_PER_TICK: usize = 256;
 
-/// The same while no predictor is at work. One that is made and fired in a single tick needs to
-/// know what was moving before it came.
-const NODES_PER_IDLE_TICK: usize = 32;
+/// While no predictor is at work, this many are looked at once in this many ticks. A predictor that
+/// is made and fired in a single tick needs to know what was moving before it came.
+const IDLE_NODES: usize = 32;
+const IDLE_TICKS: u32 = 4;
 
 /// What all the predictors of one dimension have seen.
 pub struct StaticsWatch<V> {
@@ -49,16 +50,19 @@ impl<V> StaticsWatch<V> {
     }
 }
 
-/// Watches the scene in each physics tick from now on. Not in the editor.
+/// Watches the scene from now on. Not in the editor.
 pub fn start_watching() {
     let main_loop = Engine::singleton()
         .get_main_loop()
         .filter(|_| !is_editor_hint());
     if let Some(Ok(tree)) = main_loop.map(Gd::try_cast::<SceneTree>) {
-        let watched = tree.clone();
+        let (watched, mut ticks) = (tree.clone(), 0);
         let on_tick = Callable::from_fn("arcade_motion_watch_statics", move |_| {
-            watch::<Dim2>(&watched, NODES_PER_IDLE_TICK);
-            watch::<Dim3>(&watched, NODES_PER_IDLE_TICK);
+            ticks = (ticks + 1) % IDLE_TICKS;
+            if ticks == 0 {
+                watch::<Dim2>(&watched, IDLE_NODES);
+                watch::<Dim3>(&watched, IDLE_NODES);
+            }
         });
         tree.clone().connect("physics_frame", &on_tick);
     }

@@ -53,10 +53,11 @@ pub fn check_access(dimension: &str) -> Result<(), Unusable> {
 /// The seconds that one physics step covers. While time stands still, a shot is shown as it will
 /// go at normal speed.
 pub fn tick_length() -> f32 {
-    let scale = Some(Engine::singleton().get_time_scale())
+    let engine = Engine::singleton();
+    let scale = Some(engine.get_time_scale())
         .filter(|&scale| scale > 0.0)
         .unwrap_or(1.0);
-    ((Engine::singleton().get_physics_ticks_per_second() as f64).recip() * scale) as f32
+    ((engine.get_physics_ticks_per_second() as f64).recip() * scale) as f32
 }
 
 /// How many physics ticks there have been.

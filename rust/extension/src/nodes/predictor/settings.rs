@@ -61,7 +61,7 @@ impl CharacterSettings {
     /// A floating body has no `gravity`, and slows by `deceleration` instead.
     pub fn rules<V: Vector>(&self, gravity: Option<V>, step: f32) -> CharacterRules<V> {
         CharacterRules {
-            flight: Ballistics {
+            ballistics: Ballistics {
                 acceleration: gravity.unwrap_or_default() * self.gravity_scale,
                 damp: self.linear_damp,
                 step,
@@ -83,7 +83,7 @@ pub enum LineStyle {
 /// Those for drawing.
 #[derive(Clone, Copy, PartialEq)]
 pub struct PathStyle {
-    pub style: LineStyle,
+    pub line_style: LineStyle,
     pub spacing: f32,
     pub color: Color,
     pub other_color: Color,

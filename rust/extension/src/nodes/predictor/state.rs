@@ -48,7 +48,7 @@ pub struct PredictorState<D: Dimension> {
     pub settings: PathSettings,
     pub aim: DragAim<D::DragSettings>,
     pub show: ShowPath,
-    pub look: PathStyle,
+    pub path_style: PathStyle,
     pub display: PathDisplay<D>,
     pub contact_keys: OnceCell<Arc<ContactKeys>>,
     /// Kept because each cast costs as much as reading a shape.
@@ -98,8 +98,8 @@ impl<D: Dimension> Default for PredictorState<D> {
                 has_listener: false,
             },
             show: ShowPath::Auto,
-            look: PathStyle {
-                style: LineStyle::Dots,
+            path_style: PathStyle {
+                line_style: LineStyle::Dots,
                 spacing: D::DEFAULTS.spacing,
                 color: Color::WHITE,
                 other_color: Color::from_rgb(1.0, 0.82, 0.3),

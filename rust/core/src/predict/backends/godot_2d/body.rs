@@ -61,7 +61,7 @@ pub(super) struct BodySim {
     pub areas: SmallVec<usize, 4>,
     /// Whether the forces below have to be worked out again.
     pub field_is_stale: bool,
-    flight: Ballistics<Vec2>,
+    ballistics: Ballistics<Vec2>,
     spin_kept: f32,
     spin_gain: f32,
     /// An angle and its unit complex number, since a sine costs as much as a tick of flight.
@@ -106,7 +106,7 @@ impl BodySim {
             paired: false,
             areas: SmallVec::new(),
             field_is_stale: true,
-            flight: Ballistics {
+            ballistics: Ballistics {
                 acceleration: Vec2::ZERO,
                 damp: 0.0,
                 step: world.step,
@@ -137,7 +137,7 @@ impl BodySim {
     pub fn padded_bounds(&self) -> Aabb {
         let mut reach = self.reach * 1.6 + 0.5;
         if self.ccd != Ccd::Off {
-            reach += self.velocity.linear.length() * self.flight.step;
+            reach += self.velocity.linear.length() * self.ballistics.step;
         }
         Aabb::new(self.position - reach, self.position + reach)
     }
@@ -156,27 +156,27 @@ impl BodySim {
 
     /// Takes `felt` as the field for the next call of [`BodySim::accelerate`].
     pub fn feel(&mut self, dynamics: &Dynamics, felt: Field<Vec2>) {
-        let step = self.flight.step;
-        self.flight = dynamics.flight(felt, step);
+        let step = self.ballistics.step;
+        self.ballistics = dynamics.ballistics(felt, step);
         self.spin_kept = damp_factor(felt.angular_damp, step);
         self.spin_gain = dynamics.inverse_inertia * dynamics.torque * step;
     }
 
     /// The size of its acceleration in free flight.
     pub fn acceleration(&self) -> f32 {
-        self.flight.acceleration.length()
+        self.ballistics.acceleration.length()
     }
 
     /// The share of its speed that damp leaves it in a tick.
     pub fn speed_kept(&self) -> f32 {
-        damp_factor(self.flight.damp, self.flight.step)
+        damp_factor(self.ballistics.damp, self.ballistics.step)
     }
 
     /// The first half of a tick: forces.
     #[inline]
     pub fn accelerate(&mut self) {
         self.previous = self.velocity;
-        self.velocity.linear = self.flight.accelerate(self.velocity.linear);
+        self.velocity.linear = self.ballistics.accelerate(self.velocity.linear);
         self.velocity.angular = self.velocity.angular * self.spin_kept + self.spin_gain;
         self.push = Velocity::default();
     }
@@ -184,7 +184,7 @@ impl BodySim {
     /// The second half of a tick: motion.
     #[inline]
     pub fn advance(&mut self) {
-        let step = self.flight.step;
+        let step = self.ballistics.step;
         let turn = (self.velocity.angular + self.push.angular) * step;
         self.position += (self.velocity.linear + self.push.linear) * step;
         if self.centre_of_mass != Vec2::ZERO {

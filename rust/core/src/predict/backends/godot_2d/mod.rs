@@ -90,7 +90,7 @@ impl Backend for SimWorld2D {
     fn ballistics(&self) -> Option<Ballistics<Vec2>> {
         let dynamics = self.bodies[0].dynamics()?;
         let felt = dynamics.felt(self.field.at(self.bodies[0].position));
-        Some(dynamics.flight(felt, self.step))
+        Some(dynamics.ballistics(felt, self.step))
     }
 
     fn is_ballistic(&self) -> bool {

@@ -106,7 +106,7 @@ impl Dynamics {
     }
 
     /// Its free flight under the field that it has `felt`.
-    pub fn flight(&self, felt: Field<Vec2>, step: f32) -> Ballistics<Vec2> {
+    pub fn ballistics(&self, felt: Field<Vec2>, step: f32) -> Ballistics<Vec2> {
         // In the engine's order, so that rounding agrees too.
         let acceleration = (felt.gravity * self.mass + self.force) * self.mass.recip();
         Ballistics {

@@ -99,7 +99,7 @@ impl Backend for SimWorld3D {
     }
 
     fn ballistics(&self) -> Option<Ballistics<Vec3>> {
-        Some(self.balls[0].flight(&self.felt_by(&self.balls[0]), self.step))
+        Some(self.balls[0].ballistics(&self.felt_by(&self.balls[0]), self.step))
     }
 
     fn is_ballistic(&self) -> bool {

@@ -124,6 +124,17 @@ impl Spheres {
         history.clear = (centre, (nearest - range).clamp(0.0, 1e9) * 0.999);
     }
 
+    /// Something that is being moved may still reach a ball that has come to rest.
+    pub(crate) fn watch_sleeper(&mut self, world: &SimWorld3D, index: usize) {
+        let (ball, centre) = (&world.balls[index], self.states[index].position);
+        self.histories[index].is_doubtful |= world.solids.iter().any(|solid| {
+            let travel = solid.unmodelled.unwrap_or(0.0) * self.time;
+            travel > 0.0
+                && ball.is_stopped_by(solid)
+                && solid.placed.bounds.separation(centre) < ball.outer_radius + travel
+        });
+    }
+
     /// Godot Physics starts from the ball that woke last, takes what it lies on, and goes on to
     /// the ball that it touches. Any other order is hidden state, as is all of Jolt's.
     pub(crate) fn order_pairs(&mut self, world: &SimWorld3D) {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::contact::{ContactPair, Counterpart};
 use super::step::Spheres;
-use super::{PhysicsEngine, SimWorld3D};
+use super::{PhysicsEngine, SimWorld3D, Solid};
 use crate::geometry::dim3::SurfacePoint;
 use crate::predict::{
     Backend, Coverage, Field, PathContact, Perturbation, Simulation, TickOutcome,
@@ -194,7 +194,9 @@ impl Simulation<Vec3> for Simulation3D<'_> {
 
     #[inline]
     fn is_moving(&self) -> bool {
+        let is_moving = |solid: &Solid| solid.unmodelled.is_some_and(|speed| speed > 0.0);
         self.spheres.states.iter().any(|state| !state.asleep)
+            || (self.unsure_from == usize::MAX && self.world.solids.iter().any(is_moving))
     }
 
     fn is_struck(&self, body: usize) -> bool {

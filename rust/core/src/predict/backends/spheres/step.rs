@@ -105,6 +105,8 @@ impl Spheres {
             let is_linked = || self.links.iter().any(|&(a, b)| a == index || b == index);
             if !self.states[index].asleep || is_linked() {
                 self.pair_solids(world, index);
+            } else if self.histories[index].is_struck {
+                self.watch_sleeper(world, index);
             }
         }
         self.order_pairs(world);
@@ -156,9 +158,9 @@ impl Spheres {
         if is_launch {
             self.first_field = Some(felt);
         }
-        let flight = ball.flight(&felt, world.step);
-        self.gains[index] = flight.acceleration * world.step;
-        motion.velocity = flight.accelerate(motion.velocity);
+        let ballistics = ball.ballistics(&felt, world.step);
+        self.gains[index] = ballistics.acceleration * world.step;
+        motion.velocity = ballistics.accelerate(motion.velocity);
         motion.spin *= damp_factor(felt.angular_damp, world.step);
         motion.spin += ball.torque * (ball.inverse_inertia * world.step);
         if let PhysicsEngine::Jolt(settings) = &world.engine {
@@ -260,7 +262,7 @@ impl RigidSphere {
     }
 
     #[inline]
-    pub(super) fn flight(&self, felt: &Field<Vec3>, step: f32) -> Ballistics<Vec3> {
+    pub(super) fn ballistics(&self, felt: &Field<Vec3>, step: f32) -> Ballistics<Vec3> {
         Ballistics {
             acceleration: felt.gravity + self.force / self.mass,
             damp: felt.linear_damp,

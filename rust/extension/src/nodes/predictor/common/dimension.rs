@@ -95,7 +95,7 @@ impl Dimension for own::Dim {
     }
 
     fn global_pose(node: &Gd<BaseNode>) -> Pose {
-        node.get_global_transform()
+        own::global_pose(node)
     }
 
     fn placement(pose: Pose) -> Placement<VecN> {

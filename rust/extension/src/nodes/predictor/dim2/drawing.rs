@@ -44,7 +44,7 @@ pub fn dot_texture() -> Gd<GradientTexture2D> {
 pub fn draw(
     canvas: &mut Gd<Node2D>,
     prediction: &Prediction<Vec2>,
-    look: &PathStyle,
+    path_style: &PathStyle,
     dot: &Gd<GradientTexture2D>,
 ) {
     let transform = canvas.get_global_transform();
@@ -58,17 +58,17 @@ pub fn draw(
         let points = spaced_points(
             positions,
             contacts,
-            if look.style == LineStyle::Dots {
-                look.spacing
+            if path_style.line_style == LineStyle::Dots {
+                path_style.spacing
             } else {
                 0.0
             },
         );
-        let faded = fading(&points, path.certain_ticks, look.fade_length);
+        let faded = fading(&points, path.certain_ticks, path_style.fade_length);
         let shown =
             faded.map(|(position, opacity)| (position, color.with_alpha(color.a * opacity)));
-        if look.style == LineStyle::Dots {
-            let size = Vector2::splat(look.width * RIM_SCALE);
+        if path_style.line_style == LineStyle::Dots {
+            let size = Vector2::splat(path_style.width * RIM_SCALE);
             // The first few would only cover the ball.
             let mut dots = shown
                 .skip_while(|dot| dot.0.distance(positions[0]) <= prediction.radius)
@@ -77,7 +77,7 @@ pub fn draw(
                 // One just before a bounce or the end would make a blot with it.
                 if dots
                     .peek()
-                    .is_some_and(|next| next.0.distance(position) < 0.4 * look.spacing)
+                    .is_some_and(|next| next.0.distance(position) < 0.4 * path_style.spacing)
                 {
                     continue;
                 }
@@ -88,20 +88,20 @@ pub fn draw(
                     .done();
             }
         } else {
-            draw_line(canvas, shown.collect(), look.width * 0.5);
+            draw_line(canvas, shown.collect(), path_style.width * 0.5);
         }
     };
     for track in &path.others {
-        draw_way(&track.positions, &track.contacts, look.other_color);
+        draw_way(&track.positions, &track.contacts, path_style.other_color);
     }
-    draw_way(&path.positions, &path.contacts, look.color);
+    draw_way(&path.positions, &path.contacts, path_style.color);
 
     if let Some(contact) = path.ghost_ball().filter(|_| prediction.radius > 0.0) {
         let centre = contact.body_position.engine();
-        let width = look.width / 3.0;
+        let width = path_style.width / 3.0;
         for (color, width) in [
-            (RIM.with_alpha(RIM.a * look.color.a), width + 2.0),
-            (look.color, width),
+            (RIM.with_alpha(RIM.a * path_style.color.a), width + 2.0),
+            (path_style.color, width),
         ] {
             canvas
                 .draw_circle_ex(centre, prediction.radius, color)

@@ -24,10 +24,9 @@ use crate::nodes::predictor::context::ImportDetail;
 use crate::nodes::predictor::dimension::Dimension;
 use crate::nodes::predictor::moving_statics::MovingStatics;
 use crate::nodes::predictor::physics::physics_tick;
-use crate::nodes::predictor::version::VERSION;
 use crate::runtime::convert::{ToEngine, ToGlam};
 use crate::runtime::direct::{self, physics};
-use crate::scene::shapes::{PhysicsObject, body_state};
+use crate::scene::shapes::{PhysicsObject, body_state, one_way_direction};
 
 pub struct ObjectRecord {
     pub identity: ObjectIdentity,
@@ -44,6 +43,8 @@ pub struct ObjectRecord {
 #[derive(Default)]
 pub struct BodyImporter {
     number: u64,
+    /// The physics tick, if `detail` needs it.
+    tick: u64,
     detail: ImportDetail,
     names: CachedNames,
     rigid_count: usize,
@@ -87,6 +88,9 @@ impl BodyImporter {
         world: &mut SimWorld2D,
     ) -> Option<()> {
         (self.number, self.detail, self.rigid_count) = (self.number + 1, detail, 0);
+        if detail.has_movement() {
+            self.tick = physics_tick();
+        }
         let body = record.identity.node.as_ref()?;
         (record.read_in, record.placed) = (self.number, None);
         let rigid = match &record.identity.kind {
@@ -203,7 +207,7 @@ impl BodyImporter {
             let moves = moves_by_itself || matches!(identity.kind, ObjectKind::Platform);
             body.unmodelled = is_rigid || (mode == BodyMode::KINEMATIC && moves);
             let placement = Dim2::placement(transform.engine());
-            let motion_seen = tracker.observe(placement, physics_tick(), world.step);
+            let motion_seen = tracker.observe(placement, self.tick, world.step);
             let motion_seen =
                 motion_seen.or_else(|| self.moving_statics.motion_of_node(identity.id));
             if let Some(motion_seen) =
@@ -332,28 +336,14 @@ impl BodyImporter {
         let Some(owner) = direct::shape_find_owner(node, index) else {
             return;
         };
-        fixture.one_way = direct::is_shape_owner_one_way_collision_enabled(node, owner)
-            .and_then(|is_one_way| is_one_way.then(|| one_way_direction(node, owner, transform)));
+        fixture.one_way = one_way_direction(node, owner)
+            .map(|own| transform.transform_vector2(own).normalize_or_zero());
         if self.detail == ImportDetail::Physics {
             fixture.bias = node
                 .shape_owner_get_shape(owner as u32, 0)
                 .map_or(0.0, |shape| shape.get_custom_solver_bias());
         }
     }
-}
-
-/// The direction of the bodies that a node's one-way shape stops.
-fn one_way_direction(node: &Gd<PhysicsBody2D>, owner: i64, transform: Affine2) -> Vec2 {
-    if !VERSION.has_one_way_direction() {
-        return down_of(transform);
-    }
-    // By name, as the bindings are those of the oldest version that is supported.
-    let own = (node.clone()).try_call(
-        "get_shape_owner_one_way_collision_direction",
-        vslice![owner],
-    );
-    let own = own.ok().and_then(|own| own.try_to::<Vector2>().ok());
-    (transform.transform_vector2(own.map_or(Vec2::Y, ToGlam::glam))).normalize_or_zero()
 }
 
 fn down_of(transform: Affine2) -> Vec2 {

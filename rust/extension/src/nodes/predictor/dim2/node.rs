@@ -56,13 +56,13 @@ predictor_class! {
     drawing {
         /// The distance between dots, and between the [member ShotPath.points] of a prediction.
         #[export(range = (1.0, 100.0, 0.5, or_greater, suffix = "px"))]
-        point_spacing: f32 => look.spacing, within 0.1..=1e7;
+        point_spacing: f32 => path_style.spacing, within 0.1..=1e7;
         /// The size of a dot. A line is half as wide.
         #[export(range = (0.0, 32.0, 0.5, or_greater, suffix = "px"))]
-        width: f32 => look.width, within limits::SIZE;
+        width: f32 => path_style.width, within limits::SIZE;
         /// The distance over which the path fades out once it is no longer certain.
         #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
-        fade_length: f32 => look.fade_length, within limits::SIZE;
+        fade_length: f32 => path_style.fade_length, within limits::SIZE;
     }
 }
 
@@ -73,12 +73,16 @@ impl ShotPredictor {
         if state.borrow().display.is_stale {
             state.refresh(&node);
         }
-        let PredictorState { display, look, .. } = &mut *state.borrow_mut();
+        let PredictorState {
+            display,
+            path_style,
+            ..
+        } = &mut *state.borrow_mut();
         if !display.prediction.path.positions.is_empty() {
             drawing::draw(
                 &mut node,
                 &display.prediction,
-                look,
+                path_style,
                 display.canvas.dot.get_or_insert_with(drawing::dot_texture),
             );
         }
@@ -112,7 +116,7 @@ impl INode2D for ShotPredictor {
         };
         state.hide_unused(floats, property);
         show_only_if(
-            state.look.style == LineStyle::Dots,
+            state.path_style.line_style == LineStyle::Dots,
             &["point_spacing"],
             property,
         );

@@ -24,6 +24,7 @@ use crate::nodes::predictor::settings::Defaults;
 use crate::nodes::predictor::shot_body::{BodyKind, ShotBody};
 use crate::nodes::predictor::state::PredictorState;
 use crate::runtime::convert::{ToEngine, ToGlam};
+use crate::runtime::direct;
 use crate::runtime::shared::Shared;
 use crate::scene::shapes::PhysicsObject;
 
@@ -85,6 +86,10 @@ pub fn launch(ball: &ShotBody<Dim>, velocity: Vec2) -> bool {
 
 pub fn pose_of(ball: &ShotBody<Dim>) -> Transform2D {
     launch_pose(&ball.body, ball.rid, ball.rigid()).engine()
+}
+
+pub fn global_pose(node: &Gd<Node2D>) -> Transform2D {
+    direct::global_transform(node).unwrap_or_default().engine()
 }
 
 pub fn placement(pose: Transform2D) -> Placement<Vec2> {

@@ -55,7 +55,10 @@ impl Cylinders {
         if state.borrow().display.is_stale {
             state.refresh(predictor);
         }
-        let buffer = instances(&state.borrow().display.prediction, &state.borrow().look);
+        let buffer = instances(
+            &state.borrow().display.prediction,
+            &state.borrow().path_style,
+        );
         if !buffer.is_empty() && state.borrow().display.canvas.node.get().is_none() {
             let node = Self::attach(&mut predictor.clone());
             state.borrow_mut().display.canvas.node = NodeRef::new(Some(node));
@@ -111,25 +114,25 @@ impl Drop for Cylinders {
     }
 }
 
-fn instances(Prediction { path, radius }: &Prediction<Vec3>, look: &PathStyle) -> Vec<f32> {
+fn instances(Prediction { path, radius }: &Prediction<Vec3>, path_style: &PathStyle) -> Vec<f32> {
     let mut buffer = Vec::new();
     let mut add_way = |positions: &[Vec3], contacts: &[PathContact<Vec3>], color: Color| {
-        let points = spaced_points(positions, contacts, look.spacing);
-        let shown: Vec<_> = fading(&points, path.certain_ticks, look.fade_length).collect();
+        let points = spaced_points(positions, contacts, path_style.spacing);
+        let shown: Vec<_> = fading(&points, path.certain_ticks, path_style.fade_length).collect();
         for pair in shown.windows(2) {
             let [(from, _), (to, opacity)] = [pair[0], pair[1]];
-            let end = if look.style == LineStyle::Dots {
-                from.move_towards(to, look.spacing * DASH)
+            let end = if path_style.line_style == LineStyle::Dots {
+                from.move_towards(to, path_style.spacing * DASH)
             } else {
                 to
             };
             let color = color.with_alpha(color.a * opacity);
-            add_cylinder(&mut buffer, from, end, look.width, color);
+            add_cylinder(&mut buffer, from, end, path_style.width, color);
         }
     };
-    add_way(&path.positions, &path.contacts, look.color);
+    add_way(&path.positions, &path.contacts, path_style.color);
     for track in &path.others {
-        add_way(&track.positions, &track.contacts, look.other_color);
+        add_way(&track.positions, &track.contacts, path_style.other_color);
     }
     if let Some(hit) = path.ghost_ball() {
         let axes = Vec3::AXES.map(|axis| axis * radius);
@@ -139,7 +142,13 @@ fn instances(Prediction { path, radius }: &Prediction<Vec3>, look: &PathStyle) -
                     (piece as f32 / RING_PIECES as f32 * std::f32::consts::TAU).sin_cos();
                 hit.body_position + axes[index] * cos + axes[(index + 1) % 3] * sin
             });
-            add_cylinder(&mut buffer, from, to, look.width / 3.0, look.color);
+            add_cylinder(
+                &mut buffer,
+                from,
+                to,
+                path_style.width / 3.0,
+                path_style.color,
+            );
         }
     }
     buffer

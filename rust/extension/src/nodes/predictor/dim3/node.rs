@@ -73,13 +73,13 @@ predictor_class! {
         /// The distance from one cylinder to the next, and between the
         /// [member ShotPath3D.points] of a prediction.
         #[export(range = (0.01, 2.0, 0.01, or_greater, suffix = "m"))]
-        point_spacing: f32 => look.spacing, within 0.001..=1e7;
+        point_spacing: f32 => path_style.spacing, within 0.001..=1e7;
         /// The thickness of the cylinders.
         #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "m"))]
-        width: f32 => look.width, within limits::SIZE;
+        width: f32 => path_style.width, within limits::SIZE;
         /// The distance over which the path fades out once it is no longer certain.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        fade_length: f32 => look.fade_length, within limits::SIZE;
+        fade_length: f32 => path_style.fade_length, within limits::SIZE;
         /// Draws the cylinders, in place of the plain unshaded one. Their colour and their fading
         /// are in the vertex colour.
         #[export]

@@ -87,6 +87,10 @@ pub fn pose_of(ball: &ShotBody<Dim>) -> Transform3D {
     launch_pose(&ball.body, ball.rid, ball.rigid())
 }
 
+pub fn global_pose(node: &Gd<Node3D>) -> Transform3D {
+    node.get_global_transform()
+}
+
 pub fn placement(pose: Transform3D) -> Placement<Vec3> {
     Placement {
         origin: pose.origin.glam(),

@@ -81,7 +81,7 @@ impl<D: Dimension> CharacterFlight<D> {
             return;
         }
         let change = (position - self.left_at, velocity);
-        let script = (self.character).classify(&rules().flight, change, self.last_step);
+        let script = (self.character).classify(&rules().ballistics, change, self.last_step);
         match script {
             ScriptMove::Placed => {
                 (self.character, self.left_at) = (Character::new(position, velocity), position);

@@ -10,7 +10,7 @@ impl Simulation2D<'_> {
             return;
         }
         let FixturePair {
-            bodies: bodies @ [mover, area],
+            bodies: bodies @ [rigid, area],
             fixtures,
             ..
         } = self.pairs[index];
@@ -24,7 +24,7 @@ impl Simulation2D<'_> {
             BodyRole::Area(effect) => effect.priority,
             _ => 0,
         };
-        let state = &mut self.states[mover];
+        let state = &mut self.states[rigid];
         state.field_is_stale = true;
         if !self
             .pairs

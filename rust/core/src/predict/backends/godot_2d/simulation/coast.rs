@@ -38,7 +38,7 @@ impl Simulation2D<'_> {
     #[inline]
     fn room(&self) -> Option<Aabb> {
         let state = &self.states[0];
-        let is_alone = self.movers.len() == 1 && self.hazards.is_empty();
+        let is_alone = self.rigids.len() == 1 && self.hazards.is_empty();
         if !is_alone
             || !state.is_restless
             || state.still_time > 0.0

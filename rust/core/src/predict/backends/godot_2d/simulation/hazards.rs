@@ -72,20 +72,20 @@ impl Simulation2D<'_> {
         if self.unsure_from() <= self.tick {
             return;
         }
-        for at in 0..self.movers.len() {
-            let mover = self.movers[at];
-            let (bodies, state) = (&self.world.bodies, &self.states[mover]);
+        for at in 0..self.rigids.len() {
+            let rigid = self.rigids[at];
+            let (bodies, state) = (&self.world.bodies, &self.states[rigid]);
             let threatens = |hazard: &&Hazard| {
                 let spread = hazard.speed * (self.tick + 1 - hazard.since) as f32;
-                hazard.body != mover
+                hazard.body != rigid
                     && (state.awake || spread > 0.0)
                     && hazard.bounds.grown(spread).overlaps(state.bounds())
-                    && bodies[mover].is_affected_by(&bodies[hazard.body])
+                    && bodies[rigid].is_affected_by(&bodies[hazard.body])
             };
             if state.unsure_from == usize::MAX
                 && let Some(hazard) = self.hazards.iter().find(threatens)
             {
-                self.mark_unsure(mover, self.tick + 1, hazard.speed);
+                self.mark_unsure(rigid, self.tick + 1, hazard.speed);
             }
         }
     }

@@ -7,25 +7,25 @@ use super::{BodyRole, History, PairKind, Simulation2D};
 impl Simulation2D<'_> {
     /// Steps a newly paired body back a tick, to find the areas and contacts that it had then.
     /// Areas act a tick late, and a contact outlasts its tick.
-    pub(super) fn restore_history(&mut self, mover: usize) {
-        let gravity = match self.world.bodies[mover].dynamics().map(|d| d.history) {
+    pub(super) fn restore_history(&mut self, rigid: usize) {
+        let gravity = match self.world.bodies[rigid].dynamics().map(|d| d.history) {
             None | Some(History::Fresh) => return,
             Some(History::Frozen) => None,
             Some(History::Stepped(gravity)) => Some(gravity),
         };
         let mut mine: Vec<usize> = (0..self.pairs.len())
-            .filter(|&index| self.pairs[index].bodies[0] == mover)
+            .filter(|&index| self.pairs[index].bodies[0] == rigid)
             .collect();
         if self.hidden.reversed {
             mine.reverse();
         }
-        let now = self.step_back(mover);
+        let now = self.step_back(rigid);
         for index in mine {
             let other = self.pairs[index].bodies[1];
             match (self.pairs[index].kind, gravity) {
                 (PairKind::Area, _) => {
                     let role = &self.world.bodies[other].role;
-                    if mover != 0 || matches!(role, BodyRole::Area(area) if area.has_found_shot) {
+                    if rigid != 0 || matches!(role, BodyRole::Area(area) if area.has_found_shot) {
                         self.track_area(index);
                     }
                 }
@@ -38,7 +38,7 @@ impl Simulation2D<'_> {
                 _ => {}
             }
         }
-        (self.states[mover].position, self.states[mover].angle) = now;
+        (self.states[rigid].position, self.states[rigid].angle) = now;
     }
 
     /// Returns the position and angle that the body had.

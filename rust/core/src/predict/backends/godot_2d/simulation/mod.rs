@@ -34,7 +34,7 @@ pub(super) struct Simulation2D<'a> {
     /// One for each of the world's bodies.
     states: Vec<BodySim>,
     /// The indices of the rigid ones.
-    movers: Vec<usize>,
+    rigids: Vec<usize>,
     /// Each new touch, with the index of the body that made it.
     contacts: Vec<(usize, PathContact<Vec2>)>,
     /// Whether a body was found that should have been moving since the start.
@@ -66,7 +66,7 @@ impl<'a> Simulation2D<'a> {
             coverage,
             hidden,
             tick: 0,
-            movers: Vec::new(),
+            rigids: Vec::new(),
             contacts: Vec::new(),
             outdated: false,
             is_sensitive: false,
@@ -102,7 +102,7 @@ impl<'a> Simulation2D<'a> {
                 state.position += self.hidden.nudge(state.position, index);
                 state.range = state.padded_bounds();
                 self.outdated |= state.awake && self.tick > 0;
-                self.movers.push(index);
+                self.rigids.push(index);
             }
             self.states.push(state);
         }
@@ -128,18 +128,18 @@ impl<'a> Simulation2D<'a> {
     /// Advances one tick, in the engine's order.
     #[inline]
     fn step_bodies(&mut self) {
-        // By index, as gathering neighbours may find more movers.
+        // By index, as gathering neighbours may find more rigid bodies.
         let mut at = 0;
-        while let Some(&mover) = self.movers.get(at) {
+        while let Some(&rigid) = self.rigids.get(at) {
             at += 1;
-            let state = &mut self.states[mover];
+            let state = &mut self.states[rigid];
             state.in_play = state.awake;
             if state.awake {
-                self.keep_paired(mover);
-                self.accelerate(mover);
+                self.keep_paired(rigid);
+                self.accelerate(rigid);
             }
         }
-        if self.movers.len() > 1 {
+        if self.rigids.len() > 1 {
             self.link();
         }
         self.tick += 1;
@@ -157,16 +157,16 @@ impl<'a> Simulation2D<'a> {
     }
 
     #[inline]
-    fn accelerate(&mut self, mover: usize) {
-        let state = &mut self.states[mover];
+    fn accelerate(&mut self, rigid: usize) {
+        let state = &mut self.states[rigid];
         if state.field_is_stale
-            && let Some(dynamics) = self.world.bodies[mover].dynamics()
+            && let Some(dynamics) = self.world.bodies[rigid].dynamics()
         {
             // Point gravity differs from place to place.
             state.field_is_stale = !state.areas.is_empty() || !self.world.field.is_uniform();
             let felt = state.felt(self.world, dynamics, state.position);
             state.feel(dynamics, felt);
-            if mover == 0 {
+            if rigid == 0 {
                 self.first_field.get_or_insert(felt);
             }
         }
@@ -302,8 +302,8 @@ impl<'a> Simulation2D<'a> {
     #[inline]
     fn advance(&mut self) {
         let SimWorld2D { sleep, step, .. } = *self.world;
-        for &mover in &self.movers {
-            let state = &mut self.states[mover];
+        for &rigid in &self.rigids {
+            let state = &mut self.states[rigid];
             if state.awake {
                 state.advance();
             }
@@ -353,7 +353,7 @@ impl Simulation<Vec2> for Simulation2D<'_> {
 
     #[inline]
     fn rigid_bodies(&self) -> impl Iterator<Item = usize> {
-        self.movers.iter().copied()
+        self.rigids.iter().copied()
     }
 
     fn start_of(&self, body: usize) -> (u64, Vec2) {
@@ -366,7 +366,7 @@ impl Simulation<Vec2> for Simulation2D<'_> {
     }
 
     fn is_moving(&self) -> bool {
-        self.movers.iter().any(|&mover| self.states[mover].awake)
+        self.rigids.iter().any(|&rigid| self.states[rigid].awake)
             || self.hazards.iter().any(|hazard| hazard.speed > 0.0)
     }
 
@@ -375,7 +375,7 @@ impl Simulation<Vec2> for Simulation2D<'_> {
     }
 
     fn unsure_from(&self) -> usize {
-        let states = self.movers.iter().map(|&mover| &self.states[mover]);
+        let states = self.rigids.iter().map(|&rigid| &self.states[rigid]);
         let struck = states.filter(|state| state.struck);
         struck
             .map(|state| state.unsure_from)
@@ -384,7 +384,7 @@ impl Simulation<Vec2> for Simulation2D<'_> {
     }
 
     fn sensitive_from(&self, _: Perturbation) -> usize {
-        if self.is_sensitive || self.movers.len() > 1 {
+        if self.is_sensitive || self.rigids.len() > 1 {
             0
         } else {
             usize::MAX

@@ -9,16 +9,16 @@ const LOOKAHEAD_WHEN_ASKING: f32 = 6.0;
 
 impl Simulation2D<'_> {
     #[inline]
-    pub(super) fn keep_paired(&mut self, mover: usize) {
-        let state = &self.states[mover];
+    pub(super) fn keep_paired(&mut self, rigid: usize) {
+        let state = &self.states[rigid];
         if !state.paired || !state.range.encloses(state.padded_bounds()) {
-            self.pair_up(mover);
+            self.pair_up(rigid);
         }
     }
 
     /// Gathers what a body may meet in its next stretch of flight.
-    fn pair_up(&mut self, mover: usize) {
-        let state = &mut self.states[mover];
+    fn pair_up(&mut self, rigid: usize) {
+        let state = &mut self.states[rigid];
         let stride = state.velocity.linear * self.world.step;
         let here = state
             .padded_bounds()
@@ -46,13 +46,13 @@ impl Simulation2D<'_> {
                 .map_or(fixture.bounds, |_| states[fixture.body].range)
         };
         self.pairs.retain(|pair| {
-            !pair.bodies.contains(&mover)
+            !pair.bodies.contains(&rigid)
                 || range_of(pair.fixtures[0]).overlaps(range_of(pair.fixtures[1]))
         });
         let all = || 0..world.fixtures.len();
-        for mine in all().filter(|&fixture| world.fixtures[fixture].body == mover) {
+        for mine in all().filter(|&fixture| world.fixtures[fixture].body == rigid) {
             for theirs in all().filter(|&fixture| {
-                world.fixtures[fixture].body != mover && range_of(fixture).overlaps(range)
+                world.fixtures[fixture].body != rigid && range_of(fixture).overlaps(range)
             }) {
                 if !self
                     .pairs
@@ -63,11 +63,11 @@ impl Simulation2D<'_> {
                 }
             }
         }
-        for pair in self.pairs.iter_mut().filter(|pair| pair.bodies[0] == mover) {
+        for pair in self.pairs.iter_mut().filter(|pair| pair.bodies[0] == rigid) {
             pair.cull(world, range, self.hidden.reversed);
         }
         if is_first {
-            self.restore_history(mover);
+            self.restore_history(rigid);
         }
     }
 
