@@ -16,7 +16,6 @@ class CheckedBoat:
 
 func bench_access() -> void:
 	await _compare("Reading a property", _read_boat, _read_twin)
-	await _compare("Calling its getter instead", _call_getter, _read_twin)
 	await _compare("Setting a property", _steer_boat, _steer_twin)
 
 
@@ -35,13 +34,6 @@ func _read_boat(boat: SteeredBoat) -> float:
 	var sum := 0.0
 	for index in ACCESSES:
 		sum += boat.max_speed
-	return sum
-
-
-func _call_getter(boat: SteeredBoat) -> float:
-	var sum := 0.0
-	for index in ACCESSES:
-		sum += boat.get_max_speed()
 	return sum
 
 
