@@ -202,3 +202,24 @@ func test_bodies_that_avoid_their_way_to_one_target_are_no_walls_to_each_other()
 		await seconds(1)
 		for body in crowd:
 			check_near(body.position, player.position, 110)
+
+
+func test_an_avoider_that_has_lapped_a_room_tries_the_other_way_to_the_door():
+	var hunt := MotionStack.new()
+	hunt.motions = [MotionChase.new(), MotionAvoid.new()]
+	var goal := add_marker(Vector2(1100, 336))
+	var room := Rect2i(0, 0, 74, 42)
+	for door in [10, 12, 14, 26, 34]:
+		var cells := []
+		for x in room.size.x:
+			for y in room.size.y:
+				var is_divider: bool = x in [24, 25] and (y < door or y >= door + 6)
+				if is_divider or not room.grow(-2).has_point(Vector2i(x, y)):
+					cells.append(Vector2i(x, y))
+		var map := add_tiles(cells)
+		var swarm := add_swarm({motion = hunt, target = goal, lifetime = 0.0})
+		var id := swarm.spawn(Vector2(100, 336), Vector2.ZERO)
+		await seconds(25)
+		check_near(swarm.get_member_position(id), goal.position, 0.01, "door at row %d" % door)
+		swarm.free()
+		map.free()

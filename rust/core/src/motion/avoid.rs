@@ -60,6 +60,10 @@ struct Detour {
     wanted: f32,
     /// The turn from that to the heading taken. Its sign is the side; zero is no detour.
     turn: f32,
+    /// How far off the target was when the last detour began.
+    start_distance: f32,
+    /// The side of that detour if it wound past a half turn, or else zero.
+    retreated: f32,
 }
 
 /// From `turn`, the least turn to the same side that is clear without crossing a blocked one.
@@ -135,16 +139,25 @@ impl Behaviour for Avoid {
         } else if detour.turn != 0.0 && !blocked(0.0) {
             Some(0.0)
         } else {
-            // Right is tried first, so two that meet head-on pass each other.
+            let distance = to_target.map_or(0.0, Vec2::length);
             let fan = (1..=FAN_STEPS / 2).map(|index| index as f32 * FAN_STEP);
-            fan.flat_map(|turn| [turn, -turn])
+            // Back at a wall and no nearer, it has lapped a room. The same side would do so again.
+            let has_lapped = detour.retreated != 0.0
+                && to_target.is_some()
+                && distance > detour.start_distance - self.look_ahead;
+            let side = -detour.retreated;
+            let other_way = fan.clone().filter(|_| has_lapped).map(|turn| turn * side);
+            (detour.start_distance, detour.retreated) = (distance, 0.0);
+            // Otherwise right is tried first, so two that meet head-on pass each other.
+            other_way
+                .chain(fan.flat_map(|turn| [turn, -turn]))
                 .find(|&turn| !blocked(turn))
         };
         let turn = start.and_then(|turn| hug(turn, blocked));
-        *detour = Detour {
-            wanted: heading,
-            turn: turn.unwrap_or(0.0),
-        };
+        (detour.wanted, detour.turn) = (heading, turn.unwrap_or(0.0));
+        if detour.turn.abs() > PI {
+            detour.retreated = detour.turn.signum();
+        }
         match turn {
             None => Some(Vec2::ZERO),
             Some(0.0) => None,
