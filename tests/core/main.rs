@@ -1,8 +1,10 @@
 //! Tests of the inner logic. They need no Godot.
 
 mod boat;
+mod broad_phase;
 mod collision;
 mod combining;
+mod departure;
 mod enemies;
 mod flight;
 mod formation;
