@@ -166,6 +166,7 @@ fn points_are_evenly_spaced_and_keep_a_bounce_between_ticks() {
         normal: Vec2::NEG_X,
         body_position: corner,
         collider: 1,
+        speed: 0.0,
     };
     let points = spaced_points(
         &[Vec2::ZERO, vec2(20.0, 0.0), vec2(25.0, 15.0)],

@@ -74,9 +74,12 @@ pub trait Backend: PartialEq + Sized {
         margin: f32,
     ) -> impl FnMut(Self::Vector, Self::Vector) -> bool;
 
-    /// Visits each unmodelled shape that can stop the shot, with its speed, whether it may fall,
+    /// Visits each unmodelled shape that can stop the shot, with its id, its speed, whether it may fall,
     /// and a test of whether the shot at a place is within a distance of it.
-    fn visit_unmodelled(&self, visit: impl FnMut(f32, bool, &dyn Fn(Self::Vector, f32) -> bool));
+    fn visit_unmodelled(
+        &self,
+        visit: impl FnMut(u64, f32, bool, &dyn Fn(Self::Vector, f32) -> bool),
+    );
 }
 
 /// What a [`Backend::cast`] meets.

@@ -217,6 +217,7 @@ impl<V: Vector> Character<V> {
         path.positions.reserve(ticks + 1);
         path.positions.push(self.position);
         for tick in 1..=ticks {
+            let velocity = self.velocity;
             self.step(rules, &mut sweep, |body_position, hit| {
                 let MotionHit {
                     position,
@@ -230,6 +231,7 @@ impl<V: Vector> Character<V> {
                     normal,
                     body_position,
                     collider,
+                    speed: (-velocity.dot(normal)).max(0.0),
                 });
             });
             path.positions.push(self.position);

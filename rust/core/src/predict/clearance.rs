@@ -23,9 +23,9 @@ pub(super) fn predict<W: Backend<Vector = V>, V: Vector>(
             test_motion(from, motion)
         }
     });
-    world.visit_unmodelled(|speed, may_fall, is_within| {
+    world.visit_unmodelled(|collider, speed, may_fall, is_within| {
         let gravity = f32::from(may_fall) * rules.ballistics.acceleration.length();
-        path.doubt_from(|tick, start, stride| {
+        path.doubt_from(collider, |tick, start, stride| {
             let time = tick as f32 * rules.ballistics.step;
             is_within(
                 start,

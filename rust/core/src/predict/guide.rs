@@ -112,6 +112,7 @@ impl<V: Vector> Tracer<V> {
             normal: hit.normal,
             body_position: self.position,
             collider: hit.collider,
+            speed: -self.stride.dot(hit.normal) / world.tick_length(),
         });
         Some(hit)
     }

@@ -25,6 +25,7 @@ mod certainty;
 mod character;
 mod clearance;
 mod departure;
+mod doubt;
 mod drag;
 mod driver;
 mod field;
@@ -41,6 +42,7 @@ pub use backend::{Backend, CastHit, Perturbation, Simulation, TickOutcome, Toler
 pub use ballistics::solve;
 pub use character::{Character, CharacterRules, MotionHit, MotionTest, ScriptMove};
 pub use departure::{Departure, DepartureCause, FirstTick, PathCheck};
+pub use doubt::{Doubt, DoubtReason};
 pub use drag::{drag_on_ground, drag_velocity};
 pub use driver::{PathDriver, PathKind};
 pub use field::{
@@ -51,7 +53,9 @@ pub use material::SurfaceMaterial;
 pub use scene::{Coverage, SceneQuery, WholeScene};
 pub use sleep::SleepRule;
 pub use tracker::{MotionTracker, ObservedMotion, Placement};
-pub use trajectory::{BodyTrack, PathContact, PathPoint, Trajectory, fading, spaced_points};
+pub use trajectory::{
+    AreaEntry, BodyTrack, PathContact, PathPoint, Trajectory, fading, spaced_points,
+};
 pub use version::GodotVersion;
 
 /// The longest time that a path may cover, and the longest flight that [`solve`] considers, in

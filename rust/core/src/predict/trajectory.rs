@@ -1,6 +1,6 @@
 //! The result of a prediction.
 
-use super::Field;
+use super::{Doubt, DoubtReason, Field};
 use crate::math::Vector;
 
 /// The most points that [`spaced_points`] puts along a path. Past it, the spacing widens.
@@ -19,6 +19,21 @@ pub struct PathContact<V> {
     pub body_position: V,
     /// The caller's id for what was hit.
     pub collider: u64,
+    /// How fast the two surfaces were closing, along the normal, in units/s.
+    pub speed: f32,
+}
+
+/// A body's coming into an area that detects it. An area that it starts in is not entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AreaEntry {
+    /// The index of the body's first position in the area.
+    pub tick: usize,
+    /// The caller's id for the area.
+    pub area: u64,
+    /// The area's collision layers.
+    pub layer: u32,
+    /// The caller's id for the body: the shot, or one that it has struck.
+    pub body: u64,
 }
 
 /// The way of a body that the shot sets moving.
@@ -43,6 +58,10 @@ pub struct Trajectory<V> {
     pub others: Vec<BodyTrack<V>>,
     /// Positions at indices below this can be trusted; the rest are a best guess.
     pub certain_ticks: usize,
+    /// Why the rest are a guess. `None` if all are certain.
+    pub doubt: Option<Doubt>,
+    /// The areas that the shot and the bodies that it moves come into, in order.
+    pub areas: Vec<AreaEntry>,
     /// What a rigid body is taken to feel in its first tick. See [`FirstTick`](super::FirstTick).
     pub first_field: Option<Field<V>>,
 }
@@ -80,7 +99,7 @@ impl<V: Vector> Trajectory<V> {
             contacts: own.contacts,
             others,
             certain_ticks,
-            first_field: None,
+            ..Self::default()
         }
     }
 
@@ -97,13 +116,14 @@ impl<V: Vector> Trajectory<V> {
     }
 
     /// Ends certainty at the first tick for which `may_meet(tick, start, length)` holds.
-    pub(super) fn doubt_from(&mut self, may_meet: impl Fn(usize, V, f32) -> bool) {
+    pub(super) fn doubt_from(&mut self, collider: u64, may_meet: impl Fn(usize, V, f32) -> bool) {
         let is_reached = |&tick: &usize| {
             let start = self.positions[tick - 1];
             may_meet(tick, start, (self.positions[tick] - start).length())
         };
-        let reached = (1..self.certain_ticks).find(is_reached);
-        self.certain_ticks = reached.unwrap_or(self.certain_ticks);
+        if let Some(tick) = (1..self.certain_ticks).find(is_reached) {
+            (self.certain_ticks, self.doubt) = (tick, Some(DoubtReason::Moving.at(collider)));
+        }
     }
 
     /// The way of another body, if the shot moves it.

@@ -137,14 +137,14 @@ impl Backend for SimWorld2D {
         move |from, motion| is_known && clearance.is_clear(from, motion)
     }
 
-    fn visit_unmodelled(&self, mut visit: impl FnMut(f32, bool, &dyn Fn(Vec2, f32) -> bool)) {
+    fn visit_unmodelled(&self, mut visit: impl FnMut(u64, f32, bool, &dyn Fn(Vec2, f32) -> bool)) {
         let reach = self.reach(0);
         for fixture in self.fixtures.iter().filter(|fixture| fixture.body != 0) {
             let body = &self.bodies[fixture.body];
             if body.unmodelled && self.bodies[0].is_stopped_by(body) {
                 let speed = body.speed_within(fixture.bounds);
                 let may_fall = body.role == BodyRole::Ball && speed > self.sleep.linear;
-                visit(speed, may_fall, &|at, distance| {
+                visit(body.id, speed, may_fall, &|at, distance| {
                     fixture.bounds.grown(reach + distance).contains(at)
                 });
             }

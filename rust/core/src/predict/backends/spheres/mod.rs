@@ -154,12 +154,12 @@ impl Backend for SimWorld3D {
         }
     }
 
-    fn visit_unmodelled(&self, mut visit: impl FnMut(f32, bool, &dyn Fn(Vec3, f32) -> bool)) {
+    fn visit_unmodelled(&self, mut visit: impl FnMut(u64, f32, bool, &dyn Fn(Vec3, f32) -> bool)) {
         let shot = &self.balls[0];
         for solid in self.solids.iter().filter(|solid| shot.is_stopped_by(solid)) {
             if let Some(speed) = solid.unmodelled {
                 // A solid's speed allows for its falling already.
-                visit(speed, false, &|at, distance| {
+                visit(solid.collider, speed, false, &|at, distance| {
                     solid.placed.overlaps(at, shot.outer_radius + distance)
                 });
             }

@@ -132,6 +132,7 @@ impl<'a> Simulation3D<'a> {
                 normal,
                 body_position: before.position,
                 collider,
+                speed: (-before.velocity.dot(normal)).max(0.0),
             };
             self.contacts.push((ball, contact));
         } else if tick > 1 || after.velocity.dot(normal) > 0.05 {

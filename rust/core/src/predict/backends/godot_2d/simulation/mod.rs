@@ -287,6 +287,7 @@ impl<'a> Simulation2D<'a> {
                             },
                             body_position: state.position,
                             collider: self.world.bodies[bodies[1 - side]].id,
+                            speed: strongest.approach.max(0.0),
                         },
                     ));
                     state.position += self.hidden.nudge(state.position, tick);
