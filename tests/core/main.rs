@@ -13,3 +13,4 @@ mod prediction;
 mod prediction3d;
 mod steering;
 mod swarm;
+mod trig;

@@ -6,6 +6,7 @@ pub mod carry;
 pub mod intercept;
 pub(crate) mod lanes;
 pub(crate) mod random;
+pub mod trig;
 mod vector;
 
 pub use aabb::Aabb;

@@ -4,6 +4,8 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
+use super::trig;
+
 /// A new key from `key` and `value`, in which every bit depends on both.
 #[inline]
 pub(crate) fn combine(key: u32, value: u32) -> u32 {
@@ -20,5 +22,5 @@ pub(crate) fn signed(key: u32) -> f32 {
 }
 
 pub(crate) fn unit_vector(key: u32) -> Vec2 {
-    Vec2::from_angle(signed(key) * PI)
+    trig::direction(signed(key) * PI)
 }

@@ -25,6 +25,7 @@
 
 mod accelerate;
 mod agent;
+mod aim;
 mod anchor;
 mod arrive;
 mod avoid;
@@ -33,6 +34,7 @@ mod behaviour;
 mod blend;
 mod chase;
 mod events;
+mod fire;
 mod flee;
 mod flock;
 mod homing;
@@ -51,6 +53,7 @@ mod wave;
 
 pub use accelerate::Accelerate;
 pub use agent::Agent;
+pub use aim::AimMode;
 pub use anchor::Anchor;
 pub use arrive::Arrive;
 pub use avoid::{Avoid, NoObstacles, Obstacles};
@@ -59,6 +62,7 @@ pub use behaviour::{Leaf, Offset};
 pub(crate) use blend::Blend;
 pub use chase::Chase;
 pub use events::{MotionEvent, MotionStatus};
+pub use fire::{Fire, FireTrigger, Firing, fan};
 pub use flee::Flee;
 pub use flock::Flock;
 pub use homing::Homing;
