@@ -1,6 +1,6 @@
 //! The boat, against the tutorial's figures.
 
-use arcade_motion_core::boat::{Boat, Handling};
+use arcade_motion_core::boat::{Boat, Controls, Handling};
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
 
@@ -11,7 +11,7 @@ fn sail(handling: &Handling, inputs: &[Vec2], rate: u32) -> Vec<(Vec2, f32)> {
     let (mut boat, mut at, mut sailed) = (Boat::default(), Vec2::ZERO, 0.0);
     let leg = |&input: &Vec2| {
         for _ in 0..rate * 3 / 2 {
-            let displacement = boat.step(handling, input, 1.0 / rate as f32);
+            let displacement = boat.step(handling, &Controls::towards(input), 1.0 / rate as f32);
             at += displacement;
             sailed += displacement.length();
         }

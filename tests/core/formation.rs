@@ -1,6 +1,6 @@
 //! Formations' slots, and the glides between them.
 
-use arcade_motion_core::formation::{Formation, FormationShape};
+use arcade_motion_core::formation::{Formation, FormationShape, Surroundings};
 use glam::{Affine2, Vec2, vec2};
 use proptest::prelude::*;
 
@@ -19,8 +19,10 @@ const SHAPES: [FormationShape; 7] = [
 fn formation(shape: FormationShape, count: usize) -> Formation<usize> {
     let mut formation = Formation::default();
     formation.layout.shape = shape;
-    (0..count).for_each(|index| formation.join(index, Vec2::ZERO));
-    formation.step(Affine2::IDENTITY, Vec2::ZERO, 0.0);
+    for index in 0..count {
+        formation.add(index, Vec2::ZERO);
+    }
+    formation.step(&Surroundings::default(), 0.0);
     formation
 }
 
@@ -37,7 +39,7 @@ fn settle(formation: &mut Formation<usize>) -> f32 {
     let mut largest = 0f32;
     for _ in 0..60 {
         let before = places(formation);
-        formation.step(Affine2::IDENTITY, Vec2::ZERO, 1.0 / 60.0);
+        formation.step(&Surroundings::default(), 1.0 / 60.0);
         largest = before
             .iter()
             .zip(places(formation))
@@ -103,8 +105,10 @@ fn a_snake_follows_the_way_that_its_leader_came() {
         for tick in 1..=rate * 4 {
             let leader = on_circle(150.0 * tick as f32 / rate as f32);
             snake.step(
-                Affine2::from_translation(leader),
-                Vec2::ZERO,
+                &Surroundings {
+                    to_world: Affine2::from_translation(leader),
+                    ..Surroundings::default()
+                },
                 1.0 / f64::from(rate),
             );
         }
@@ -121,16 +125,16 @@ fn a_snake_follows_the_way_that_its_leader_came() {
 #[test]
 fn a_gap_closes_only_if_asked_and_a_newcomer_fills_it() {
     let mut line = formation(FormationShape::Line, 3);
-    assert_eq!(line.remove_if(|&member| member == 1), [1]);
+    assert_eq!(line.remove_if(|member| member.handle == 1), [1]);
     assert_eq!(settle(&mut line), 0.0);
-    line.join(3, vec2(0.0, 90.0));
+    line.add(3, vec2(0.0, 90.0));
     assert!(settle(&mut line) < 2.5);
     assert_eq!(
         places(&line),
         [vec2(-60.0, 0.0), vec2(60.0, 0.0), Vec2::ZERO]
     );
     line.close_gaps = true;
-    line.remove_if(|&member| member == 3);
+    line.remove_if(|member| member.handle == 3);
     assert!(settle(&mut line) < 1.0);
     assert_eq!(places(&line), [vec2(-30.0, 0.0), vec2(30.0, 0.0)]);
 }

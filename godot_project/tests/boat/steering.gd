@@ -1,14 +1,4 @@
-extends "res://tests/scenario.gd"
-
-const Parts = preload("res://tests/parts.gd")
-
-
-func boat(values := {}, parent: Node = self) -> SteeredBoat:
-	await ticks(0)
-	var node: SteeredBoat = Parts.make("SteeredBoat", values)
-	node.add_child(Parts.circle(10))
-	parent.add_child(node)
-	return node
+extends "res://tests/boat/stage.gd"
 
 
 func push_stick(x: float) -> void:

@@ -86,6 +86,45 @@ func test_an_emitters_trails_are_where_its_shots_go():
 
 
 # @editor
+func test_an_entry_and_its_dives_are_the_ones_that_the_game_flies():
+	var root := Node2D.new()
+	var tilted := add(root, "Node2D", "Tilted", {"rotation": 0.3, "scale": Vector2(-1, 1)})
+	var path := add(tilted, "Path2D", "Entry", {"curve": Curve2D.new()})
+	path.curve.add_point(Vector2(-300, 0), Vector2.ZERO, Vector2(0, 200))
+	path.curve.add_point(Vector2(0, 100))
+	var values := {"entry_path": path, "entry_speed": 900, "entry_mirror": 1, "slot_count": 4}
+	values.merge({"breath_amount": 0.2, "dive_interval": 0.1, "dive_target": tilted})
+	var squad := add(tilted, "Formation2D", "Squad", values.merged({"position": Vector2(50, 0)}))
+	add(squad, "Mover2D", "Mover", {"velocity": Vector2(20, 0)})
+	for index in 3:
+		add(squad, "EnemyWave", "Member%d" % index)
+	root = await open(root)
+	var played := _play()
+	for index in 3:
+		var member := NodePath("Tilted/Squad/Member%d" % index)
+		var drawn := path_of(root.get_node(member))
+		for step in range(1, 121):
+			check_near(drawn[step], played[member][step - 1], 0.05, "%s %d" % [member, step])
+
+
+# @editor
+func test_a_boat_shows_where_it_stops_and_how_it_turns():
+	var root := Node2D.new()
+	add(root, "SteeredBoat", "Boat", {"position": Vector2(300, 300), "forward_angle": PI})
+	var boat := (await open(root)).get_node("Boat")
+	var trails: Array = plugin._get_trails_of(boat)
+	check_near(trails[0][-1], Vector2(300 - 58.3, 300), 0.1, "500 px/s, less 33.3 in each tick")
+	check_near(trails[1][-1].x, trails[2][-1].x)
+	var advance: float = 300 - trails[1][-1].x
+	boat.mass = 10
+	boat.deceleration = 1000
+	await frames(3)
+	trails = plugin._get_trails_of(boat)
+	check_near(trails[0][-1], Vector2(300 - 120.8, 300), 0.1)
+	check_near(300 - trails[1][-1].x, 2 * advance, 6.0, "twice the mass turns twice as wide")
+
+
+# @editor
 func test_a_path_follows_edits_to_nested_resources():
 	var root := Node2D.new()
 	var stack = _motion("Stack", {"motions": [_motion("Orbit")]})

@@ -17,7 +17,12 @@ use crate::motion::{Offset, Orbit, OrbitState, Wave, WaveState};
 enum FlightState {
     Wave(WaveState),
     Orbit(OrbitState),
-    Fall { velocity: Vec2, down: Vec2 },
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fall {
+    velocity: Vec2,
+    down: Vec2,
 }
 
 /// A vector of any length, kept with its unit vector, which costs as much as the rest of a step.
@@ -59,6 +64,8 @@ pub struct EnemyFlight {
     /// Px/s².
     pub fall_gravity: f32,
     pattern: FlightState,
+    /// It replaces the pattern, which is kept for an enemy that comes back to life.
+    fall: Option<Fall>,
     offset: Vec2,
     carry: Carry,
 }
@@ -73,6 +80,7 @@ impl EnemyFlight {
             orbit: Orbit::default(),
             fall_gravity: 500.0,
             pattern: FlightState::Wave(WaveState::default()),
+            fall: None,
             offset: Vec2::ZERO,
             carry: Carry::default(),
         }
@@ -100,17 +108,17 @@ impl EnemyFlight {
     /// The mean velocity of the base over the step, and the offset at its end.
     #[inline(always)]
     fn advance(&mut self, dt: f64) -> (Vec2, Offset) {
+        if let Some(Fall { velocity, down }) = &mut self.fall {
+            let gain = *down * self.fall_gravity * dt as f32;
+            *velocity += gain;
+            return (*velocity - 0.5 * gain, Offset::default());
+        }
         match &mut self.pattern {
             FlightState::Wave(state) => {
                 let heading = self.direction.unit;
                 (heading * self.speed, self.wave.advance(state, heading, dt))
             }
             FlightState::Orbit(state) => (Vec2::ZERO, self.orbit.advance(state, dt)),
-            FlightState::Fall { velocity, down } => {
-                let gain = *down * self.fall_gravity * dt as f32;
-                *velocity += gain;
-                (*velocity - 0.5 * gain, Offset::default())
-            }
         }
     }
 
@@ -129,13 +137,48 @@ impl EnemyFlight {
     pub fn dying_velocity(&self) -> Vec2 {
         match self.pattern {
             FlightState::Wave(_) => self.direction.unit * (0.5 * self.speed),
-            _ => self.velocity(),
+            FlightState::Orbit(_) => self.velocity(),
         }
     }
 
     /// From now on it falls, from `velocity`, with gravity along `down`.
     pub fn fall(&mut self, velocity: Vec2, down: Vec2) {
-        self.pattern = FlightState::Fall { velocity, down };
+        self.fall = Some(Fall { velocity, down });
         self.offset = Vec2::ZERO;
+    }
+
+    /// Ends a fall. The pattern carries on from wherever it is.
+    pub fn recover(&mut self) {
+        self.fall = None;
+        self.resume();
+    }
+
+    /// Starts the pattern from its beginning, at the next step's position.
+    pub fn restart(&mut self) {
+        self.pattern = match self.pattern {
+            FlightState::Wave(_) => FlightState::Wave(WaveState::default()),
+            FlightState::Orbit(_) => FlightState::Orbit(OrbitState::default()),
+        };
+        (self.fall, self.offset, self.carry) = (None, Vec2::ZERO, Carry::default());
+    }
+
+    /// From the centre of an orbiter's circle to the orbiter. Zero for any other flight.
+    pub fn orbit_offset(&self) -> Vec2 {
+        match self.pattern {
+            FlightState::Orbit(_) => self.offset,
+            FlightState::Wave(_) => Vec2::ZERO,
+        }
+    }
+
+    /// Two vectors at right angles that span all of its swing, from side to side.
+    pub fn swing(&self) -> [Vec2; 2] {
+        match self.pattern {
+            _ if self.fall.is_some() => [Vec2::ZERO; 2],
+            FlightState::Wave(_) => [
+                self.direction.unit.perp() * (2.0 * self.wave.amplitude),
+                Vec2::ZERO,
+            ],
+            FlightState::Orbit(_) => Vec2::AXES.map(|axis| axis * self.orbit.radius * 2.0),
+        }
     }
 }

@@ -65,6 +65,16 @@ impl Health {
         was_alive
     }
 
+    /// Starts a new life with `hp` hit points.
+    pub fn revive(&mut self, hp: u32) {
+        *self = Self {
+            hp,
+            flash_time: self.flash_time,
+            death_time: self.death_time,
+            ..Self::default()
+        };
+    }
+
     /// Runs the timers on by `dt` seconds.
     #[inline]
     pub fn advance(&mut self, dt: f64) {

@@ -1,28 +1,34 @@
-//! Members that hold slots in a shape, and glide to new ones when it changes.
+//! Members that hold slots in a shape, glide to new ones when it changes, and fly in and out.
 //!
 //! Positions are in the formation's own space. A tick costs a constant time for each member.
 //!
 //! ```
-//! use arcade_motion_core::formation::Formation;
-//! use glam::{Affine2, Vec2};
+//! use arcade_motion_core::formation::{Formation, Surroundings};
+//! use glam::Vec2;
 //!
 //! let mut formation = Formation::default();
-//! formation.join("left", Vec2::ZERO);
-//! formation.join("right", Vec2::ZERO);
-//! formation.step(Affine2::IDENTITY, Vec2::X, 0.0);
+//! formation.add("left", Vec2::ZERO);
+//! formation.add("right", Vec2::ZERO);
+//! formation.step(&Surroundings::default(), 0.0);
 //! assert_eq!(formation.members()[1].position, Vec2::new(30.0, 0.0));
 //! ```
 
 mod assign;
+mod flight;
 mod layout;
+mod slots;
 mod trail;
+mod turn;
 
+pub use flight::{Activity, EntryMirror, FlightSettings, Surroundings};
+use flight::{Airspace, Flight};
 use glam::{Affine2, Vec2};
 pub use layout::{FormationShape, Layout};
 use trail::Trail;
 
 use crate::math::angle::Turning;
-use crate::motion::Blend;
+use crate::math::random;
+use crate::motion::{Blend, Offset};
 
 /// Px/s. A leader that seems to gain this much within a tick has jumped.
 const JUMP_SPEED: f32 = 3000.0;
@@ -32,12 +38,56 @@ const JUMP_SPEED: f32 = 3000.0;
 pub struct FormationMember<Handle> {
     /// Whatever the owner needs.
     pub handle: Handle,
-    /// Where it is, px.
+    /// Where it is, px. It is out of date while the member is released.
     pub position: Vec2,
-    /// `None` from joining until the next step.
+    /// How fast it flies while it enters or dives, px/s.
+    pub velocity: Vec2,
+    /// Where it is when it is not flying: its slot, plus the glide.
+    place: Vec2,
+    /// `None` until the formation is next arranged.
     slot: Option<usize>,
-    /// From the slot to the member.
+    /// It was given its slot by number.
+    is_pinned: bool,
+    /// The next step starts a glide from `place`.
+    has_new_slot: bool,
+    /// It has joined or flown, and is not yet at rest in its slot.
+    is_due: bool,
+    /// It was recalled, and the next step starts its flight back.
+    is_recalled: bool,
     glide: Blend,
+    flight: Flight,
+}
+
+impl<Handle> FormationMember<Handle> {
+    /// Its slot, once the formation has been arranged.
+    pub fn slot(&self) -> Option<usize> {
+        self.slot
+    }
+
+    /// What it is doing.
+    #[inline]
+    pub fn activity(&self) -> Activity {
+        self.flight.activity()
+    }
+
+    /// Whether it has reached its slot, and is not away from it.
+    pub fn is_in_slot(&self) -> bool {
+        !self.is_due && self.activity() == Activity::Holding
+    }
+
+    /// Whether it is diving, by the formation's flight or by its own.
+    pub fn is_diving(&self) -> bool {
+        self.flight.is_dive()
+    }
+}
+
+/// Something that happened to the member with this index, in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormationEvent {
+    /// It reached its slot, after entering, diving or joining.
+    Arrived(usize),
+    /// It peeled off.
+    DiveStarted(usize),
 }
 
 /// A formation of `Handle`s. Its public fields may change at any time.
@@ -45,140 +95,344 @@ pub struct FormationMember<Handle> {
 pub struct Formation<Handle> {
     /// The shape and its measurements.
     pub layout: Layout,
+    /// The shape has at least this many slots.
+    pub slot_count: usize,
     /// Turns the slots but not the members, radians.
     pub angle: f32,
     /// Rad/s added to that turn.
     pub spin: f32,
+    /// The share of its size by which the shape swells and shrinks.
+    pub breath_amount: f32,
+    /// Rad/s.
+    pub breath_frequency: f32,
     /// Seconds that a member takes to reach a new slot.
     pub transition_time: f32,
     /// Whether the shape shrinks when a member leaves.
     pub close_gaps: bool,
+    /// How members enter and dive.
+    pub flights: FlightSettings,
     members: Vec<FormationMember<Handle>>,
+    events: Vec<FormationEvent>,
     slots: usize,
-    /// The layout of the last step; `None` while there are no members.
+    /// Enough for the slots that have been given by number since the last arrangement.
+    least_slots: usize,
+    /// The `slot_count` and the layout of the last arrangement.
+    counted: usize,
     shown: Option<Layout>,
+    has_newcomers: bool,
+    /// It has had members since its last step.
+    is_occupied: bool,
+    /// Every member is simply in its slot or gliding, as of the last step.
+    is_calm: bool,
     spun: Turning,
-    /// The first members glide to their slots too.
-    resumes: bool,
+    breath: Turning,
     trail: Trail,
+    to_world: Affine2,
     /// The leader's, in the world.
     velocity: Vec2,
+    /// Where it was in its parent's space.
+    last_position: Option<Vec2>,
+    entry_clock: Clock,
+    dive_clock: Clock,
+    /// See [`EntryMirror`].
+    mirror: Vec2,
+}
+
+/// Times a series of entries or dives.
+#[derive(Clone, Copy, Debug, Default)]
+struct Clock {
+    /// Seconds since the last; `None` until a series begins.
+    elapsed: Option<f64>,
+    count: u32,
 }
 
 impl<Handle> Default for Formation<Handle> {
     fn default() -> Self {
         Self {
             layout: Layout::default(),
+            slot_count: 0,
             angle: 0.0,
             spin: 0.0,
+            breath_amount: 0.0,
+            breath_frequency: 2.0,
             transition_time: 1.0,
             close_gaps: false,
+            flights: FlightSettings::default(),
             members: Vec::new(),
+            events: Vec::new(),
             slots: 0,
+            least_slots: 0,
+            counted: 0,
             shown: None,
+            has_newcomers: false,
+            is_occupied: false,
+            is_calm: true,
             spun: Turning::default(),
-            resumes: false,
+            breath: Turning::default(),
             trail: Trail::default(),
+            to_world: Affine2::IDENTITY,
             velocity: Vec2::ZERO,
+            last_position: None,
+            entry_clock: Clock::default(),
+            dive_clock: Clock::default(),
+            mirror: Vec2::ZERO,
         }
     }
 }
 
 impl<Handle> Formation<Handle> {
-    /// The members, in the order that they joined.
+    /// The members, in the order that they were added.
     pub fn members(&self) -> &[FormationMember<Handle>] {
         &self.members
     }
 
-    /// Adds a member. Those who join an empty formation are put straight in their slots, in order;
-    /// later ones glide there from `position`.
-    pub fn join(&mut self, handle: Handle, position: Vec2) {
+    /// The handle of member `index`.
+    pub fn handle_mut(&mut self, index: usize) -> &mut Handle {
+        &mut self.members[index].handle
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[FormationEvent] {
+        &self.events
+    }
+
+    /// Whether every member is in its slot or gliding to it, so that a step needs no entry path.
+    pub fn is_calm(&self) -> bool {
+        self.is_calm
+    }
+
+    /// Whether it had members at its last step, and has had some ever since.
+    pub fn is_occupied(&self) -> bool {
+        self.is_occupied
+    }
+
+    /// Adds a member that has just been made, and returns its index. It enters along the path if
+    /// there is one. If not, those who are added to an empty formation are put straight in their
+    /// slots, in order, and later ones glide there from `position`.
+    pub fn add(&mut self, handle: Handle, position: Vec2) -> usize {
+        (self.has_newcomers, self.is_calm) = (true, false);
         self.members.push(FormationMember {
             handle,
             position,
+            velocity: Vec2::ZERO,
+            place: position,
             slot: None,
+            is_pinned: false,
+            has_new_slot: true,
+            is_due: false,
+            is_recalled: false,
             glide: Blend::default(),
+            flight: Flight::New,
         });
+        self.members.len() - 1
     }
 
-    /// Carries on from a formation that has run for `seconds`, whose members these are copies of.
+    /// Has member `index` glide to its slot from `position`, where it is going at `velocity`.
+    pub fn glide_in(&mut self, index: usize, position: Vec2, velocity: Vec2) {
+        let member = &mut self.members[index];
+        (member.position, member.place) = (position, position);
+        member.glide = Blend::new(Vec2::ZERO, velocity, 1.0);
+        (member.flight, member.is_recalled) = (Flight::Holding, false);
+        (member.has_new_slot, member.is_due) = (true, true);
+    }
+
+    /// As [`glide_in`](Self::glide_in), but it turns and flies back as at the end of a dive.
+    pub fn recall(&mut self, index: usize, position: Vec2, velocity: Vec2) {
+        let member = &mut self.members[index];
+        (member.position, member.velocity, member.is_recalled) = (position, velocity, true);
+        self.is_calm = false;
+    }
+
+    /// Leaves member `index` to its owner. It keeps its slot, and may count as a diver.
+    pub fn release(&mut self, index: usize, is_dive: bool) {
+        let member = &mut self.members[index];
+        (member.flight, member.is_recalled) = (Flight::Released { is_dive }, false);
+        self.is_calm = false;
+    }
+
+    /// Starts a dive by member `index`, from where it is.
+    pub fn dive(&mut self, index: usize, around: &Surroundings) {
+        let member = &mut self.members[index];
+        member.flight = Airspace::new(&self.flights, around, Vec2::ZERO).dive(member.position);
+        (member.velocity, member.is_due, self.is_calm) = (Vec2::ZERO, true, false);
+    }
+
+    /// Picks the next diver from the members that are in their slots.
+    pub fn choose_diver(&mut self) -> Option<usize> {
+        let mut ready = (0..self.members.len()).filter(|&index| self.members[index].is_in_slot());
+        let key = random::combine(self.flights.seed, self.dive_clock.count);
+        let choice = (key as usize).checked_rem(ready.clone().count())?;
+        self.dive_clock.count = self.dive_clock.count.wrapping_add(1);
+        ready.nth(choice)
+    }
+
+    /// Carries on from a formation that has run for `seconds`.
     pub fn resume(&mut self, seconds: f64) {
         self.spun.advance(self.spin, seconds);
-        self.resumes = self
-            .members
-            .iter()
-            .any(|member| member.position != Vec2::ZERO);
+        self.breath.advance(self.breath_frequency, seconds);
     }
 
     /// Removes the members for which `leaves` is true, and returns them.
-    pub fn remove_if(&mut self, mut leaves: impl FnMut(&Handle) -> bool) -> Vec<Handle> {
-        let left = self.members.extract_if(.., |member| leaves(&member.handle));
+    pub fn remove_if(
+        &mut self,
+        mut leaves: impl FnMut(&FormationMember<Handle>) -> bool,
+    ) -> Vec<Handle> {
+        let left = self.members.extract_if(.., |member| leaves(member));
         let left = left.map(|member| member.handle).collect();
         if self.members.is_empty() {
-            (self.shown, self.slots) = (None, 0);
+            (self.is_occupied, self.slots) = (false, self.slot_count);
         }
         left
     }
 
-    /// Advances by `dt` seconds. `to_world` places the formation's space in the world, where a
-    /// snake's trail lies. A new snake's tail points away from `heading`, if that is not zero.
-    pub fn step(&mut self, to_world: Affine2, heading: Vec2, dt: f64) {
-        if self.members.is_empty() {
+    /// Advances by `dt` seconds.
+    pub fn step(&mut self, around: &Surroundings, dt: f64) {
+        self.events.clear();
+        self.to_world = around.to_world;
+        let position = around.to_parent.translation;
+        let moved = position - self.last_position.replace(position).unwrap_or(position);
+        if self.members.is_empty() && self.slot_count == 0 {
             return;
         }
-        if self.shown.is_none() {
-            let front = to_world.transform_vector2(Vec2::from_angle(self.angle));
-            self.trail.start(
-                to_world.translation,
-                -heading.normalize_or(front.normalize_or_zero()),
-            );
-        }
-        let count = self.members.len();
-        let slots = if self.close_gaps {
-            count
-        } else {
-            self.slots.max(count)
-        };
-        let resized = std::mem::replace(&mut self.slots, slots) != slots;
-        let scale = to_world.matrix2.determinant().abs().sqrt();
-        let spacing = self.layout.spacing * scale;
-        self.follow_jump(to_world.translation, heading, dt as f32);
-        self.trail.record(
-            to_world.translation,
-            spacing * slots as f32,
-            spacing / 32.0 + 1e-3,
-        );
-
-        let from_world = to_world.matrix2.inverse_or_zero();
-        let place = |this: &Self, slot: usize, turn: Vec2| match this.layout.shape {
-            FormationShape::Snake => {
-                from_world * (this.trail.behind(slot as f32 * spacing) - to_world.translation)
+        self.lay_trail(around.heading, dt as f32);
+        self.arrange(around.entry.is_some());
+        let is_first = !std::mem::replace(&mut self.is_occupied, !self.members.is_empty());
+        let before = self.pose();
+        self.spun.advance(self.spin, dt);
+        self.breath.advance(self.breath_frequency, dt);
+        let now = self.pose();
+        for index in 0..self.members.len() {
+            let slot = self.members[index].slot.unwrap_or(index);
+            let start = (self.members[index].has_new_slot).then(|| self.place(slot, &before));
+            let slot = self.place(slot, &now);
+            let member = &mut self.members[index];
+            if let Some(start) = start {
+                member.start_glide(
+                    start,
+                    self.transition_time,
+                    is_first,
+                    around.entry.is_some(),
+                );
             }
-            _ => turn.rotate(this.layout.slot(slot, slots)),
-        };
-        let resumes = std::mem::take(&mut self.resumes);
-        match self.shown.replace(self.layout) {
-            None if !resumes => (0..count).for_each(|index| self.members[index].slot = Some(index)),
-            shown => {
-                let reshaped = shown.is_some_and(|shown| shown.reshapes_into(&self.layout));
-                if reshaped || resized || self.members[count - 1].slot.is_none() {
-                    let turn = self.turn();
-                    let places: Vec<_> = (0..slots).map(|slot| place(self, slot, turn)).collect();
-                    self.assign_slots(&places, reshaped, resized);
+            let glide = member.glide.advance(dt as f32);
+            member.place = slot + glide.position;
+            if matches!(member.flight, Flight::Holding) {
+                member.position = member.place;
+                if member.is_due && glide.position == Vec2::ZERO && glide.velocity == Vec2::ZERO {
+                    member.is_due = false;
+                    self.events.push(FormationEvent::Arrived(index));
                 }
             }
         }
-        self.spun.advance(self.spin, dt);
-        let turn = self.turn();
-        for index in 0..count {
-            let slot = place(self, self.members[index].slot.unwrap_or(index), turn);
-            let member = &mut self.members[index];
-            member.position = slot + member.glide.advance(dt as f32).position;
+        if !self.is_calm || self.flights.dive_interval > 0.0 {
+            // A formation that is put somewhere has not flown there.
+            let velocity =
+                Some(moved / dt as f32).filter(|velocity| velocity.length() < JUMP_SPEED);
+            let settings = self.flights;
+            let airspace = Airspace::new(&settings, around, velocity.unwrap_or_default());
+            self.fly(&airspace, dt);
         }
     }
 
-    /// Takes the trail along if the leader, now at `leader`, has been put there and has not flown.
-    fn follow_jump(&mut self, leader: Vec2, heading: Vec2, dt: f32) {
+    fn fly(&mut self, airspace: &Airspace, dt: f64) {
+        let (mut is_entering, mut divers) = (false, 0);
+        self.is_calm = true;
+        for index in 0..self.members.len() {
+            let member = &self.members[index];
+            if member.activity() == Activity::Holding && !member.is_recalled {
+                continue;
+            }
+            self.is_calm = false;
+            self.fly_member(index, airspace, dt as f32);
+            let member = &self.members[index];
+            is_entering |= matches!(member.activity(), Activity::Waiting | Activity::Entering);
+            divers += u32::from(member.is_diving());
+        }
+        match is_entering {
+            true => self.dive_clock.elapsed = None,
+            false => self.start_dives(airspace, divers, dt),
+        }
+        match is_entering && dt > 0.0 {
+            true => self.start_entries(airspace, dt),
+            false => self.entry_clock.elapsed = self.entry_clock.elapsed.filter(|_| is_entering),
+        }
+    }
+
+    fn fly_member(&mut self, index: usize, airspace: &Airspace, mut dt: f32) {
+        let member = &mut self.members[index];
+        let mut last = Offset {
+            position: member.position,
+            velocity: member.velocity,
+        };
+        if std::mem::take(&mut member.is_recalled) {
+            member.flight = airspace.approach(last, member.place, 0.0, false);
+            // Its owner has already moved it in this tick.
+            dt = 0.0;
+        } else if matches!(member.flight, Flight::Waiting) {
+            match airspace.entrance() {
+                Some(entrance) => last.position = entrance,
+                None => member.flight = Flight::Holding,
+            }
+        }
+        let point = airspace.advance(&mut member.flight, last, member.place, dt);
+        member.is_due = point.is_some();
+        (member.position, member.velocity) =
+            point.map_or((member.place, Vec2::ZERO), |at| (at.position, at.velocity));
+        if point.is_none() {
+            self.events.push(FormationEvent::Arrived(index));
+        }
+    }
+
+    /// Sends off the waiting members whose time falls in this step.
+    fn start_entries(&mut self, airspace: &Airspace, dt: f64) {
+        let interval = f64::from(self.flights.entry_interval);
+        if self.entry_clock.elapsed.is_none() {
+            (self.mirror, self.entry_clock.count) = (airspace.origin_on_path(), 0);
+        }
+        let mut elapsed = self.entry_clock.elapsed.unwrap_or(interval).min(interval) + dt;
+        for index in 0..self.members.len() {
+            if elapsed >= interval && matches!(self.members[index].flight, Flight::Waiting) {
+                elapsed -= interval;
+                self.members[index].flight = Flight::OnPath {
+                    distance: 0.0,
+                    mirror: (self.entry_clock.count % 2 == 1).then_some(self.mirror),
+                };
+                self.entry_clock.count = self.entry_clock.count.wrapping_add(1);
+                self.fly_member(index, airspace, elapsed as f32);
+            }
+        }
+        self.entry_clock.elapsed = Some(elapsed);
+    }
+
+    /// Starts the dives that fall in this step. One that must wait for room starts once there is.
+    fn start_dives(&mut self, airspace: &Airspace, divers: u32, dt: f64) {
+        let interval = f64::from(self.flights.dive_interval);
+        if interval == 0.0 {
+            return self.dive_clock.elapsed = None;
+        }
+        let mut elapsed = self.dive_clock.elapsed.unwrap_or(0.0).min(interval) + dt;
+        for _ in divers..self.flights.max_divers {
+            let is_due = elapsed >= interval && dt > 0.0;
+            let Some(index) = is_due.then(|| self.choose_diver()).flatten() else {
+                break;
+            };
+            elapsed -= interval;
+            self.members[index].flight = airspace.dive(self.members[index].position);
+            self.fly_member(index, airspace, elapsed as f32);
+            self.events.push(FormationEvent::DiveStarted(index));
+            self.is_calm = false;
+        }
+        self.dive_clock.elapsed = Some(elapsed);
+    }
+
+    /// Records where the leader is, and takes the trail along if it has been put there.
+    fn lay_trail(&mut self, heading: Vec2, dt: f32) {
+        let leader = self.to_world.translation;
+        if !self.is_occupied {
+            let front = self.to_world.matrix2 * Vec2::from_angle(self.angle);
+            let backwards = -heading.normalize_or(front.normalize_or_zero());
+            self.trail.start(leader, backwards);
+        }
         let moved = leader - self.trail.head();
         let speed = self.velocity.length().max(heading.length());
         if moved.length() > (2.0 * speed + JUMP_SPEED) * dt.max(1.0 / 60.0) {
@@ -186,40 +440,28 @@ impl<Handle> Formation<Handle> {
         } else if dt > 0.0 {
             self.velocity = moved / dt;
         }
+        let (spacing, slots) = (self.world_spacing(), self.slots.max(self.members.len()));
+        self.trail
+            .record(leader, spacing * slots as f32, spacing / 32.0 + 1e-3);
     }
+}
 
-    fn turn(&self) -> Vec2 {
-        Vec2::from_angle(self.angle + self.spun.radians())
-    }
-
-    /// Chooses slots among `places`, and starts each member that needs it gliding to its own.
-    fn assign_slots(&mut self, places: &[Vec2], reshaped: bool, resized: bool) {
-        let mut movers: Vec<_> = self.members.iter_mut().collect();
-        let mut free: Vec<_> = (0..places.len()).collect();
-        let chosen = if resized && !reshaped && self.layout.shape == FormationShape::Snake {
-            // A snake that crosses itself must keep its order, whoever is nearest.
-            movers.sort_by_key(|member| member.slot.unwrap_or(usize::MAX));
-            free.clone()
-        } else {
-            if !reshaped && !resized {
-                for slot in movers.iter().filter_map(|member| member.slot) {
-                    free[slot] = usize::MAX;
-                }
-                free.retain(|&slot| slot != usize::MAX);
-                movers.retain(|member| member.slot.is_none());
-            }
-            let from: Vec<_> = movers.iter().map(|member| member.position).collect();
-            let to: Vec<_> = free.iter().map(|&slot| places[slot]).collect();
-            assign::assign(&from, &to)
-        };
-        for (member, choice) in movers.into_iter().zip(chosen) {
-            let slot = *member.slot.insert(free[choice]);
-            let velocity = member.glide.advance(0.0).velocity;
-            member.glide = Blend::new(
-                member.position - places[slot],
-                velocity,
-                self.transition_time,
-            );
+impl<Handle> FormationMember<Handle> {
+    /// Sets off for a new slot, which is at `slot`. `is_first` says that the formation was empty.
+    fn start_glide(&mut self, slot: Vec2, duration: f32, is_first: bool, enters: bool) {
+        self.has_new_slot = false;
+        let is_new = matches!(self.flight, Flight::New);
+        if is_new {
+            self.flight = if enters {
+                Flight::Waiting
+            } else {
+                Flight::Holding
+            };
+            self.is_due = enters || !is_first;
+        }
+        if !(is_new && is_first || matches!(self.flight, Flight::Waiting)) {
+            let velocity = self.glide.advance(0.0).velocity;
+            self.glide = Blend::new(self.place - slot, velocity, duration);
         }
     }
 }

@@ -20,6 +20,10 @@ impl Trail {
         self.backwards = backwards;
     }
 
+    pub fn has_started(&self) -> bool {
+        !self.points.is_empty()
+    }
+
     /// Where the leader was last.
     pub fn head(&self) -> Vec2 {
         self.points[0].0

@@ -92,14 +92,21 @@ impl GhostPainter {
         };
         if let Some(formation_plan) = &plan.formation_plan {
             let no_art = GhostSprite::default();
-            for (index, track) in &sim.members {
-                let ghost_sprite =
-                    match (formation_plan.children.get(*index), &formation_plan.scene) {
-                        (Some(&(child, _)), _) => ghost_sprites.of_node(child),
-                        (None, Some(scene)) => ghost_sprites.of_scene(scene),
-                        (None, None) => &no_art,
-                    };
-                self.ghost(ghost_sprite, track.pose(step), FORMATION);
+            for member in sim
+                .formation
+                .members
+                .iter()
+                .filter(|member| step >= member.first_step)
+            {
+                let ghost_sprite = match (
+                    formation_plan.children.get(member.index),
+                    &formation_plan.scene,
+                ) {
+                    (Some(&(child, _)), _) => ghost_sprites.of_node(child),
+                    (None, Some(scene)) => ghost_sprites.of_scene(scene),
+                    (None, None) => &no_art,
+                };
+                self.ghost(ghost_sprite, member.track.pose(step), FORMATION);
             }
         } else if plan.is_driven() && sim.moves && step > 0 {
             let ghost_sprite = ghost_sprites.of_node(previewed.node.instance_id());

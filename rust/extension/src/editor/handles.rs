@@ -400,7 +400,7 @@ impl HandleBuilder<'_> {
             radius: 1.0,
             ..formation_plan.layout
         };
-        let count = formation_plan.count.max(2);
+        let count = formation_plan.count.max(formation_plan.slot_count).max(2);
         let (names, slot) = match unit.shape {
             FormationShape::Ring | FormationShape::Polygon => (["Radius", "radius"], 0),
             _ => (["Spacing", "spacing"], count - 1),

@@ -4,8 +4,10 @@
 //! simulated with the core code that the game will run. All of it is drawn on the editor's overlay
 //! and kept in the plugin, so the scene is never touched.
 
+mod boat_preview;
 mod drag;
 mod emitter_preview;
+mod formation_preview;
 mod ghost_sprite;
 mod ghosts;
 mod handles;

@@ -12,6 +12,8 @@ use crate::runtime::prelude::*;
 pub const MOTION: Color = Color::from_rgb(0.36, 0.85, 1.0);
 pub const FORMATION: Color = Color::from_rgb(1.0, 0.76, 0.3);
 const SHOTS: Color = Color::from_rgb(1.0, 0.48, 0.7);
+const STOP: Color = Color::from_rgb(1.0, 0.42, 0.36);
+const TURN: Color = Color::from_rgb(0.5, 0.95, 0.55);
 
 /// A point is left out if that moves the line by less than about this, px.
 const TOLERANCE: f32 = 0.25;
@@ -56,23 +58,40 @@ impl PathPainter<'_> {
             plan, sim, trails, ..
         } = preview;
         let faint = if is_selected { 0.8 } else { 0.55 };
-        for (_, track) in &sim.members {
-            if is_selected {
-                self.thin_line(track.positions(), FORMATION.with_alpha(0.55));
+        for (order, member) in sim.formation.members.iter().enumerate() {
+            // Two show both streams of an entry.
+            if is_selected || order < 2 && member.first_step > 0 {
+                let positions = member.track.positions().skip(member.first_step);
+                self.thin_line(positions, FORMATION.with_alpha(0.55));
             }
-            self.ring(
-                track.pose(0).translation,
-                9.0,
-                FORMATION.with_alpha(faint + 0.2),
-            );
         }
-        for trail in trails {
-            self.thin_line(trail.iter().copied(), SHOTS.with_alpha(faint));
+        for &slot in &sim.formation.slots {
+            self.ring(slot, 9.0, FORMATION.with_alpha(faint + 0.2));
+        }
+        if plan.boat.is_some() {
+            self.manoeuvres(trails, is_selected);
+        } else {
+            for trail in trails {
+                self.thin_line(trail.iter().copied(), SHOTS.with_alpha(faint));
+            }
         }
         if plan.is_driven() && is_selected {
             self.bold_line(&sim.track.positions().collect::<Vec<_>>(), MOTION);
         } else if plan.is_driven() {
             self.thin_line(sim.track.positions(), MOTION.with_alpha(0.85));
+        }
+    }
+
+    /// A boat's stop, with a ring where it comes to rest, and its turns.
+    fn manoeuvres(&mut self, trails: &[Vec<Vec2>], is_selected: bool) {
+        for (trail, color) in trails.iter().zip([STOP, TURN, TURN]) {
+            match is_selected {
+                true => self.bold_line(trail, color),
+                false => self.thin_line(trail.iter().copied(), color.with_alpha(0.55)),
+            }
+        }
+        if let Some(&rest) = trails.first().and_then(|stop| stop.last()) {
+            self.ring(rest, 7.0, STOP);
         }
     }
 

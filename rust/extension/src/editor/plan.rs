@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use arcade_motion_core::boat::Handling;
 use arcade_motion_core::enemy::EnemyFlight;
-use arcade_motion_core::formation::Layout;
+use arcade_motion_core::formation::{FlightSettings, Layout};
 use arcade_motion_core::motion::{Leaf, Program};
 use glam::{Affine2, Vec2};
 use godot::classes::CanvasItem;
 
 use super::emitter_preview::EmitterPlan;
 use super::preview_sim::PoseTrack;
-use crate::nodes::boat::SteeredBoat;
+use crate::nodes::boat::{SteeredBoat, heading_of};
 use crate::nodes::body;
 use crate::nodes::enemy;
 use crate::nodes::formation::{Formation2D, is_member, members_of};
@@ -76,11 +76,30 @@ pub struct FormationPlan {
     pub layout: Layout,
     pub angle: f32,
     pub spin: f32,
+    pub slot_count: usize,
+    /// Its amount and its frequency.
+    pub breath: [f32; 2],
+    pub flights: FlightSettings,
+    /// The entry path's points, and the way from their space to global space.
+    pub entry: Option<(PackedVector2Array, Affine2)>,
+    /// The entry path is a child, and so moves with the formation.
+    pub carries_entry: bool,
+    pub dive_target: Option<Vec2>,
+    /// Where the members' art points, if they face their way.
+    pub forward_angle: Option<f32>,
     /// With their local transforms.
     pub children: Vec<(InstanceId, Affine2)>,
     /// Children and spawned members. A formation with neither shows empty slots.
     pub count: usize,
     pub scene: Option<Gd<PackedScene>>,
+}
+
+#[derive(PartialEq)]
+pub struct BoatPlan {
+    pub handling: Handling,
+    pub current: Vec2,
+    /// The global direction of its bow.
+    pub heading: Vec2,
 }
 
 #[derive(PartialEq)]
@@ -93,7 +112,7 @@ pub struct Plan {
     pub carrier: Option<ByIdentity<PoseTrack>>,
     pub flight: Option<EnemyPlan>,
     pub mover_plans: Vec<MoverPlan>,
-    pub boat: Option<Handling>,
+    pub boat: Option<BoatPlan>,
     pub formation_plan: Option<FormationPlan>,
     pub emitter_plan: Option<EmitterPlan>,
 }
@@ -187,7 +206,7 @@ impl PlanReader {
                 .iter()
                 .map(|mover| self.mover_plan(mover, node))
                 .collect(),
-            boat: boat.map(|boat| SteeredBoat::state_of(&boat).borrow().handling),
+            boat: boat.as_ref().map(boat_plan),
             formation_plan: node.clone().try_cast().ok().as_ref().map(formation_plan),
             emitter_plan: EmitterPlan::read(node, self),
         }
@@ -199,6 +218,16 @@ fn carried_by(node: &Gd<CanvasItem>) -> Option<Gd<CanvasItem>> {
     parent?.try_cast().ok()
 }
 
+fn boat_plan(node: &Gd<SteeredBoat>) -> BoatPlan {
+    let shared = SteeredBoat::state_of(node);
+    let state = shared.borrow();
+    BoatPlan {
+        handling: state.handling,
+        current: state.current,
+        heading: heading_of(node.get_global_transform().glam(), state.forward_angle),
+    }
+}
+
 fn formation_plan(node: &Gd<Formation2D>) -> FormationPlan {
     let shared = Formation2D::state_of(node);
     let state = shared.borrow();
@@ -207,11 +236,23 @@ fn formation_plan(node: &Gd<Formation2D>) -> FormationPlan {
         .map(|member| (member.instance_id(), member.get_transform().glam()))
         .collect();
     let spawns = state.roster.scene.is_some() || children.is_empty();
+    let (formation, path) = (&state.formation, state.links.entry_path.get());
+    let count = match state.roster.scene {
+        None if spawns && formation.slot_count > 0 => formation.slot_count,
+        _ => children.len() + if spawns { state.roster.count } else { 0 },
+    };
     FormationPlan {
+        slot_count: formation.slot_count,
+        breath: [formation.breath_amount, formation.breath_frequency],
+        flights: formation.flights,
+        entry: state.links.entry(),
+        carries_entry: path.is_some_and(|path| node.is_ancestor_of(path)),
+        dive_target: state.links.target(node.upcast_ref()),
+        forward_angle: state.face_velocity.then_some(state.forward_angle),
         layout: state.formation.layout,
         angle: state.formation.angle,
         spin: state.formation.spin,
-        count: children.len() + if spawns { state.roster.count } else { 0 },
+        count,
         children,
         scene: state.roster.scene.clone(),
     }

@@ -2,26 +2,24 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::boat::{Boat, Pilot};
-use arcade_motion_core::formation::Formation;
+use arcade_motion_core::boat::{Boat, Controls, Pilot};
 use arcade_motion_core::motion::{Agent, Anchor, Step, TargetTracker};
 use glam::{Affine2, Mat2, Vec2};
 
-use super::plan::{FormationPlan, MoverPlan, Plan};
+use super::formation_preview::FormationSim;
+use super::plan::{BoatPlan, MoverPlan, Plan};
 use crate::nodes::mover::obstacles::MoverStep;
 use crate::runtime::prelude::*;
 use crate::scene::world::SceneWorld;
 
 /// Steps a second.
 pub const RATE: f64 = 60.0;
-/// A larger formation is shown by this many of its members, evenly picked.
-const MOST_MEMBERS_SHOWN: usize = 256;
 
 /// A node's global transform at the start, and after each step.
 pub struct PoseTrack {
     pub poses: Vec<Affine2>,
     /// The inverse of its global transform in the editor.
-    from_rest: Affine2,
+    pub from_rest: Affine2,
     /// It, or what it rides on, is after a target.
     pub has_target: bool,
 }
@@ -59,8 +57,7 @@ pub struct PreviewSim {
     pub track: Rc<PoseTrack>,
     /// For each of the plan's movers.
     pub step_starts: Vec<Vec<StepStart>>,
-    /// Each shown member's place in the formation, and its track.
-    pub members: Vec<(usize, Rc<PoseTrack>)>,
+    pub formation: FormationSim,
     /// The global velocity that it sets off with.
     pub heading: Vec2,
     /// Whether the node or any member ever leaves its first pose.
@@ -164,6 +161,7 @@ impl PreviewSim {
         let mut runs: Vec<_> = plan.mover_plans.iter().map(MoverSim::new).collect();
         let mut flight = plan.flight.as_ref().map(|flight| flight.0);
         let (mut pilot, mut boat) = (Pilot::default(), Boat::default());
+        boat.heading = plan.boat.as_ref().map_or(Vec2::X, |boat| boat.heading);
         let (mut local, mut heading) = (plan.local, Vec2::ZERO);
         let mut poses = Vec::with_capacity(plan.steps + 1);
         for number in 0..=plan.steps {
@@ -175,12 +173,19 @@ impl PreviewSim {
                 local.translation = flight.step(local.translation, dt);
             }
             for run in &mut runs {
-                let (velocity, direction) = if let Some(handling) = &plan.boat {
+                let (velocity, direction) = if let Some(BoatPlan {
+                    handling, current, ..
+                }) = &plan.boat
+                {
                     let position = space.transform_point2(local.translation);
-                    let (lead, pace) = pilot.lead(position, handling, dt as f32);
+                    let (lead, pace) = pilot.lead(position, handling, *current, dt as f32);
                     let step = run.advance(node, lead, number, dt * f64::from(pace));
-                    let input = pilot.steer(step.displacement, step.velocity * pace, handling);
-                    let displacement = (number > 0).then(|| boat.step(handling, input, dt as f32));
+                    let input =
+                        pilot.steer(step.displacement, step.velocity * pace - current, handling);
+                    let displacement = (number > 0).then(|| {
+                        boat.step(handling, &Controls::towards(input), dt as f32)
+                            + current * dt as f32
+                    });
                     local.translation += to_local * displacement.unwrap_or_default();
                     (boat.velocity, boat.direction())
                 } else {
@@ -214,65 +219,17 @@ impl PreviewSim {
             from_rest: plan.rest().inverse(),
             has_target,
         };
-        let members = plan
+        let formation = plan
             .formation_plan
             .as_ref()
-            .map(|formation_plan| fly_formation(formation_plan, &track, heading));
-        let members = members.unwrap_or_default();
+            .map(|formation_plan| FormationSim::of(formation_plan, plan, &track, heading));
+        let formation = formation.unwrap_or_default();
         Self {
-            moves: track.moves() || members.iter().any(|(_, track)| track.moves()),
-            members,
+            moves: track.moves() || formation.members.iter().any(|member| member.track.moves()),
+            formation,
             track: Rc::new(track),
             step_starts: runs.into_iter().map(|run| run.step_starts).collect(),
             heading,
         }
     }
-}
-
-fn fly_formation(
-    formation_plan: &FormationPlan,
-    leader: &PoseTrack,
-    heading: Vec2,
-) -> Vec<(usize, Rc<PoseTrack>)> {
-    let mut formation = Formation::default();
-    (formation.layout, formation.angle, formation.spin) = (
-        formation_plan.layout,
-        formation_plan.angle,
-        formation_plan.spin,
-    );
-    (0..formation_plan.count).for_each(|_| formation.join((), Vec2::ZERO));
-    let local = |index: usize| {
-        formation_plan
-            .children
-            .get(index)
-            .map_or(Affine2::IDENTITY, |child| child.1)
-    };
-    let stride = formation_plan.count.div_ceil(MOST_MEMBERS_SHOWN).max(1);
-    let mut tracks: Vec<_> = (0..formation_plan.count)
-        .step_by(stride)
-        .map(|index| {
-            let track = PoseTrack {
-                poses: Vec::with_capacity(leader.poses.len()),
-                from_rest: local(index).inverse() * leader.from_rest,
-                has_target: leader.has_target,
-            };
-            (index, track)
-        })
-        .collect();
-    for (number, &pose) in leader.poses.iter().enumerate() {
-        formation.step(pose, heading, duration_of(number));
-        for (index, track) in &mut tracks {
-            let translation = formation.members()[*index].position;
-            track.poses.push(
-                pose * Affine2 {
-                    translation,
-                    ..local(*index)
-                },
-            );
-        }
-    }
-    tracks
-        .into_iter()
-        .map(|(index, track)| (index, Rc::new(track)))
-        .collect()
 }

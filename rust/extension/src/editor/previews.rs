@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use glam::{Affine2, Vec2};
 use godot::classes::Viewport;
 
+use super::boat_preview;
 use super::emitter_preview::EmitterSim;
 use super::ghost_sprite::GhostSprites;
 use super::plan::{Plan, PlanReader};
 use super::preview_sim::PreviewSim;
 use super::settings::PreviewSettings;
+use crate::nodes::boat::SteeredBoat;
 use crate::nodes::enemy;
 use crate::nodes::formation::Formation2D;
 use crate::nodes::mover::Mover2D;
@@ -24,12 +26,12 @@ const BUDGET: Duration = Duration::from_millis(8);
 pub struct Preview {
     pub plan: Plan,
     pub sim: PreviewSim,
-    /// An emitter's first volley.
+    /// An emitter's first volley, or a boat's stop and its turns.
     pub trails: Vec<Vec<Vec2>>,
     pub emitter_sim: Option<EmitterSim>,
 }
 
-/// A node that has a preview: an enemy, a formation, an emitter or the parent of a mover.
+/// A node that has a preview: an enemy, a boat, a formation, an emitter or the parent of a mover.
 pub struct PreviewedNode {
     pub node: Gd<Node2D>,
     movers: Vec<Gd<Mover2D>>,
@@ -95,6 +97,7 @@ impl ScenePreviews {
             let acts = !movers.is_empty()
                 || node.is_dynamic_class_of::<Formation2D>()
                 || node.is_dynamic_class_of::<SwarmEmitter2D>()
+                || node.is_dynamic_class_of::<SteeredBoat>()
                 || enemy::state_of(&node).is_some();
             if let Some(node) = node.try_cast::<Node2D>().ok().filter(|_| acts) {
                 self.nodes.push(match known.remove(&node.instance_id()) {
@@ -174,7 +177,7 @@ impl ScenePreviews {
                     .emitter_plan
                     .as_ref()
                     .map(|emitter_plan| emitter_plan.trails(&sim.track));
-                let trails = trails.unwrap_or_default();
+                let trails = trails.unwrap_or_else(|| boat_preview::trails(&plan));
                 previewed.preview = Some(Preview {
                     plan,
                     sim,
@@ -192,9 +195,8 @@ impl ScenePreviews {
                 .formation_plan
                 .as_ref()
                 .map_or(&[][..], |formation_plan| &formation_plan.children);
-            let members = sim.members.iter();
-            let members =
-                members.filter_map(|(index, track)| Some((children.get(*index)?.0, track)));
+            let members = (sim.formation.members.iter())
+                .filter_map(|member| Some((children.get(member.index)?.0, &member.track)));
             for (id, track) in members.chain(plan.is_driven().then_some((id, &sim.track))) {
                 context.tracks.insert(id, track.clone());
                 tracks.insert(id);

@@ -15,16 +15,7 @@ pub fn slide(
     delta: f32,
     velocity: &mut Vec2,
 ) -> Vec<Gd<KinematicCollision2D>> {
-    if !body.is_instance_valid() {
-        return Vec::new();
-    }
-    body.set_velocity((displacement / delta).engine());
-    if !body.move_and_slide() {
-        return Vec::new();
-    }
-    let collisions: Vec<_> = (0..body.get_slide_collision_count())
-        .filter_map(|index| body.get_slide_collision(index))
-        .collect();
+    let collisions = move_and_slide(body, displacement, delta);
     for collision in &collisions {
         let normal = collision.get_normal().glam();
         // A surface that is moving away only slows the body to its own pace.
@@ -36,6 +27,38 @@ pub fn slide(
         *velocity -= normal * (velocity.dot(normal) - retreat).min(0.0);
     }
     collisions
+}
+
+/// As [`slide`], for a caller that sees to the velocity.
+pub fn move_and_slide(
+    body: &mut Gd<CharacterBody2D>,
+    displacement: Vec2,
+    delta: f32,
+) -> Vec<Gd<KinematicCollision2D>> {
+    if !body.is_instance_valid() {
+        return Vec::new();
+    }
+    body.set_velocity((displacement / delta).engine());
+    if !body.move_and_slide() {
+        return Vec::new();
+    }
+    (0..body.get_slide_collision_count())
+        .filter_map(|index| body.get_slide_collision(index))
+        .collect()
+}
+
+/// The script variable `name` of a user's node, or else its metadata. This can run a script.
+pub fn property_or_meta(node: &Node, name: &StringName) -> Option<Variant> {
+    let property = Some(node.get(name)).filter(|value| !value.is_nil());
+    property.or_else(|| node.has_meta(name).then(|| node.get_meta(name)))
+}
+
+/// The Mover2D children of `node`, for the classes that the mover's own module imports.
+pub fn movers_of(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let children: Vec<_> = node.get_children().iter_shared().collect();
+    children
+        .into_iter()
+        .filter(|child| child.is_class("Mover2D"))
 }
 
 /// `position`, or where `anchor` put the body if the two differ by no more than the rounding that

@@ -6,4 +6,5 @@ pub mod enemy;
 pub mod formation;
 pub mod mover;
 pub mod predictor;
+mod screen;
 pub mod swarm;

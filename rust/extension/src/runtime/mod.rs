@@ -4,6 +4,7 @@
 pub mod class;
 pub mod convert;
 pub mod direct;
+pub mod drag;
 pub mod limits;
 pub mod lock;
 pub mod node_ref;

@@ -21,6 +21,11 @@ impl Progress {
         self.seconds += dt;
     }
 
+    /// Whether its last move took it to `position`.
+    pub fn is_at(&self, position: Vec2) -> bool {
+        self.position == position
+    }
+
     /// The seconds that a copy at `position` has to catch up on, once. A copy that has been put
     /// somewhere else starts afresh there.
     #[inline]

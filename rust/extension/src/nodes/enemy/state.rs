@@ -2,11 +2,13 @@
 
 use arcade_motion_core::enemy::EnemyFlight;
 use arcade_motion_core::health::Health;
-use glam::{Mat2, Vec2};
+use glam::Vec2;
 use godot::classes::Area2D;
-use godot::classes::object::ConnectFlags;
 
 use super::flash::Flash;
+use super::life::{despawn, die};
+use super::presence::Presence;
+use super::projectiles::{self, Projectiles};
 use crate::nodes::body;
 use crate::runtime::prelude::*;
 use crate::runtime::progress::Progress;
@@ -15,19 +17,25 @@ pub struct Enemy {
     /// In the space of the enemy's parent.
     pub flight: EnemyFlight,
     pub health: Health,
-    pub projectile_group: StringName,
+    pub free_on_death: bool,
+    pub projectiles: Projectiles,
+    pub presence: Presence,
     /// How many Mover2D children have taken over.
     pub movers: u32,
     /// The global velocity that a mover or formation last gave it.
     pub driven_velocity: Vec2,
+    /// Its formation has let it fly by itself.
+    pub is_released: bool,
     pub progress: Progress,
     /// Its global position, once it has fallen out of a formation, which no longer carries it.
-    falling_at: Option<Vec2>,
-    in_formation: bool,
+    pub(super) falling_at: Option<Vec2>,
+    pub(super) has_formation_parent: bool,
+    pub(super) starting_hp: Option<u32>,
+    pub(super) is_despawned: bool,
+    pub(super) flash: Option<Flash>,
     was_driven: bool,
     has_flown: bool,
-    watches_areas: bool,
-    flash: Option<Flash>,
+    watches_projectiles: bool,
 }
 
 impl Enemy {
@@ -35,27 +43,44 @@ impl Enemy {
         Self {
             flight,
             health: Health::default(),
-            projectile_group: "projectiles".into(),
+            free_on_death: true,
+            projectiles: Projectiles::default(),
+            presence: Presence::default(),
             movers: 0,
             driven_velocity: Vec2::ZERO,
+            is_released: false,
             progress: Progress::default(),
             falling_at: None,
-            in_formation: false,
+            has_formation_parent: false,
+            starting_hp: None,
+            is_despawned: false,
+            flash: None,
             was_driven: false,
             has_flown: false,
-            watches_areas: false,
-            flash: None,
+            watches_projectiles: false,
         }
     }
 
-    fn is_driven(&self) -> bool {
-        (self.in_formation || self.movers > 0) && !self.health.is_dying()
+    #[inline]
+    pub(super) fn is_driven(&self) -> bool {
+        (self.has_formation_parent && !self.is_released || self.movers > 0)
+            && !self.health.is_dying()
+    }
+
+    /// Whether its guns should be silent.
+    pub fn holds_fire(&self) -> bool {
+        self.health.is_dying() || self.presence.is_waiting()
+    }
+
+    /// The hit points that it had when this was first asked.
+    pub(super) fn starting_hp(&mut self) -> u32 {
+        *self.starting_hp.get_or_insert(self.health.hp)
     }
 
     /// Whether it has a flash or a death to see through.
     #[inline]
     fn is_hurting(&self) -> bool {
-        self.flash.is_some() || self.health.has_timers()
+        (self.flash.is_some() || self.health.has_timers()) && !self.is_despawned
     }
 
     /// Global.
@@ -64,15 +89,23 @@ impl Enemy {
             self.driven_velocity
         } else if self.falling_at.is_some() {
             self.flight.velocity()
+        } else if self.presence.is_waiting() && !self.health.is_dying() {
+            Vec2::ZERO
         } else {
             body::parent_basis(node) * self.flight.velocity()
         }
     }
 
+    /// Starts its flight from the beginning, wherever it next is.
+    pub(super) fn restart(&mut self) {
+        self.flight.restart();
+        (self.progress, self.was_driven) = (Progress::default(), false);
+    }
+
     /// Where it flies to by itself, if nothing else is driving.
     #[inline(always)]
     fn fly(&mut self, node: &Gd<Area2D>, dt: f64) -> Option<Vec2> {
-        if self.is_driven() || self.falling_at.is_some() {
+        if self.is_driven() || self.falling_at.is_some() || self.is_despawned {
             self.was_driven = true;
             return None;
         }
@@ -84,15 +117,29 @@ impl Enemy {
         if let Some(seconds) = self.progress.take_inherited(position).filter(|_| is_first) {
             self.flight.step(position, seconds);
         }
+        let is_waiting = self.presence.is_waiting() && !self.health.is_dying();
+        let dt = if is_waiting { 0.0 } else { dt };
         let position = self.flight.step(position, dt);
         self.progress.advance(position, dt);
         Some(position)
+    }
+
+    /// Returns whether it has left the screen for good. One that is dying finishes its fall.
+    #[inline(never)]
+    fn look(&mut self, node: &Gd<Area2D>) -> bool {
+        let swing = if self.is_driven() {
+            [Vec2::ZERO; 2]
+        } else {
+            self.flight.swing()
+        };
+        self.health.hp > 0 && self.presence.look(&node.clone().upcast(), swing)
     }
 }
 
 /// Hurts the enemy `node`, whose state is `this`. Handlers run, so have nothing borrowed.
 pub fn take_damage(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
     let mut enemy = this.borrow_mut();
+    enemy.starting_hp();
     if !enemy.health.damage(amount) {
         return;
     }
@@ -107,7 +154,7 @@ pub fn take_damage(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
 }
 
 /// Starts, keeps up or ends the flash, as the enemy's health says.
-fn show_flash(this: &Shared<Enemy>, node: &Gd<Area2D>) {
+pub(super) fn show_flash(this: &Shared<Enemy>, node: &Gd<Area2D>) {
     let flash = this.borrow_mut().flash.take();
     if this.borrow().health.is_flashing() {
         let mut flash = flash.unwrap_or_else(|| Flash::of(node.clone().upcast()));
@@ -118,72 +165,27 @@ fn show_flash(this: &Shared<Enemy>, node: &Gd<Area2D>) {
     }
 }
 
-pub fn die(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
-    let mut enemy = this.borrow_mut();
-    let driven_velocity = enemy.is_driven().then_some(enemy.driven_velocity);
-    if !enemy.health.die() {
-        return;
-    }
-    let leaves_formation = enemy.in_formation && node.is_inside_tree();
-    enemy.falling_at = leaves_formation.then(|| node.get_global_position().glam());
-    let to_parent = match leaves_formation {
-        true => Mat2::IDENTITY,
-        false => body::parent_basis(node).inverse_or_zero(),
-    };
-    let velocity =
-        driven_velocity.map_or(enemy.flight.dying_velocity(), |global| to_parent * global);
-    enemy
-        .flight
-        .fall(velocity, to_parent.y_axis.normalize_or_zero());
-    drop(enemy);
-    // Unlike `monitoring`, these may change during a physics callback.
-    node.set_collision_layer(0);
-    node.set_collision_mask(0);
-    node.emit_signal("died", &[]);
-}
-
-fn on_area_entered(this: &Shared<Enemy>, node: &mut Gd<Area2D>, mut area: Gd<Area2D>) {
-    let enemy = this.borrow();
-    let is_projectile = if enemy.projectile_group.is_empty() {
-        super::state_of(&area.clone().upcast()).is_none()
-    } else {
-        area.is_in_group(&enemy.projectile_group)
-    };
-    // One that is queued for deletion has been spent on another enemy in this tick.
-    if is_projectile && !enemy.health.is_dying() && !area.is_queued_for_deletion() {
-        drop(enemy);
-        area.queue_free();
-        take_damage(this, node, 1);
-    }
-}
-
 impl Ticked for Enemy {
     type Node = Area2D;
     const PHASE: Phase = Phase::Enemies;
 
     fn entered(this: &Shared<Self>, node: &mut Gd<Area2D>) {
         let mut enemy = this.borrow_mut();
-        enemy.in_formation = node
+        enemy.has_formation_parent = node
             .get_parent()
             .is_some_and(|parent| parent.is_class("Formation2D"))
             && !node.is_set_as_top_level();
-        if !std::mem::replace(&mut enemy.watches_areas, true) {
-            let (state, enemy) = (this.clone(), node.clone());
-            let on_entered = Callable::from_fn("arcade_motion_area_entered", move |arguments| {
-                // Either may have been freed since.
-                if let (Ok(area), true) = (arguments[0].try_to(), enemy.is_instance_valid()) {
-                    on_area_entered(&state, &mut enemy.clone(), area);
-                }
-            });
-            // Deferred, so that handlers of `damaged` and `died` may add and remove colliders.
-            node.connect_flags("area_entered", &on_entered, ConnectFlags::DEFERRED);
+        if !std::mem::replace(&mut enemy.watches_projectiles, true) {
+            projectiles::watch(this, node);
         }
     }
 
     fn settled(this: &Shared<Self>, node: &mut Gd<Area2D>) {
         // Its script has had its say by now.
-        let in_formation = this.borrow().in_formation && !node.is_set_as_top_level();
-        this.borrow_mut().in_formation = in_formation;
+        let mut enemy = this.borrow_mut();
+        enemy.has_formation_parent = enemy.has_formation_parent && !node.is_set_as_top_level();
+        enemy.starting_hp();
+        drop(enemy);
         if !this.schedule().is_active() {
             return;
         }
@@ -210,7 +212,12 @@ impl Ticked for Enemy {
     #[inline(always)]
     fn tick(this: &Shared<Self>, node: &mut Gd<Area2D>, frame: &Frame) {
         let mut enemy = this.borrow_mut();
-        let place = if this.schedule().is_active() {
+        let is_active = this.schedule().is_active();
+        if is_active && enemy.presence.is_watching() && enemy.look(node) {
+            drop(enemy);
+            return despawn(this, node);
+        }
+        let place = if is_active {
             enemy.fly(node, frame.delta)
         } else {
             None
@@ -241,7 +248,7 @@ fn run_timers(this: &Shared<Enemy>, node: &mut Gd<Area2D>, delta: f64) {
     }
     show_flash(this, node);
     if health.is_gone() {
-        node.queue_free();
+        despawn(this, node);
     } else if health.is_doomed() {
         die(this, node);
     }

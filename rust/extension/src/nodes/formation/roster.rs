@@ -13,7 +13,7 @@ use crate::runtime::prelude::*;
 pub const MAX_MEMBERS: i64 = 10_000;
 /// Marks a spawned member with the number that were spawned, so that a copy of a live formation
 /// spawns neither the living nor the lost again.
-const SPAWNED: &str = "_spawned_by_formation";
+pub(super) const SPAWNED: &str = "_spawned_by_formation";
 
 /// Classes that serve the formation as a whole, and so ride along with it instead of taking a slot.
 const ATTACHMENTS: [&str; 20] = [
@@ -45,7 +45,7 @@ thread_local! {
 }
 
 /// Whether a formation places `child`.
-fn takes_slot(child: &Node2D) -> bool {
+pub(super) fn takes_slot(child: &Node2D) -> bool {
     let is_attachment = IS_ATTACHMENT.with_borrow_mut(|known| {
         let look_up = || ATTACHMENTS.iter().any(|&class| child.is_class(class));
         *known

@@ -3,44 +3,45 @@
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arcade_motion_core::formation::Formation;
+use arcade_motion_core::formation::{Activity, Formation, FormationEvent};
 use glam::{Affine2, Vec2};
-use godot::classes::{AnimatableBody2D, PhysicsBody2D};
+use godot::classes::PhysicsBody2D;
 
 use super::Formation2D;
-use super::roster::{Roster, candidates};
-use crate::nodes::enemy::{self, Enemy};
+use super::member::{self, Look, MemberNode};
+use super::roster::{Roster, SPAWNED, candidates};
+use super::slots::Slots;
+use super::surroundings::SceneLinks;
+use crate::nodes::enemy;
+use crate::nodes::screen::{self, View};
 use crate::runtime::convert::any_thread_callable;
 use crate::runtime::prelude::*;
 use crate::runtime::progress::Progress;
-
-pub struct MemberNode {
-    node: Gd<Node2D>,
-    enemy: Option<Shared<Enemy>>,
-    /// An AnimatableBody2D tells the physics engine only of changes to its own position.
-    is_animatable: bool,
-}
-
-impl MemberNode {
-    fn is_dying(&self) -> bool {
-        self.enemy
-            .as_ref()
-            .is_some_and(|enemy| enemy.borrow().health.is_dying())
-    }
-}
 
 #[derive(Default)]
 pub struct FormationState {
     pub formation: Formation<MemberNode>,
     pub roster: Roster,
+    pub links: SceneLinks,
+    pub face_velocity: bool,
+    pub forward_angle: f32,
     /// The way that a mover is flying it, which a new snake's tail points away from.
     pub heading: Vec2,
     pub progress: Progress,
+    /// Since the last tick, which has yet to say so.
+    lost: Vec<MemberNode>,
+    /// Children that are dead, and join again if they are revived.
+    fallen: Vec<MemberNode>,
     watches_children: bool,
     is_wiped_out: bool,
     has_reported_mover: bool,
-    /// Where the formation was at its last step.
-    last_transform: Option<Affine2>,
+    /// It has taken a tick.
+    has_run: bool,
+    has_been_seen: bool,
+    /// How far a member's art reaches, for a formation that waits for the screen.
+    reach: Option<f32>,
+    /// Where the formation was at its last step, globally and in its parent's space.
+    last_transforms: Option<[Affine2; 2]>,
     /// Where the members were before a step. Kept for its capacity.
     places: Vec<Vec2>,
 }
@@ -53,15 +54,24 @@ pub fn state_of(node: &Gd<Node>) -> Option<Shared<FormationState>> {
         .map(Formation2D::state_of)
 }
 
-/// Whether `node` is a formation that has lost all its members.
-pub fn is_wiped_out(node: &Gd<Node>) -> bool {
-    state_of(node).is_some_and(|state| state.borrow().is_wiped_out)
+/// Whether `node` is a formation that has lost all its members, or is waiting for the screen.
+pub fn holds_fire(node: &Gd<Node>) -> bool {
+    state_of(node).is_some_and(|state| {
+        let state = state.borrow();
+        state.is_wiped_out || state.is_waiting()
+    })
 }
 
-/// True once for each formation, so that all its members' movers make one warning.
-pub fn first_held_mover(formation: &Gd<Node>) -> bool {
-    state_of(formation)
-        .is_some_and(|state| !std::mem::replace(&mut state.borrow_mut().has_reported_mover, true))
+/// Whether its formation holds `member`. True once for each formation, so that all its members'
+/// movers make one warning.
+pub fn first_held_mover(member: &Gd<Node>) -> bool {
+    let Some(state) = member.get_parent().as_ref().and_then(state_of) else {
+        return false;
+    };
+    let mut state = state.borrow_mut();
+    let index = state.index_of(member.instance_id());
+    index.is_none_or(|index| state.formation.members()[index].activity() != Activity::Released)
+        && !std::mem::replace(&mut state.has_reported_mover, true)
 }
 
 /// Hands the falling enemies of a formation that is about to be freed to its parent.
@@ -76,66 +86,169 @@ fn let_fall(formation: &Node2D) {
     }
 }
 
+fn is_child(node: &Gd<Node2D>, parent: InstanceId) -> bool {
+    node.get_parent()
+        .is_some_and(|own| own.instance_id() == parent)
+}
+
+/// Whether a member that `formation` has released is still in the tree, and in no other formation.
+fn is_at_large(member: &Gd<Node2D>, formation: &Gd<Node2D>) -> bool {
+    let is_rival = |parent: Gd<Node>| {
+        parent.is_dynamic_class_of::<Formation2D>()
+            && parent.instance_id() != formation.instance_id()
+    };
+    direct::global_position(member).is_some() && !member.get_parent().is_some_and(is_rival)
+}
+
 impl FormationState {
-    /// Brings the members into line with the children, and returns those that were lost.
-    fn update_members(this: &Shared<Self>, node: &mut Gd<Node2D>) -> Vec<MemberNode> {
-        if !this.borrow().roster.changed.load(Relaxed) {
-            return this.borrow_mut().formation.remove_if(MemberNode::is_dying);
+    pub fn is_waiting(&self) -> bool {
+        self.links.waits && !self.has_been_seen
+    }
+
+    pub(super) fn index_of(&self, id: InstanceId) -> Option<usize> {
+        let mut members = self.formation.members().iter();
+        members.position(|member| member.handle.node.instance_id_unchecked() == id)
+    }
+
+    /// The living, released members that are not children of the `formation`.
+    pub(super) fn members_elsewhere(&self, formation: InstanceId) -> Vec<Gd<Node2D>> {
+        (self.formation.members().iter())
+            .filter(|member| member.activity() == Activity::Released && !member.handle.is_dying())
+            .map(|member| &member.handle.node)
+            .filter(|node| direct::global_position(node).is_some() && !is_child(node, formation))
+            .cloned()
+            .collect()
+    }
+
+    /// A global velocity, as the formation `node` sees it.
+    pub(super) fn local_velocity(&self, node: &Node2D, global: Vec2) -> Vec2 {
+        let basis = node.get_global_transform().glam().matrix2;
+        basis.inverse_or_zero() * (global - self.heading)
+    }
+
+    pub(super) fn arrange(&mut self) {
+        self.formation
+            .arrange(self.links.entry_path.get().is_some());
+    }
+
+    pub(super) fn add(&mut self, this: &Shared<Self>, member: MemberNode, position: Vec2) -> usize {
+        if member.node.is_dynamic_class_of::<PhysicsBody2D>() {
+            this.schedule().set_moves_physics_body(true);
         }
+        self.formation.add(member, position)
+    }
+
+    /// Brings the members into line with the children. This can run scripts.
+    pub(super) fn update_members(this: &Shared<Self>, node: &mut Gd<Node2D>) {
+        let mut guard = this.borrow_mut();
+        let state = &mut *guard;
+        if !state.roster.changed.load(Relaxed) && state.fallen.iter().all(MemberNode::is_dying) {
+            // A released member may be anywhere, so its going does not change the children.
+            let has_released = !state.formation.is_calm();
+            let lost = state.formation.remove_if(|member| {
+                member.handle.is_dying()
+                    || has_released
+                        && member.activity() == Activity::Released
+                        && !is_at_large(&member.handle.node, node)
+            });
+            let dead = lost.iter().filter(|member| member.is_dying());
+            state.fallen.extend(dead.cloned());
+            return state.lost.extend(lost);
+        }
+        drop(guard);
         Roster::spawn(this, node);
-        if !this.schedule().is_in_tree() {
-            return Vec::new();
+        if this.schedule().is_in_tree() {
+            this.borrow_mut().match_children(this, node);
         }
-        let mut state = this.borrow_mut();
-        state.roster.changed.store(false, Relaxed);
+    }
+
+    fn match_children(&mut self, this: &Shared<Self>, node: &Gd<Node2D>) {
+        self.roster.changed.store(false, Relaxed);
         let children = candidates(node);
         let mut newcomers: HashSet<_> = children.iter().map(Gd::instance_id).collect();
-        let lost = state.formation.remove_if(|member| {
-            !newcomers.remove(&member.node.instance_id_unchecked()) || member.is_dying()
+        let mut dead = HashSet::new();
+        let lost = self.formation.remove_if(|member| {
+            let (own, is_dying) = (&member.handle.node, member.handle.is_dying());
+            let is_child = newcomers.remove(&own.instance_id_unchecked());
+            if is_child && is_dying {
+                dead.insert(own.instance_id_unchecked());
+            }
+            let is_away = || member.activity() == Activity::Released && is_at_large(own, node);
+            is_dying || !(is_child || is_away())
         });
+        self.lost.extend(lost);
         let has_body = children
             .iter()
             .any(|child| child.is_dynamic_class_of::<PhysicsBody2D>());
         this.schedule().set_moves_physics_body(has_body);
-        for node in children
-            .into_iter()
-            .filter(|child| newcomers.contains(&child.instance_id()))
-        {
-            let position = node.get_position().glam();
-            let member = MemberNode {
-                enemy: enemy::state_of(&node.clone().upcast()),
-                is_animatable: node.is_dynamic_class_of::<AnimatableBody2D>(),
-                node,
-            };
-            if !member.is_dying() {
-                state.formation.join(member, position);
+        let id_of = |member: MemberNode| member.node.instance_id_unchecked();
+        let were_dead: HashSet<_> = self.fallen.drain(..).map(id_of).collect();
+        // The members of a copy carry on from where they are.
+        let seconds = self.progress.take_inherited(Vec2::ZERO);
+        let seconds = seconds.filter(|_| self.formation.members().is_empty());
+        self.formation.resume(seconds.unwrap_or(0.0));
+        let is_placed = |child: &Gd<Node2D>| child.get_position() != Vector2::ZERO;
+        let is_copy = seconds.is_some() && children.iter().any(is_placed);
+        for child in children {
+            let id = child.instance_id();
+            if !newcomers.contains(&id) && !dead.contains(&id) {
+                continue;
+            }
+            let position = child.get_position().glam();
+            let has_flown_here = self.has_run
+                && position != Vec2::ZERO
+                && !were_dead.contains(&id)
+                && !child.has_meta(SPAWNED);
+            let member = MemberNode::new(child);
+            if member.is_dying() {
+                self.fallen.push(member);
+                continue;
+            }
+            member.set_released(false);
+            let glides = (has_flown_here || is_copy) && !member.look.is_hidden;
+            let index = self.formation.add(member, position);
+            if glides {
+                self.formation.glide_in(index, position, Vec2::ZERO);
             }
         }
-        lost
     }
 
     fn advance(this: &Shared<Self>, node: &mut Gd<Node2D>, dt: f64) {
-        let was_empty = this.borrow().formation.members().is_empty();
-        let lost = Self::update_members(this, node);
+        Self::update_members(this, node);
         if !this.schedule().is_in_tree() {
             return;
         }
-        let transform = node.get_global_transform().glam();
-        if transform.is_finite() {
-            this.borrow_mut().step(transform, was_empty, dt);
-            Self::place_members(this);
-        }
-        if was_empty
-            && !this.borrow().formation.members().is_empty()
-            && this.schedule().is_in_tree()
-        {
-            node.reset_physics_interpolation();
-        }
         let mut state = this.borrow_mut();
+        let is_first = !state.formation.is_occupied() && !state.formation.members().is_empty();
+        let mut events = Vec::new();
+        let moved = node.get_global_transform().is_finite();
+        let moved = moved.then(|| state.step(node, is_first, dt, &mut events));
+        let lost = std::mem::take(&mut state.lost);
         let (has_lost, is_empty) = (!lost.is_empty(), state.formation.members().is_empty());
         state.is_wiped_out = is_empty && (has_lost || state.is_wiped_out);
         drop(state);
-        for member in lost {
+        if let Some(undo_move) = moved {
+            Self::place_members(this, node.instance_id(), undo_move, dt as f32);
+        }
+        if is_first && this.schedule().is_in_tree() {
+            node.reset_physics_interpolation();
+        }
+        for (event, member) in events {
+            if this.schedule().is_in_tree() && member.is_instance_valid() {
+                let (this, mut node) = (this.clone(), node.clone());
+                match event {
+                    FormationEvent::DiveStarted(_) => Slots { this, node }.announce_dive(&member),
+                    FormationEvent::Arrived(_) => {
+                        node.emit_signal("member_arrived", vslice![member]);
+                    }
+                }
+            }
+        }
+        for mut member in lost {
+            member.set_released(false);
+            if member.look.is_hidden && member.node.is_instance_valid() {
+                member::set_hidden(&mut member.node, false);
+            }
             if this.schedule().is_in_tree() {
                 let member = member.node.is_instance_valid().then_some(member.node);
                 node.emit_signal("member_lost", vslice![member]);
@@ -149,57 +262,144 @@ impl FormationState {
         }
     }
 
-    /// Steps the shape, and tells each enemy how fast it is going.
-    fn step(&mut self, transform: Affine2, is_first: bool, dt: f64) {
-        let before = self.last_transform.replace(transform).unwrap_or(transform);
-        self.places.clear();
-        self.places.extend(
-            self.formation
-                .members()
-                .iter()
-                .map(|member| before.transform_point2(member.position)),
-        );
-        if let Some(seconds) = self
-            .progress
-            .take_inherited(Vec2::ZERO)
-            .filter(|_| is_first)
-        {
-            self.formation.resume(seconds);
+    /// Whether any slot shows on the screen.
+    fn is_on_screen(&mut self, node: &Node2D) -> bool {
+        let (view, pose) = (View::of(node), node.get_global_transform().glam());
+        if let (None, Some(first)) = (self.reach, self.formation.members().first()) {
+            let first = &first.handle.node;
+            let scale = screen::scale_of(first.get_transform().glam());
+            self.reach = Some(screen::reach_of(first) * scale);
         }
-        self.formation.step(transform, self.heading, dt);
-        self.progress.advance(Vec2::ZERO, dt);
-        for (member, &was_at) in self.formation.members().iter().zip(&self.places) {
-            if let Some(enemy) = member
-                .handle
-                .enemy
-                .as_ref()
-                .filter(|_| is_first || dt > 0.0)
-            {
-                let displacement = transform.transform_point2(member.position) - was_at;
-                enemy.borrow_mut().driven_velocity = if is_first {
-                    self.heading
-                } else {
-                    displacement / dt as f32
-                };
-            }
-        }
+        let reach = self.reach.unwrap_or(0.0) * screen::scale_of(pose);
+        (0..self.formation.slots())
+            .filter_map(|slot| self.formation.slot_position(slot))
+            .chain([Vec2::ZERO])
+            .any(|slot| view.shows(pose.transform_point2(slot), reach, [Vec2::ZERO; 2]))
     }
 
-    fn place_members(this: &Shared<Self>) {
+    /// Steps the shape, and tells each enemy how fast it is going. Returns what undoes the
+    /// formation's own move for a child, if it has moved.
+    fn step(
+        &mut self,
+        node: &Node2D,
+        is_first: bool,
+        mut dt: f64,
+        events: &mut Vec<(FormationEvent, Gd<Node2D>)>,
+    ) -> Option<Affine2> {
+        // In its first tick, a camera that follows something may not be in place yet.
+        if self.is_waiting() && self.has_run && dt > 0.0 {
+            self.has_been_seen = self.is_on_screen(node);
+        }
+        self.has_run |= dt > 0.0;
+        dt *= f64::from(!self.is_waiting());
+        let is_flying = !self.formation.is_calm() || self.formation.flights.dive_interval > 0.0;
+        let around = self.links.read(node, self.heading, is_flying);
+        let now @ [transform, local] = [around.to_world, around.to_parent];
+        let [before, local_before] = self.last_transforms.replace(now).unwrap_or(now);
+        self.places.clear();
+        let members = self.formation.members().iter();
+        self.places
+            .extend(members.map(|member| before.transform_point2(member.position)));
+        self.formation.step(&around, dt);
+        self.progress.advance(Vec2::ZERO, dt);
+        let members = self.formation.members();
+        events.extend(self.formation.events().iter().map(|&event| {
+            let (FormationEvent::Arrived(index) | FormationEvent::DiveStarted(index)) = event;
+            (event, members[index].handle.node.clone())
+        }));
+        // A spin or a breath brings a member back from beyond the edge of the screen.
+        let sway = match self.formation.spin {
+            0.0 => 2.0 * self.formation.breath_amount,
+            _ => 2.0,
+        };
+        for (member, &was_at) in members.iter().zip(&self.places) {
+            let Some(enemy) = &member.handle.enemy else {
+                continue;
+            };
+            let (mut enemy, activity) = (enemy.borrow_mut(), member.activity());
+            enemy.presence.slack = match activity {
+                Activity::Holding if member.is_in_slot() => sway * member.position.length(),
+                Activity::Released if !member.is_diving() => 0.0,
+                _ => f32::INFINITY,
+            };
+            let displacement = transform.transform_point2(member.position) - was_at;
+            enemy.driven_velocity = match activity {
+                Activity::Released => continue,
+                _ if member.handle.look.is_hidden => transform.matrix2 * member.velocity,
+                _ if is_first => self.heading,
+                _ if dt > 0.0 => displacement / dt as f32,
+                _ => continue,
+            };
+        }
+        let undo = (local != local_before).then(|| local.inverse() * local_before);
+        undo.filter(Affine2::is_finite)
+    }
+
+    /// Moving a member can run its script, which may do anything to the formation.
+    fn place_members(this: &Shared<Self>, id: InstanceId, undo_move: Option<Affine2>, dt: f32) {
         for index in 0.. {
             let state = this.borrow();
             let Some(member) = state.formation.members().get(index) else {
                 return;
             };
             let (node, position) = (direct::Id::of(&member.handle.node), member.position);
-            let is_animatable = member.handle.is_animatable;
-            // Moving a member can run its script.
+            let (activity, is_animatable) = (member.activity(), member.handle.is_animatable);
+            let is_plain = activity == Activity::Holding && member.handle.look == Look::default();
             drop(state);
-            if is_animatable {
+            if activity == Activity::Released {
+                Self::leave_behind(this, id, index, undo_move);
+                continue;
+            } else if is_animatable {
                 direct::set_position(&node, position.engine());
             } else {
                 direct::move_to(&node, position);
             }
+            if !is_plain {
+                Self::show_flight(this, index, dt);
+            }
+        }
+    }
+
+    /// Keeps the formation's own move from dragging a released child along.
+    fn leave_behind(this: &Shared<Self>, id: InstanceId, index: usize, undo: Option<Affine2>) {
+        let state = this.borrow();
+        let node = &state.formation.members()[index].handle.node;
+        if let Some(undo) = undo.filter(|_| node.is_instance_valid() && is_child(node, id)) {
+            let mut node = node.clone();
+            drop(state);
+            let position = undo.transform_point2(node.get_position().glam());
+            node.set_position(position.engine());
+        }
+    }
+
+    /// Hides a member that waits, and turns one that flies.
+    fn show_flight(this: &Shared<Self>, index: usize, dt: f32) {
+        let mut state = this.borrow_mut();
+        let members = state.formation.members();
+        let Some(member) = (members.get(index)).filter(|one| one.handle.node.is_instance_valid())
+        else {
+            return;
+        };
+        let (mut node, was) = (member.handle.node.clone(), member.handle.look);
+        let is_hidden = member.activity() == Activity::Waiting;
+        let is_flying = matches!(member.activity(), Activity::Entering | Activity::Diving);
+        let direction = member.velocity.try_normalize();
+        let direction = direction.filter(|_| is_flying && state.face_velocity);
+        let forward_angle = state.forward_angle;
+        state.formation.handle_mut(index).look.is_hidden = is_hidden;
+        drop(state);
+        if !is_hidden && (was.is_turned || direction.is_some()) {
+            // One that has just appeared faces its way at once.
+            let dt = if was.is_hidden { 1.0 } else { dt };
+            let is_turned = member::turn(&mut node, forward_angle, direction, dt);
+            let mut state = this.borrow_mut();
+            if index < state.formation.members().len() {
+                state.formation.handle_mut(index).look.is_turned = is_turned;
+            }
+        }
+        if is_hidden != was.is_hidden && node.is_instance_valid() {
+            node.reset_physics_interpolation();
+            member::set_hidden(&mut node, is_hidden);
         }
     }
 }
@@ -211,7 +411,7 @@ impl Ticked for FormationState {
     fn entered(this: &Shared<Self>, node: &mut Gd<Node2D>) {
         let mut state = this.borrow_mut();
         state.roster.mark_changed();
-        state.last_transform = None;
+        state.last_transforms = None;
         if !std::mem::replace(&mut state.watches_children, true) {
             let changed = state.roster.changed.clone();
             let on_changed = move |_: &[&Variant]| changed.store(true, Relaxed);

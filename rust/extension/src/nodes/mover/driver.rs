@@ -101,7 +101,7 @@ impl Driver {
             match &mut self.kind {
                 ParentKind::Animatable(animatable) => animatable.hand_back_sync(),
                 ParentKind::Enemy(enemy) => enemy.borrow_mut().movers -= 1,
-                ParentKind::Boat(boat, _) => boat.borrow_mut().steer_input = Vec2::ZERO,
+                ParentKind::Boat(boat, _) => boat.borrow_mut().controls.direction = Vec2::ZERO,
                 _ => {}
             }
         }
@@ -165,7 +165,7 @@ impl Driver {
                 }
             }
             ParentKind::Boat(boat, _) if std::mem::take(&mut self.is_steering) => {
-                boat.borrow_mut().steer_input = Vec2::ZERO;
+                boat.borrow_mut().controls.direction = Vec2::ZERO;
             }
             _ => {}
         }
@@ -192,7 +192,7 @@ impl Driver {
     }
 
     /// Reads the parent, and takes into `velocity` what a script has given a body. `None` once the
-    /// parent is a dying enemy, which falls by itself.
+    /// parent is a dying enemy, which falls by itself, and while it waits for the screen.
     #[inline]
     pub fn start(&mut self, frame: Option<&Frame>, velocity: &mut Vec2) -> Option<Start> {
         let dt = frame.map_or(0.0, |frame| frame.delta as f32);
@@ -207,13 +207,20 @@ impl Driver {
         let (mut seen, mut up, mut lead) = (local, Vec2::ZERO, None);
         match &mut self.kind {
             ParentKind::Enemy(enemy) if enemy.borrow().health.is_dying() => return None,
+            ParentKind::Enemy(enemy) if dt > 0.0 && enemy.borrow().presence.is_waiting() => {
+                return None;
+            }
+            ParentKind::Formation(formation) if dt > 0.0 && formation.borrow().is_waiting() => {
+                return None;
+            }
             ParentKind::Plain
             | ParentKind::Static
             | ParentKind::Enemy(_)
             | ParentKind::Formation(_) => {}
             ParentKind::Boat(..) if frame.is_none() => return None,
             ParentKind::Boat(boat, pilot) => {
-                lead = Some(pilot.lead(global, &boat.borrow().handling, dt))
+                let boat = boat.borrow();
+                lead = Some(pilot.lead(global, &boat.handling, boat.flow, dt))
             }
             ParentKind::Animatable(animatable) if self.anchor.placed().is_some() => {
                 seen = placed + (local - animatable.shown.unwrap_or(placed));
@@ -304,9 +311,9 @@ impl Driver {
             (ParentKind::Boat(boat, pilot), _) => {
                 self.is_steering = true;
                 let mut boat = boat.borrow_mut();
-                boat.steer_input = pilot.steer(
+                boat.controls.direction = pilot.steer(
                     step.displacement,
-                    step.velocity * start.time_scale,
+                    step.velocity * start.time_scale - boat.flow,
                     &boat.handling,
                 );
             }

@@ -208,8 +208,10 @@ impl Mover {
     #[cold]
     fn warn_of_formation(this: &Shared<Self>, node: &Gd<Node2D>) {
         this.borrow_mut().is_held = false;
-        let formation = node.get_parent().and_then(|member| member.get_parent());
-        if formation.is_some_and(|formation| formation::first_held_mover(&formation)) {
+        if node
+            .get_parent()
+            .is_some_and(|member| formation::first_held_mover(&member))
+        {
             log_warning!("{}: {HELD_BY_FORMATION}", node.get_path());
         }
     }

@@ -13,7 +13,6 @@ mod dim2;
 mod dim3;
 mod dimension;
 mod display;
-mod drag;
 mod flight;
 mod launching;
 mod moving_statics;

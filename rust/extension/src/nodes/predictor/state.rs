@@ -10,7 +10,6 @@ use godot::init::is_editor_hint;
 use super::context::{Prediction, PredictionContext};
 use super::dimension::Dimension;
 use super::display::PathDisplay;
-use super::drag::{Drag, ShotDragListener};
 use super::flight::Flight;
 use super::moving_statics::{self, NODES_PER_TICK};
 use super::path::ContactKeys;
@@ -19,6 +18,7 @@ use super::settings::PathMode;
 use super::settings::ShowPath;
 use super::settings::{CharacterSettings, LineStyle, PathSettings, PathStyle};
 use super::shot_body::ShotBody;
+use crate::runtime::drag::{Drag, ShotDragListener};
 use crate::runtime::prelude::*;
 
 /// The predictor's properties for dragging, and the drag under way.

@@ -99,11 +99,11 @@ impl Mount {
         &self.shooters[usize::from(self.friendly_fire)]
     }
 
-    /// Whether it is on an enemy that is dying, or on a formation that is wiped out.
+    /// Whether it is on an enemy or a formation that is dead, or is waiting for the screen.
     pub fn is_dead(&self) -> bool {
         self.units.iter().filter_map(NodeRef::get).any(|node| {
-            let is_dying = |enemy: Shared<enemy::Enemy>| enemy.borrow().health.is_dying();
-            enemy::state_of(node).is_some_and(is_dying) || formation::is_wiped_out(node)
+            let holds_fire = |enemy: Shared<enemy::Enemy>| enemy.borrow().holds_fire();
+            enemy::state_of(node).is_some_and(holds_fire) || formation::holds_fire(node)
         })
     }
 }
