@@ -11,20 +11,32 @@ use arcade_motion_core::motion::{
     Wave,
 };
 use arcade_motion_core::swarm::{
-    Appearance, Environment, InstancePlacement, MemberHit, OnHit, Shooter, SpriteSheet, Swarm,
-    Volley, VolleyPattern, VolleyTimer,
+    Appearance, Environment, InstancePlacement, MemberHit, MemberIndex, MotionKey, OnHit,
+    RemovalReason, Shot, ShotStyle, SpriteSheet, Swarm, Volley, VolleyPattern, VolleyTimer,
 };
 use glam::{Affine2, Vec2, vec2};
 
 use crate::collision::{self, Dice};
 
-const TICK: f64 = 1.0 / 60.0;
-const PLAIN: SpriteSheet = SpriteSheet {
+pub const TICK: f64 = 1.0 / 60.0;
+pub const PLAIN: SpriteSheet = SpriteSheet {
     frames: 1,
     frame_rate: 0.0,
 };
 
-fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
+/// A swarm with this as its own motion.
+pub fn swarm_with(program: &Program) -> Swarm {
+    let mut swarm = Swarm::default();
+    swarm.set_motion(MotionKey::SWARM, program.clone().into());
+    swarm
+}
+
+fn nth(swarm: &Swarm, place: usize) -> MemberIndex {
+    let id = swarm.members.ids().nth(place).unwrap();
+    swarm.members.index(id).unwrap()
+}
+
+pub fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
     for _ in 0..count {
         swarm
             .spawn(
@@ -36,7 +48,7 @@ fn scatter(swarm: &mut Swarm, dice: &mut Dice, count: usize, speed: f32) {
     }
 }
 
-fn add_ball(colliders: &mut CollisionWorld, owner: u64, at: Vec2) -> ColliderId {
+pub fn add_ball(colliders: &mut CollisionWorld, owner: u64, at: Vec2) -> ColliderId {
     let ball = Shape::Circle { radius: 16.0 }.into();
     colliders.insert(owner, vec![ball], Affine2::from_translation(at))
 }
@@ -67,21 +79,28 @@ fn ids_follow_their_members_and_stay_dead() {
     for _ in 0..5000 {
         if alive.is_empty() || dice.between(0.0, 1.0) < 0.52 {
             let position = dice.point(100.0);
-            let index = swarm
-                .spawn(&[position], &[Vec2::ZERO], Appearance::default())
-                .unwrap()
-                .start;
-            assert!(alive.insert(swarm.members.ids()[index], position).is_none());
+            // In three groups, each of which comes and goes.
+            let style = ShotStyle {
+                motion: MotionKey(dice.between(0.0, 3.0) as u64),
+                ..ShotStyle::default()
+            };
+            let shot = Shot {
+                position,
+                ..Shot::default()
+            };
+            let id = swarm.fire(None, &[shot], style).unwrap()[0];
+            assert!(alive.insert(id, position).is_none());
         } else {
-            let index = dice.between(0.0, alive.len() as f32) as usize;
-            dead.push(swarm.members.ids()[index]);
-            alive.remove(&swarm.members.ids()[index]).unwrap();
-            swarm.members.remove(index);
+            let index = nth(&swarm, dice.between(0.0, alive.len() as f32) as usize);
+            dead.push(swarm.members.id(index));
+            alive.remove(&swarm.members.id(index)).unwrap();
+            swarm.remove(index, RemovalReason::Call);
+            swarm.retain_motions(|_| false);
         }
     }
     for (id, position) in alive {
         assert_eq!(
-            swarm.members.positions()[swarm.members.index(id).unwrap()],
+            swarm.members.position(swarm.members.index(id).unwrap()),
             position
         );
     }
@@ -112,13 +131,14 @@ fn piercing_members_hit_exactly_what_their_lines_cross() {
             })
             .collect();
         let mut closest = BTreeMap::new();
-        for index in 0..swarm.members.len() {
+        for place in 0..swarm.members.len() {
+            let index = nth(&swarm, place);
             for (owner, (_, start, drift)) in (0..).zip(&balls) {
-                let offset = swarm.members.positions()[index] - start;
-                let velocity = swarm.members.velocities()[index] - drift;
+                let offset = swarm.members.position(index) - start;
+                let velocity = swarm.members.velocity(index) - drift;
                 let time = (-offset.dot(velocity) / velocity.length_squared()).clamp(0.0, 2.0);
                 closest.insert(
-                    (swarm.members.ids()[index], owner),
+                    (swarm.members.id(index), owner),
                     (offset + velocity * time).length(),
                 );
             }
@@ -130,13 +150,8 @@ fn piercing_members_hit_exactly_what_their_lines_cross() {
                 let at = start + velocity * tick as f32 / rate as f32;
                 colliders.set_transform(*part, Affine2::from_translation(at));
             }
-            let (delta, straight) = (1.0 / f64::from(rate), Program::default());
-            for hit in step(
-                &mut swarm,
-                delta,
-                &mut colliders,
-                Environment::new(&straight),
-            ) {
+            let delta = 1.0 / f64::from(rate);
+            for hit in step(&mut swarm, delta, &mut colliders, Environment::default()) {
                 *hits.entry((hit.id, hit.owner)).or_insert(0) += 1;
             }
         }
@@ -163,7 +178,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
         },
     ] {
         let program = Program::new(&homing.into()).unwrap();
-        let (mut swarm, mut dice) = (Swarm::default(), Dice::new(7));
+        let (mut swarm, mut dice) = (swarm_with(&program), Dice::new(7));
         scatter(&mut swarm, &mut dice, 301, 200.0);
         let moving = Target {
             velocity: vec2(40.0, 0.0),
@@ -171,21 +186,20 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
         };
         let targets = [None, Some(Target::at(vec2(0.0, 900.0))), Some(moving)];
         let mut alone = Vec::new();
-        for index in 0..swarm.members.len() {
-            swarm.members.set_target(index, index as u32 % 3);
-            let heading = swarm.members.velocities()[index];
-            if index % 10 == 0 {
+        for place in 0..swarm.members.len() {
+            let index = nth(&swarm, place);
+            swarm.members.set_target(index, place as u32 % 3);
+            let heading = swarm.members.velocity(index);
+            if place % 10 == 0 {
                 swarm.members.set_velocity(index, Vec2::ZERO);
             }
-            let (position, velocity) = (
-                swarm.members.positions()[index],
-                swarm.members.velocities()[index],
-            );
+            let (position, velocity) =
+                (swarm.members.position(index), swarm.members.velocity(index));
             alone.push(Member {
                 position,
                 velocity,
                 heading,
-                target: targets[index % 3],
+                target: targets[place % 3],
                 ..Member::default()
             });
         }
@@ -194,7 +208,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
                 TICK,
                 &Environment {
                     targets: &targets,
-                    ..Environment::new(&program)
+                    ..Environment::default()
                 },
             );
             for member in &mut alone {
@@ -206,7 +220,7 @@ fn a_batch_of_missiles_flies_as_each_would_alone() {
         }
         for (member, position) in alone.iter().zip(swarm.members.positions()) {
             assert!(
-                member.position.distance(*position) < 0.01,
+                member.position.distance(position) < 0.01,
                 "{member:?} is at {position}"
             );
         }
@@ -254,8 +268,11 @@ fn a_warm_tick_allocates_nothing() {
         Flock::default().into(),
     ]);
     let program = Program::new(&motion).unwrap();
-    let (mut swarm, mut dice, mut colliders) =
-        (Swarm::default(), Dice::new(2), CollisionWorld::default());
+    let (mut swarm, mut dice, mut colliders) = (
+        swarm_with(&program),
+        Dice::new(2),
+        CollisionWorld::default(),
+    );
     (swarm.settings.on_hit, swarm.settings.lifetime) = (OnHit::Bounce, 1.0);
     let parts: Vec<_> = (0..30)
         .map(|owner| add_ball(&mut colliders, owner, dice.point(200.0)))
@@ -276,24 +293,21 @@ fn a_warm_tick_allocates_nothing() {
                 Affine2::from_translation(Vec2::from_angle(angle) * 50.0),
             );
             // The first ticks are the busiest, so that no list has to grow later.
-            let pattern = VolleyPattern {
-                count: if tick < 300 { 30 } else { 12 },
-                ..VolleyPattern::default()
-            };
-            let volley = Volley {
-                pattern,
-                aim: angle,
-                ..Volley::default()
-            };
+            let count = if tick < 300 { 30 } else { 12 };
+            let shots: [Shot; 30] = std::array::from_fn(|shot| Shot {
+                position: Vec2::ZERO,
+                direction: Vec2::from_angle(angle + TAU * shot as f32 / count as f32),
+                speed: 200.0,
+            });
             swarm
-                .fire_later(&volley, &Shooter::default(), 0.004)
+                .fire_later(None, &shots[..count], ShotStyle::default(), 0.004)
                 .unwrap();
             let environment = Environment {
                 targets: &targets,
-                ..Environment::new(&program)
+                ..Environment::default()
             };
             hits += step(&mut swarm, TICK, &mut colliders, environment).len();
-            swarm.write_instances(PLAIN, InstancePlacement::default(), &mut buffer);
+            swarm.write_instances(PLAIN, InstancePlacement::default(), &mut buffer, None);
         }
     };
     run(0..600);
@@ -310,11 +324,11 @@ fn a_member_takes_under_150_bytes() {
         ("flock", Flock::default().into()),
     ] {
         let program = Program::new(&motion).unwrap();
-        let mut swarm = Swarm::default();
+        let mut swarm = swarm_with(&program);
         let heap = measure(|| {
             scatter(&mut swarm, &mut Dice::new(1), COUNT, 100.0);
-            swarm.members.set_target(0, 1);
-            swarm.step(TICK, &Environment::new(&program));
+            swarm.members.set_target(nth(&swarm, 0), 1);
+            swarm.step(TICK, &Environment::default());
         });
         let drawing = size_of::<f32>() * swarm.layout(PLAIN).stride();
         let bytes = heap.bytes_current as usize / COUNT + drawing;
@@ -389,18 +403,18 @@ fn a_step_reports_each_motion_event_once_and_only_when_asked() {
         let program = Program::new(&motion).unwrap();
         let environment = Environment {
             targets: &[Some(Target::at(Vec2::ZERO))],
-            ..Environment::new(&program)
+            ..Environment::default()
         };
         let starts: Vec<_> = (10..310).map(|x| vec2(x as f32, 0.0)).collect();
         let [mut asking, mut silent] = [true, false].map(|asks| {
-            let mut swarm = Swarm::default();
+            let mut swarm = swarm_with(&program);
             swarm.settings.reports_motion_events = asks;
             swarm
                 .spawn(&starts, &[Vec2::ZERO; 300], Appearance::default())
                 .unwrap();
             swarm
         });
-        let ids = asking.members.ids().to_vec();
+        let ids = asking.members.ids().collect::<Vec<_>>();
         let mut seen = BTreeMap::<_, Vec<_>>::new();
         for tick in 1..=300 {
             for &(id, event) in asking.step(TICK, &environment).motion {
@@ -408,11 +422,11 @@ fn a_step_reports_each_motion_event_once_and_only_when_asked() {
             }
             assert!(silent.step(TICK, &environment).motion.is_empty());
             if tick == 100 {
-                asking.members.remove(0);
-                silent.members.remove(0);
+                asking.remove(nth(&asking, 0), RemovalReason::Call);
+                silent.remove(nth(&silent, 0), RemovalReason::Call);
             }
         }
-        assert_eq!(asking.members.positions(), silent.members.positions());
+        assert!(asking.members.positions().eq(silent.members.positions()));
         for (id, start) in ids.iter().zip(starts) {
             assert!(
                 seen[id].iter().map(|(event, _)| event).eq(&expected),

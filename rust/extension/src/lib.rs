@@ -30,6 +30,7 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
             runtime::ticker::shut_down();
             scene::shut_down();
             nodes::enemy::shut_down();
+            nodes::swarm::shut_down();
         }
     }
 }

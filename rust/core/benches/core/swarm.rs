@@ -4,7 +4,7 @@ use arcade_motion_core::collision::{CircleSweep, ColliderFilter, CollisionWorld,
 use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::motion::{self, Motion, Program, Target};
 use arcade_motion_core::swarm::{
-    Appearance, Environment, InstancePlacement, OnHit, SpriteSheet, Swarm,
+    Appearance, Environment, InstancePlacement, MotionKey, OnHit, SpriteSheet, Swarm,
 };
 use divan::{Bencher, black_box};
 use glam::{Affine2, Vec2, vec2};
@@ -89,7 +89,7 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
         let environment = Environment {
             targets: &targets,
             colliders: colliders.prepare_view(ColliderFilter::ALL, swarm.sweep_hint()),
-            ..Environment::new(&program)
+            ..Environment::default()
         };
         swarm.step(1.0 / 60.0, &environment);
         swarm.write_instances(
@@ -99,10 +99,12 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
             },
             InstancePlacement::default(),
             buffer,
+            None,
         );
     };
     let scene = || {
         let (mut swarm, mut colliders) = (Swarm::default(), CollisionWorld::default());
+        swarm.set_motion(MotionKey::SWARM, program.clone().into());
         swarm.settings.on_hit = OnHit::Pierce;
         for (owner, place) in (0..).zip(places.clone()) {
             let ball = Shape::Circle { radius: 16.0 }.into();
@@ -111,10 +113,11 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
         for n in 0..10_000 {
             let position = vec2(scatter(3 * n), scatter(3 * n + 1)) * field;
             let velocity = Vec2::from_angle(scatter(3 * n + 2) * std::f32::consts::TAU) * 120.0;
-            swarm
+            let id = swarm
                 .spawn(&[position], &[velocity], Appearance::default())
-                .unwrap();
-            swarm.members.set_target(n as usize, n / 100);
+                .unwrap()[0];
+            let index = swarm.members.index(id).unwrap();
+            swarm.members.set_target(index, n / 100);
         }
         let mut scene = (swarm, colliders, vec![0.0; 80_000]);
         (0..30).for_each(|_| tick(&mut scene));

@@ -275,7 +275,7 @@ impl Grid {
                 visit(item);
             }
         };
-        if sweep.displacement.length_squared() > self.short_sweep_squared(sweep.radius) {
+        if sweep.displacement.length_squared() > self.short_sweep_squared(sweep.reach()) {
             self.near_box(bounds, &mut check);
         } else if self.bounds.contains(middle) {
             self.listed_in(self.cell_of(middle), check);

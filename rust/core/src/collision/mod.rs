@@ -21,6 +21,7 @@
 
 mod bounded;
 mod broad_phase;
+mod capsule;
 mod collider;
 mod grid;
 mod obstacles;

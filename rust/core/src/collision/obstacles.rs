@@ -10,7 +10,7 @@ pub struct WorldObstacles<'a> {
     /// Through [`ColliderFilter::obstacles`](super::ColliderFilter::obstacles).
     pub view: WorldView<'a>,
     /// Whether an owner is not in the way, being the mover itself or a target.
-    pub is_ignored: &'a dyn Fn(u64) -> bool,
+    pub is_ignored: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
 impl WorldObstacles<'_> {

@@ -39,6 +39,11 @@ impl Pose {
     }
 
     #[inline(always)]
+    pub fn direction_to_local(self, direction: Vec2) -> Vec2 {
+        self.unturn().rotate(direction)
+    }
+
+    #[inline(always)]
     pub fn each_to_local(self, points: Vec2x4) -> Vec2x4 {
         Vec2x4::splat(self.unturn()).rotate(points - Vec2x4::splat(self.origin))
     }

@@ -1,16 +1,15 @@
-//! Turning and moving members, and keeping them within the bounds.
-
-use std::ops::Range;
+//! Turning and moving members, and keeping them within their lifetime and the bounds.
 
 use glam::Vec2;
 use wide::f32x4;
 
+use super::group::Rows;
 use super::rebound::NormalMotion;
-use super::tick::Slice;
-use super::{AtBounds, Environment, FURTHEST, Swarm};
+use super::stage::{Findings, Stage};
+use super::{AtBounds, FURTHEST, RemovalReason};
 use crate::math::Aabb;
 use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::{Leaf, Program, PushFade};
+use crate::motion::{Leaf, PushFade};
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
 /// movement, at 144 steps a second. Once a member is further, every member's rounding is carried.
@@ -20,50 +19,42 @@ const FAINTEST_PUSH: f32 = 0.01;
 /// Of a push's last displacement, in finding how much of it is clear of an obstacle.
 const HALVINGS: i32 = 5;
 
-impl Swarm {
-    /// Turns members the way that their motion takes them.
+impl Stage<'_> {
+    /// Turns members the way that their motion takes them, or has them head if they are at rest.
     #[inline(never)]
-    pub(super) fn face(&mut self, batch: Range<usize>, displacements: &[Vec2]) {
-        let Some(facings) = &mut self.members.facings.values else {
-            return;
-        };
-        let facings = &mut facings[batch];
-        for first in (0..displacements.len()).step_by(LANES) {
-            let (heading, length) = Vec2x4::load(displacements, first).direction_and_length();
+    pub fn face(&self, rows: &mut Rows, displacements: &[Vec2]) {
+        for first in (0..rows.facings.len()).step_by(LANES) {
+            let (way, length) = Vec2x4::load(displacements, first).direction_and_length();
             // Any shorter, and the direction is mostly rounding.
             let moved = length.simd_gt(1e-3);
             if moved.all() {
-                heading.store(facings, first);
-            } else {
-                Vec2x4::select(moved, heading, Vec2x4::load(facings, first)).store(facings, first);
+                way.store(rows.facings, first);
+                continue;
             }
+            let mut at_rest = Vec2x4::load(rows.facings, first);
+            if !rows.headings.is_empty() {
+                let (heading, length) = Vec2x4::load(rows.headings, first).direction_and_length();
+                at_rest = Vec2x4::select(length.simd_gt(1e-12), heading, at_rest);
+            }
+            Vec2x4::select(moved, way, at_rest).store(rows.facings, first);
         }
     }
 
     /// Adds each push to its member's displacement, and lets it fade. A push ends at anything that
     /// the motion avoids.
-    pub(super) fn add_pushes(
-        &mut self,
-        batch: Range<usize>,
-        seconds: f64,
-        environment: &Environment,
-        displacements: &mut [Vec2],
-    ) {
-        let Some(pushes) = &mut self.members.pushes.values else {
+    pub fn add_pushes(&self, rows: &mut Rows, displacements: &mut [Vec2]) {
+        if rows.pushes.is_empty() {
             return;
-        };
-        let fade = PushFade::over(seconds, self.settings.push_damp);
-        let Environment {
-            program, obstacles, ..
-        } = environment;
+        }
+        let fade = PushFade::over(self.slice.seconds, self.settings.push_damp);
+        let (program, obstacles) = (self.program, self.obstacles);
         let avoids = program.obstacle_mask() != 0;
-        for (index, displacement) in batch.zip(displacements) {
-            let push = &mut pushes[index];
+        for (index, (push, displacement)) in rows.pushes.iter_mut().zip(displacements).enumerate() {
             let mut added = *push * fade.time;
             let mut is_over = push.length_squared() < FAINTEST_PUSH * FAINTEST_PUSH;
             if avoids && !is_over {
-                let from = self.members.positions[index] + *displacement;
-                let radius = self.settings.radius * self.members.scales.get(index);
+                let from = rows.positions[index] + *displacement;
+                let radius = self.settings.radius * rows.scales.get(index).unwrap_or(&1.0);
                 let is_blocked = |share: f32| {
                     program.leaves().any(|leaf| {
                         matches!(leaf, Leaf::Avoid(avoid)
@@ -79,15 +70,31 @@ impl Swarm {
         }
     }
 
-    /// Rounds each displacement to one that its position can take, and keeps the rest for later.
-    pub(super) fn carry_rounding(&mut self, batch: Range<usize>, displacements: &mut [Vec2]) {
-        let Some(carries) = &mut self.members.carries.values else {
+    /// Marks those whose time is up, and cuts their displacement to the time that they had left.
+    pub fn expire(&self, rows: &Rows, displacements: &mut [Vec2], findings: &mut Findings) {
+        let (lifetime, slice) = (self.settings.lifetime, self.slice);
+        let born_by = slice.end() - lifetime + 1e-9;
+        let births = rows.births.iter();
+        // With no early exit this is done in vector instructions.
+        if lifetime == 0.0 || !births.fold(false, |any, &birth| any | (birth <= born_by)) {
             return;
-        };
+        }
+        for (index, (&birth, displacement)) in rows.births.iter().zip(displacements).enumerate() {
+            if birth <= born_by {
+                let left = (birth + lifetime - slice.start).clamp(0.0, slice.seconds);
+                *displacement *= (left / slice.seconds) as f32;
+                let index = self.index_of(rows, index);
+                findings.mark(index, RemovalReason::Lifetime, slice.start + left);
+            }
+        }
+    }
+
+    /// Rounds each displacement to one that its position can take, and keeps the rest for later.
+    pub fn carry_rounding(rows: &mut Rows, displacements: &mut [Vec2]) {
         // As plain numbers, this is done in vector instructions.
-        let positions: &[f32] = bytemuck::cast_slice(&self.members.positions[batch.clone()]);
+        let positions: &[f32] = bytemuck::cast_slice(rows.positions);
         let [carries, displacements] =
-            [&mut carries[batch], displacements].map(bytemuck::cast_slice_mut::<_, f32>);
+            [&mut *rows.carries, displacements].map(bytemuck::cast_slice_mut::<_, f32>);
         for ((carry, position), displacement) in
             carries.iter_mut().zip(positions).zip(displacements)
         {
@@ -98,81 +105,63 @@ impl Swarm {
     }
 
     #[inline(never)]
-    pub(super) fn advance(
-        &mut self,
-        batch: Range<usize>,
-        slice: Slice,
-        program: &Program,
-        displacements: &[Vec2],
-    ) {
-        let members = &mut self.members;
-        if let Some(totals) = &mut members.displacements.values {
-            let kept = f32::from(!slice.is_first);
-            for (total, displacement) in totals[batch.clone()].iter_mut().zip(displacements) {
-                *total = *total * kept + *displacement;
-            }
+    pub fn advance(&self, rows: &mut Rows, displacements: &[Vec2], findings: &mut Findings) {
+        let kept = f32::from(!self.slice.is_first);
+        for (total, displacement) in rows.displacements.iter_mut().zip(displacements) {
+            *total = *total * kept + *displacement;
         }
 
         let square = |half: f32| Aabb::between(Vec2::splat(-half), Vec2::splat(half));
         let world = square(FURTHEST);
-        let near = if members.carries.values.is_some() {
-            world
-        } else {
+        let near = if rows.carries.is_empty() {
             square(NEAR)
+        } else {
+            world
         };
-        let bounds = self.settings.bounds.unwrap_or(world);
+        // While time stands still, nothing tells a member that is leaving from one on its way in.
+        let bounds = self.settings.bounds.filter(|_| self.slice.seconds > 0.0);
+        let bounds = bounds.unwrap_or(world);
         let ordinary = Aabb {
             min: bounds.min.max(near.min),
             max: bounds.max.min(near.max),
         };
-        if move_within(
-            &mut members.positions[batch.clone()],
-            displacements,
-            ordinary,
-        ) {
+        if move_within(rows.positions, displacements, ordinary) {
             return;
         }
-        for (index, displacement) in batch.zip(displacements) {
-            let position = self.members.positions[index];
+        for (index, displacement) in displacements.iter().enumerate() {
+            let position = rows.positions[index];
             if ordinary.contains(position) {
                 continue;
             }
             let lives = bounds.contains(position)
-                || world.contains(position)
-                    && self.confine(index, *displacement, bounds, slice, program);
-            if !lives {
-                self.to_remove.push(index as u32);
-            } else if !near.contains(position) {
-                self.members.carries.in_use(&self.members.positions);
+                || world.contains(position) && self.confine(rows, index, *displacement, bounds);
+            if lives {
+                findings.needs_carries |= !near.contains(position);
+            } else {
+                let index = self.index_of(rows, index);
+                findings.mark(index, RemovalReason::Bounds, self.slice.end());
             }
         }
     }
 
     /// Deals with a member that is out of bounds, and says whether it lives.
-    fn confine(
-        &mut self,
-        index: usize,
-        displacement: Vec2,
-        bounds: Aabb,
-        slice: Slice,
-        program: &Program,
-    ) -> bool {
-        let members = &mut self.members;
-        let position = members.positions[index];
+    fn confine(&self, rows: &mut Rows, index: usize, displacement: Vec2, bounds: Aabb) -> bool {
+        let position = rows.positions[index];
         let edge = position.clamp(bounds.min, bounds.max);
         let beyond = position - edge;
-        let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * displacement).cmpge(Vec2::ZERO);
+        let relative = displacement - self.bounds_shift;
+        let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * relative).cmpge(Vec2::ZERO);
         match self.settings.at_bounds {
             AtBounds::Remove => return !leaving.any(),
             AtBounds::Wrap => {
                 let wrapped = bounds.min + (position - bounds.min).rem_euclid(bounds.size());
-                members.positions[index] = Vec2::select(leaving, wrapped, position);
+                rows.positions[index] = Vec2::select(leaving, wrapped, position);
             }
             AtBounds::Bounce => {
-                let gravity = program.gravity(members.state_of(index));
+                let gravity = self.gravity(rows, index);
                 for axis in (0..2).filter(|&axis| leaving.test(axis)) {
                     let (inward, depth) = (-beyond[axis].signum(), beyond[axis].abs());
-                    let speed = members.velocities[index][axis] * inward;
+                    let speed = rows.velocities[index][axis] * inward;
                     let end = if gravity[axis] != 0.0 && depth <= displacement[axis].abs() + 1e-3 {
                         NormalMotion {
                             height: -depth,
@@ -180,7 +169,7 @@ impl Swarm {
                         }
                         .rebound(
                             gravity[axis] * inward,
-                            slice.seconds as f32,
+                            self.slice.seconds as f32,
                             0.0,
                         )
                     } else {
@@ -189,10 +178,10 @@ impl Swarm {
                             speed: speed.abs(),
                         }
                     };
-                    members.positions[index][axis] = (edge[axis] + end.height * inward)
+                    rows.positions[index][axis] = (edge[axis] + end.height * inward)
                         .clamp(bounds.min[axis], bounds.max[axis]);
-                    members.velocities[index][axis] = end.speed * inward;
-                    members.turn_away(index, Vec2::AXES[axis] * inward);
+                    rows.velocities[index][axis] = end.speed * inward;
+                    rows.turn_away(index, Vec2::AXES[axis] * inward);
                 }
             }
         }

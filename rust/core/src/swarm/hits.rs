@@ -10,7 +10,7 @@ use crate::collision::{CircleSweep, Intersection, SKIN, SweepContact, WorldView}
 /// A member wedged in a corner stops for the rest of the step after this many.
 const MOST_BOUNCES_A_STEP: usize = 16;
 /// Pixels that a bounce leaves between a member and the surface.
-const CLEARANCE: f32 = 2.0 * SKIN;
+pub(super) const CLEARANCE: f32 = 2.0 * SKIN;
 pub(super) const NO_OVERLAP: u32 = u32::MAX;
 
 /// What a member does when it hits.
@@ -34,10 +34,14 @@ pub struct MemberHit {
     pub owner: u64,
     /// See [`Owner::is_enemy`](crate::collision::Owner::is_enemy).
     pub is_enemy: bool,
+    /// See [`Owner::is_area`](crate::collision::Owner::is_area).
+    pub is_area: bool,
     /// On the collider's surface; or the member's centre, if that was already inside.
     pub position: Vec2,
     /// Out of the collider.
     pub normal: Vec2,
+    /// The share of the step that was over.
+    pub time: f32,
 }
 
 /// One member's step, which collision may cut short or turn.
@@ -47,9 +51,18 @@ pub(super) struct MemberSweep<'a> {
     pub velocity: &'a mut Vec2,
     /// Where its overlaps start in the list of the step before.
     pub overlaps: &'a mut u32,
+    /// Who was inside what when the step before ended.
+    pub were_inside: &'a [Overlap],
     pub shooter: Option<&'a Shooter>,
-    /// Seconds that the sweep takes.
+    pub on_hit: OnHit,
+    /// It is removed at this many more hits, whatever `on_hit` says.
+    pub hits_left: u32,
+    /// Seconds that the sweep takes, by the swarm's clock.
     pub duration: f32,
+    /// The swarm's seconds in each of the colliders'.
+    pub time_scale: f32,
+    /// The part of the displacement that comes of being carried along with the swarm.
+    pub carry: Vec2,
     /// Pixels a second squared, for a bounce to allow for.
     pub gravity: Vec2,
     /// It is the way from a gun to its muzzle, on which whatever the gun is in doesn't count.
@@ -58,8 +71,10 @@ pub(super) struct MemberSweep<'a> {
 
 pub(super) enum SweepOutcome {
     Unchanged,
+    /// With the share of the step that was over.
     Removed {
         end: Vec2,
+        time: f32,
     },
     /// With the normal of the last surface.
     Bounced {
@@ -68,68 +83,82 @@ pub(super) enum SweepOutcome {
     },
 }
 
+/// A member is inside the collider with this owner. In a list, one member's are next to each other.
+pub(super) type Overlap = (MemberId, u64);
+
+/// The owners that a member is inside, given where its overlaps start in the list.
+#[inline]
+pub(super) fn owners_in(list: &[Overlap], id: MemberId, first: u32) -> impl Iterator<Item = u64> {
+    let rest = list.get(first as usize..).unwrap_or_default().iter();
+    rest.map_while(move |&(member, owner)| (member == id).then_some(owner))
+}
+
 /// Turns intersections into hits, one for each entry.
 #[derive(Debug, Default)]
 pub(super) struct HitResolver {
     pub hits: Vec<MemberHit>,
-    /// Who was inside what when the last step ended. One member's are next to each other.
-    were_inside: Vec<(MemberId, u64)>,
-    are_inside: Vec<(MemberId, u64)>,
+    pub are_inside: Vec<Overlap>,
     intersections: Vec<Intersection>,
 }
 
 impl HitResolver {
-    pub fn begin_step(&mut self) {
-        std::mem::swap(&mut self.were_inside, &mut self.are_inside);
+    /// Makes what members are inside now what they `were_inside`.
+    pub fn begin_slice(&mut self, were_inside: &mut Vec<Overlap>) {
+        std::mem::swap(were_inside, &mut self.are_inside);
         self.are_inside.clear();
     }
 
+    /// Takes over what another resolver found for the members that these `overlaps` belong to.
+    pub fn append(&mut self, other: &mut Self, overlaps: &mut [u32]) {
+        self.hits.append(&mut other.hits);
+        if !other.are_inside.is_empty() {
+            // A member that is inside nothing may point anywhere, as it finds no entry with its id.
+            let offset = self.are_inside.len() as u32;
+            for first in overlaps {
+                *first = first.wrapping_add(offset);
+            }
+            self.are_inside.append(&mut other.are_inside);
+        }
+    }
+
     /// Makes what the member that was last followed ended inside the start of another sweep in
-    /// this same step.
-    pub fn carry_over(&mut self, overlaps: &mut u32) {
-        let first = std::mem::replace(overlaps, self.were_inside.len() as u32);
-        self.were_inside
-            .extend(self.are_inside.drain(first as usize..));
+    /// this same slice.
+    pub fn carry_over(&mut self, were_inside: &mut Vec<Overlap>, overlaps: &mut u32) {
+        let first = std::mem::replace(overlaps, were_inside.len() as u32);
+        were_inside.extend(self.are_inside.drain(first as usize..));
     }
 
     /// Whether a member's only overlap is not a new one. If so, and it `lasts`, it is carried on.
     #[inline(always)]
     pub fn was_inside(
         &mut self,
-        id: MemberId,
+        were_inside: &[Overlap],
+        overlap: Overlap,
         overlaps: &mut u32,
-        owner: u64,
         lasts: bool,
     ) -> bool {
-        let was = self.were_inside.get(*overlaps as usize) == Some(&(id, owner));
+        let was = were_inside.get(*overlaps as usize) == Some(&overlap);
         if was && lasts {
             *overlaps = self.are_inside.len() as u32;
-            self.are_inside.push((id, owner));
+            self.are_inside.push(overlap);
         }
         was
     }
 
     #[inline(never)]
-    pub fn follow(
-        &mut self,
-        member: MemberSweep,
-        on_hit: OnHit,
-        world: &WorldView,
-    ) -> SweepOutcome {
+    pub fn follow(&mut self, mut member: MemberSweep, world: &WorldView) -> SweepOutcome {
         let MemberSweep {
             id,
             mut sweep,
-            mut duration,
+            on_hit,
+            were_inside,
             ..
         } = member;
         let mut outcome = SweepOutcome::Unchanged;
-        let earlier = self
-            .were_inside
-            .get(*member.overlaps as usize..)
-            .unwrap_or_default();
+        let earlier = *member.overlaps;
         let stayed = |intersection: &Intersection| {
-            let mut own = earlier.iter().take_while(|(member, _)| *member == id);
-            intersection.enter == 0.0 && own.any(|(_, owner)| *owner == intersection.owner)
+            intersection.enter == 0.0
+                && owners_in(were_inside, id, earlier).any(|owner| owner == intersection.owner)
         };
         *member.overlaps = self.are_inside.len() as u32;
 
@@ -164,29 +193,27 @@ impl HitResolver {
                     if member.is_muzzle_sweep && contact.distance < 0.0 {
                         continue;
                     }
+                    let (owner, touching) = (world.owner(entry), contact.centre + contact.offset);
                     self.hits.push(MemberHit {
                         id,
                         owner: entry.owner,
-                        is_enemy: world.owner(entry).is_enemy,
-                        position: contact.centre - contact.normal * contact.distance.max(0.0),
+                        is_enemy: owner.is_enemy,
+                        is_area: owner.is_area,
+                        position: touching - contact.normal * contact.distance.max(0.0),
                         normal: contact.normal,
+                        time: sweep.time_at(entry.enter),
                     });
-                    if on_hit == OnHit::Remove {
+                    member.hits_left -= 1;
+                    if on_hit == OnHit::Remove || member.hits_left == 0 {
                         return SweepOutcome::Removed {
                             end: contact.centre,
+                            time: sweep.time_at(entry.enter),
                         };
                     }
                     // One whose centre is inside has no side to rebound to, and flies out.
                     if on_hit == OnHit::Bounce && contact.distance >= 0.0 {
-                        sweep = bounce(
-                            &sweep,
-                            entry.enter,
-                            &contact,
-                            member.velocity,
-                            member.gravity,
-                            duration,
-                        );
-                        (duration, normal) = (duration * (1.0 - entry.enter), contact.normal);
+                        sweep = bounce(&sweep, entry.enter, &contact, &mut member);
+                        normal = contact.normal;
                         let end = sweep.start + sweep.displacement;
                         outcome = SweepOutcome::Bounced { end, normal };
                         continue 'bounces;
@@ -223,21 +250,21 @@ fn merge_into_entries(intersections: &mut Vec<Intersection>, length: f32) {
     intersections.sort_unstable_by_key(|entry| (entry.enter.to_bits(), entry.owner));
 }
 
-/// Turns `velocity`, and gives the rest of a sweep that meets a surface after the share `done`.
+/// Turns the member's velocity, and gives the rest of a sweep that meets a surface after the share `done`.
 fn bounce(
     sweep: &CircleSweep,
     done: f32,
     contact: &SweepContact,
-    velocity: &mut Vec2,
-    gravity: Vec2,
-    duration: f32,
+    member: &mut MemberSweep,
 ) -> CircleSweep {
+    let (velocity, duration) = (&mut *member.velocity, member.duration);
     let (normal, overlap) = (contact.normal, sweep.radius - contact.distance);
-    let rest = sweep.displacement * (1.0 - done);
-    let (inward, speed, gravity) = (rest.dot(normal), velocity.dot(normal), gravity.dot(normal));
-    let surface = contact.surface_displacement.dot(normal);
+    let rest = (sweep.displacement - member.carry) * (1.0 - done);
+    let (inward, speed) = (rest.dot(normal), velocity.dot(normal));
+    let gravity = member.gravity.dot(normal);
+    let surface = (contact.surface_displacement - member.carry).dot(normal);
     let (mut outward, mut new_speed) = (inward.abs(), speed.abs());
-    if gravity != 0.0 && inward <= 0.0 {
+    if gravity != 0.0 && inward <= 0.0 && duration > 0.0 {
         let end = NormalMotion {
             height: inward - overlap,
             speed,
@@ -248,14 +275,19 @@ fn bounce(
     // It leaves at least as fast as a surface that is gaining on it.
     if surface > 0.0 {
         outward = outward.max(surface * (1.0 - done));
-        new_speed = new_speed.max(surface / duration.max(1e-6));
+        // In slow motion it takes on the surface's real speed, and no more.
+        new_speed = new_speed.max(surface * member.time_scale.min(1.0) / duration.max(1e-6));
     }
     *velocity += normal * (new_speed - speed);
-    let [from, to] = sweep.time;
+    member.duration *= 1.0 - done;
+    member.carry *= 1.0 - done;
+    // A capsule turns with its velocity, as in a mirror.
+    let axis = sweep.axis_at(done).reflect(normal);
     CircleSweep {
         start: contact.centre + normal * (overlap + CLEARANCE),
-        displacement: rest + normal * (outward - inward),
+        displacement: rest + member.carry + normal * (outward - inward),
         radius: sweep.radius,
-        time: [from + (to - from) * done, to],
+        axes: [axis; 2],
+        time: [sweep.time_at(done), sweep.time[1]],
     }
 }

@@ -10,6 +10,27 @@ impl MemberId {
     }
 }
 
+/// Where a member is in the arrays. It holds only until the next removal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MemberIndex(u64);
+
+impl MemberIndex {
+    #[inline]
+    pub(super) fn new(group: usize, row: usize) -> Self {
+        Self((group as u64) << 32 | row as u64)
+    }
+
+    #[inline]
+    pub(super) fn group(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    #[inline]
+    pub(super) fn row(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 const NO_SLOT: u32 = u32::MAX;
 /// A slot is retired here, before its ids could turn negative or repeat.
 const LAST_GENERATION: u32 = i32::MAX as u32;
@@ -18,13 +39,15 @@ const LAST_GENERATION: u32 = i32::MAX as u32;
 struct Slot {
     /// Odd while a member has the slot.
     generation: u32,
-    /// That member's place in the arrays; or, while vacant, the next vacant slot.
+    /// That member's row in its group; or, while vacant, the next vacant slot.
     link: u32,
 }
 
 #[derive(Debug)]
 pub(super) struct Slots {
     slots: Vec<Slot>,
+    /// By slot. Those past its end are in group 0, so a swarm with one motion has none of these.
+    groups: Vec<u32>,
     first_vacant: u32,
 }
 
@@ -32,6 +55,7 @@ impl Default for Slots {
     fn default() -> Self {
         Self {
             slots: Vec::new(),
+            groups: Vec::new(),
             first_vacant: NO_SLOT,
         }
     }
@@ -45,10 +69,27 @@ impl Slots {
 
     /// An id for the member at `index`.
     #[inline]
-    pub fn claim(&mut self, index: usize) -> MemberId {
+    pub fn claim(&mut self, index: MemberIndex) -> MemberId {
+        let id = self.claim_slot(index.row());
+        self.set_group(id, index.group());
+        id
+    }
+
+    #[inline]
+    pub fn set_group(&mut self, id: MemberId, group: usize) {
+        if group > 0 && id.slot() >= self.groups.len() {
+            self.groups.resize(self.slots.capacity(), 0);
+        }
+        if let Some(known) = self.groups.get_mut(id.slot()) {
+            *known = group as u32;
+        }
+    }
+
+    #[inline]
+    fn claim_slot(&mut self, row: usize) -> MemberId {
         let id =
             |number: usize, generation: u32| MemberId(i64::from(generation) << 32 | number as i64);
-        let (number, link) = (self.first_vacant as usize, index as u32);
+        let (number, link) = (self.first_vacant as usize, row as u32);
         let Some(slot) = self.slots.get_mut(number) else {
             self.slots.push(Slot {
                 generation: 1,
@@ -69,14 +110,15 @@ impl Slots {
         }
     }
 
-    pub fn relocate(&mut self, id: MemberId, index: usize) {
-        self.slots[id.slot()].link = index as u32;
+    pub fn relocate(&mut self, id: MemberId, row: usize) {
+        self.slots[id.slot()].link = row as u32;
     }
 
     #[inline]
-    pub fn index(&self, id: MemberId) -> Option<usize> {
+    pub fn index(&self, id: MemberId) -> Option<MemberIndex> {
         let slot = self.slots.get(id.slot())?;
         let alive = slot.generation % 2 == 1 && i64::from(slot.generation) == id.0 >> 32;
-        alive.then_some(slot.link as usize)
+        let group = self.groups.get(id.slot()).map_or(0, |&group| group);
+        alive.then(|| MemberIndex::new(group as usize, slot.link as usize))
     }
 }

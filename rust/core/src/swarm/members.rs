@@ -1,179 +1,44 @@
-//! The members' data, an array for each kind.
+//! All of a swarm's members, by id and in global coordinates.
 
-use glam::Vec2;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::hits::NO_OVERLAP;
-use super::ids::{MemberId, Slots};
-use crate::motion::MotionStatus;
+use glam::{Affine2, Vec2};
 
-/// How one member is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Appearance {
-    /// Red, green, blue and alpha, multiplied with the texture.
-    pub color: [f32; 4],
-    /// Multiplies the picture's size and the collision radius.
-    pub scale: f32,
-    /// The frame of the sprite sheet that it starts on.
-    pub frame: u16,
-}
+use super::group::Group;
+use super::ids::{MemberId, MemberIndex, Slots};
+use super::space::{Basis, Space};
+use super::{Appearance, MemberValues, MotionKey, ShotStyle, SwarmSettings};
 
-impl Default for Appearance {
-    fn default() -> Self {
-        Self {
-            color: [1.0; 4],
-            scale: 1.0,
-            frame: 0,
-        }
-    }
-}
-
-/// What can be read of one member.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct MemberValues {
-    /// In pixels.
-    pub position: Vec2,
-    /// In pixels a second, without pushes or the offsets that a motion adds.
-    pub velocity: Vec2,
-    /// How it is drawn.
-    pub appearance: Appearance,
-}
-
-/// An array that takes no memory or time until some member differs from the usual value.
-#[derive(Debug)]
-pub(super) struct OptionalColumn<T> {
-    pub values: Option<Vec<T>>,
-    usual: T,
-}
-
-impl<T: Copy + PartialEq> OptionalColumn<T> {
-    fn new(usual: T) -> Self {
-        Self {
-            values: None,
-            usual,
-        }
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> T {
-        self.values
-            .as_ref()
-            .map_or(self.usual, |values| values[index])
-    }
-
-    /// Makes it as long and as roomy as `positions`, if it is not in use yet.
-    pub fn in_use(&mut self, positions: &Vec<Vec2>) -> &mut Vec<T> {
-        self.values.get_or_insert_with(|| {
-            let mut values = Vec::with_capacity(positions.capacity());
-            values.resize(positions.len(), self.usual);
-            values
-        })
-    }
-
-    fn set(&mut self, index: usize, value: T, positions: &Vec<Vec2>) {
-        if self.values.is_some() || value != self.usual {
-            self.in_use(positions)[index] = value;
-        }
-    }
-
-    fn resize(&mut self, count: usize) {
-        if let Some(values) = &mut self.values {
-            values.resize(count, self.usual);
-        }
-    }
-
-    fn reserve_exact(&mut self, more: usize) {
-        if let Some(values) = &mut self.values {
-            values.reserve_exact(more);
-        }
-    }
-
-    fn truncate(&mut self, count: usize) {
-        if let Some(values) = &mut self.values {
-            values.truncate(count);
-        }
-    }
-
-    fn swap_remove(&mut self, index: usize) {
-        if let Some(values) = &mut self.values {
-            values.swap_remove(index);
-        }
-    }
-}
-
-/// Runs the same method on every array that has one item for each member.
-macro_rules! each_array {
-    ($members:ident.$method:ident($argument:expr)) => {
-        each_array!($members.$method($argument):
-            positions velocities seeds ids births overlaps
-            targets headings statuses shooters pushes carries facings displacements colors scales frames)
-    };
-    ($members:ident.$method:ident($argument:expr): $($array:ident)*) => {
-        $($members.$array.$method($argument);)*
-    };
-}
-
-/// All members of a swarm, packed with no gaps. Removing one moves the last into its place, so an
-/// index holds only until the next removal; a [`MemberId`] holds for good.
+/// All members of a swarm, in one group of arrays for each motion. Every position and velocity that
+/// goes in or comes out is global.
 #[derive(Debug)]
 pub struct Members {
-    pub(super) positions: Vec<Vec2>,
-    pub(super) velocities: Vec<Vec2>,
-    pub(super) seeds: Vec<u32>,
-    pub(super) ids: Vec<MemberId>,
-    /// By the swarm's clock.
-    pub(super) births: Vec<f64>,
-    pub(super) overlaps: Vec<u32>,
-    pub(super) targets: OptionalColumn<u32>,
-    /// See [`Member::heading`](crate::motion::Member::heading).
-    pub(super) headings: OptionalColumn<Vec2>,
-    /// In use while motion events are asked for.
-    pub(super) statuses: OptionalColumn<MotionStatus>,
-    pub(super) shooters: OptionalColumn<u32>,
-    /// Velocities that are added to whatever the motion does, and fade.
-    pub(super) pushes: OptionalColumn<Vec2>,
-    /// What rounding took from each one's last move.
-    pub(super) carries: OptionalColumn<Vec2>,
-    /// The way that each last moved, of length 1.
-    pub(super) facings: OptionalColumn<Vec2>,
-    /// Each one's movement in the last tick.
-    pub(super) displacements: OptionalColumn<Vec2>,
-    pub(super) colors: OptionalColumn<[f32; 4]>,
-    pub(super) scales: OptionalColumn<f32>,
-    pub(super) frames: OptionalColumn<u16>,
-    /// `state_words` for each member, which belong to the motion.
-    pub(super) state: Vec<u64>,
-    pub(super) state_words: usize,
+    /// The first is for the swarm's own motion.
+    pub(super) groups: Vec<Group>,
+    /// Of the other groups.
+    numbers: BTreeMap<MotionKey, usize>,
     slots: Slots,
+    count: usize,
+    /// `None` if they live in the world.
+    pub(super) space: Option<Space>,
     /// No member is larger.
     pub(super) largest_scale: f32,
+    /// The swarm's clock, in seconds.
+    pub(super) clock: f64,
     spawned: u32,
 }
 
 impl Default for Members {
     fn default() -> Self {
-        let appearance = Appearance::default();
         Self {
-            positions: Vec::new(),
-            velocities: Vec::new(),
-            seeds: Vec::new(),
-            ids: Vec::new(),
-            births: Vec::new(),
-            overlaps: Vec::new(),
-            targets: OptionalColumn::new(0),
-            headings: OptionalColumn::new(Vec2::ZERO),
-            statuses: OptionalColumn::new(MotionStatus::default()),
-            shooters: OptionalColumn::new(0),
-            pushes: OptionalColumn::new(Vec2::ZERO),
-            carries: OptionalColumn::new(Vec2::ZERO),
-            facings: OptionalColumn::new(Vec2::X),
-            displacements: OptionalColumn::new(Vec2::ZERO),
-            colors: OptionalColumn::new(appearance.color),
-            scales: OptionalColumn::new(appearance.scale),
-            frames: OptionalColumn::new(appearance.frame),
-            state: Vec::new(),
-            state_words: 0,
+            groups: vec![Group::new(MotionKey::SWARM)],
+            numbers: BTreeMap::new(),
             slots: Slots::default(),
-            largest_scale: appearance.scale,
+            count: 0,
+            space: None,
+            largest_scale: 1.0,
+            clock: 0.0,
             spawned: 0,
         }
     }
@@ -181,217 +46,320 @@ impl Default for Members {
 
 impl Members {
     /// How many there are.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.positions.len()
+        self.count
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.positions.is_empty()
+        self.count == 0
     }
 
     /// Where a member is in the arrays, if it is alive.
     #[inline]
-    pub fn index(&self, id: MemberId) -> Option<usize> {
+    pub fn index(&self, id: MemberId) -> Option<MemberIndex> {
         self.slots.index(id)
     }
 
-    /// In the order of the other arrays.
+    /// The id of the member that is there.
     #[inline]
-    pub fn ids(&self) -> &[MemberId] {
-        &self.ids
+    pub fn id(&self, index: MemberIndex) -> MemberId {
+        self.groups[index.group()].ids[index.row()]
     }
 
-    /// In pixels.
-    pub fn positions(&self) -> &[Vec2] {
-        &self.positions
+    /// Every member's id, in the order in which they are drawn.
+    pub fn ids(&self) -> impl Iterator<Item = MemberId> {
+        self.groups.iter().flat_map(|group| &group.ids).copied()
     }
 
-    /// In pixels a second, without the offsets that a motion adds.
-    pub fn velocities(&self) -> &[Vec2] {
-        &self.velocities
+    /// The ids of the members that have one motion.
+    pub fn ids_with_motion(&self, key: MotionKey) -> &[MemberId] {
+        self.find_group(key)
+            .map_or(&[], |number| &self.groups[number].ids)
+    }
+
+    /// In the order of [`Self::ids`].
+    pub fn positions(&self) -> impl Iterator<Item = Vec2> {
+        let all = self.groups.iter().flat_map(|group| &group.positions);
+        all.map(self.convert(Basis::point_to_global))
+    }
+
+    /// In the order of [`Self::ids`], and without the offsets that a motion adds.
+    pub fn velocities(&self) -> impl Iterator<Item = Vec2> {
+        let all = self.groups.iter().flat_map(|group| &group.velocities);
+        all.map(self.convert(Basis::vector_to_global))
+    }
+
+    /// Where a member is.
+    #[inline]
+    pub fn position(&self, index: MemberIndex) -> Vec2 {
+        self.convert(Basis::point_to_global)(&self.groups[index.group()].positions[index.row()])
+    }
+
+    /// Without pushes, or the offsets that a motion adds.
+    #[inline]
+    pub fn velocity(&self, index: MemberIndex) -> Vec2 {
+        self.convert(Basis::vector_to_global)(&self.groups[index.group()].velocities[index.row()])
     }
 
     /// Moves a member at once. It hits nothing on the way.
-    pub fn set_position(&mut self, index: usize, position: Vec2) {
-        self.positions[index] = position;
-        self.displacements.set(index, Vec2::ZERO, &self.positions);
-        self.carries.set(index, Vec2::ZERO, &self.positions);
+    pub fn set_position(&mut self, index: MemberIndex, position: Vec2) {
+        let position = self.convert(Basis::point_to_local)(&position);
+        let (group, row) = self.at(index);
+        group.positions[row] = position;
+        group.displacements.set(row, Vec2::ZERO, &group.positions);
+        group.carries.set(row, Vec2::ZERO, &group.positions);
     }
 
     /// Redirects a member, and turns it to face that way.
-    pub fn set_velocity(&mut self, index: usize, velocity: Vec2) {
-        let before = std::mem::replace(&mut self.velocities[index], velocity);
+    #[inline]
+    pub fn set_velocity(&mut self, index: MemberIndex, velocity: Vec2) {
+        let velocity = self.convert(Basis::vector_to_local)(&velocity);
+        let (group, row) = self.at(index);
+        let before = std::mem::replace(&mut group.velocities[row], velocity);
         if velocity == Vec2::ZERO && before != Vec2::ZERO {
-            self.set_heading(index, before);
+            group.set_heading(row, before);
         }
-        if let Some(facings) = &mut self.facings.values {
-            facings[index] = velocity.normalize_or(facings[index]);
-        }
+        group.turn_to(row, velocity);
     }
 
     /// Says which way a member at rest faces, and sets off under thrust.
-    pub fn set_heading(&mut self, index: usize, direction: Vec2) {
-        self.headings.set(index, direction, &self.positions);
-        if let Some(facings) = &mut self.facings.values {
-            facings[index] = direction.normalize_or(facings[index]);
-        }
+    pub fn set_heading(&mut self, index: MemberIndex, direction: Vec2) {
+        let direction = self.convert(Basis::vector_to_local)(&direction);
+        let (group, row) = self.at(index);
+        group.set_heading(row, direction);
     }
 
     /// Adds a velocity that fades, on top of whatever the member's motion does.
-    pub fn push(&mut self, index: usize, velocity: Vec2) {
-        self.pushes
-            .set(index, self.pushes.get(index) + velocity, &self.positions);
-    }
-
-    pub(super) fn drop_faded_pushes(&mut self) {
-        self.pushes
-            .values
-            .take_if(|pushes| pushes.iter().all(|push| *push == Vec2::ZERO));
-    }
-
-    /// After a bounce: faces a member along its new velocity, and mirrors a push into the surface.
-    pub(super) fn turn_away(&mut self, index: usize, normal: Vec2) {
-        self.set_velocity(index, self.velocities[index]);
-        self.push(
-            index,
-            normal * -2.0 * self.pushes.get(index).dot(normal).min(0.0),
-        );
-    }
-
-    pub(super) fn state_of(&mut self, index: usize) -> &mut [u64] {
-        &mut self.state[index * self.state_words..][..self.state_words]
+    pub fn push(&mut self, index: MemberIndex, velocity: Vec2) {
+        let velocity = self.convert(Basis::vector_to_local)(&velocity);
+        let (group, row) = self.at(index);
+        let sum = group.pushes.get(row) + velocity;
+        group.pushes.set(row, sum, &group.positions);
     }
 
     /// All that can be read of one member.
     #[inline]
-    pub fn values(&self, index: usize) -> MemberValues {
+    pub fn values(&self, index: MemberIndex) -> MemberValues {
+        let (group, row) = (&self.groups[index.group()], index.row());
         MemberValues {
-            position: self.positions[index],
-            velocity: self.velocities[index],
-            appearance: self.appearance(index),
+            position: self.position(index),
+            velocity: self.velocity(index),
+            appearance: group.appearance(row),
+            age: (self.clock - group.births[row]) as f32,
+            data: group.data.get(row),
         }
     }
 
-    /// Says which of a step's targets is this member's. It starts with number 0.
-    pub fn set_target(&mut self, index: usize, target: u32) {
-        self.targets.set(index, target, &self.positions);
+    /// What a member was fired with, and has been given since.
+    #[inline]
+    pub fn style(&self, index: MemberIndex) -> ShotStyle {
+        let (group, row) = (&self.groups[index.group()], index.row());
+        ShotStyle {
+            appearance: group.appearance(row),
+            shooter: group.shooters.get(row),
+            motion: group.key,
+            target: group.targets.get(row),
+            data: group.data.get(row),
+        }
     }
 
-    /// Each member's target number; or nothing, if all are 0.
-    pub fn targets(&self) -> &[u32] {
-        self.targets.values.as_deref().unwrap_or_default()
+    /// See [`ShotStyle::target`].
+    pub fn set_target(&mut self, index: MemberIndex, target: u32) {
+        let (group, row) = self.at(index);
+        group.targets.set(row, target, &group.positions);
+    }
+
+    /// See [`ShotStyle::data`].
+    pub fn set_data(&mut self, index: MemberIndex, data: u32) {
+        let (group, row) = self.at(index);
+        group.data.set(row, data, &group.positions);
     }
 
     /// How a member is drawn.
     #[inline]
-    pub fn appearance(&self, index: usize) -> Appearance {
-        Appearance {
-            color: self.colors.get(index),
-            scale: self.scales.get(index),
-            frame: self.frames.get(index),
-        }
+    pub fn appearance(&self, index: MemberIndex) -> Appearance {
+        self.groups[index.group()].appearance(index.row())
     }
 
     /// Changes how a member is drawn.
-    pub fn set_appearance(&mut self, index: usize, appearance: Appearance) {
-        self.colors.set(index, appearance.color, &self.positions);
-        self.scales.set(index, appearance.scale, &self.positions);
-        self.frames.set(index, appearance.frame, &self.positions);
+    pub fn set_appearance(&mut self, index: MemberIndex, appearance: Appearance) {
         self.largest_scale = self.largest_scale.max(appearance.scale);
+        let (group, row) = self.at(index);
+        group.colors.set(row, appearance.color, &group.positions);
+        group.scales.set(row, appearance.scale, &group.positions);
+        group.frames.set(row, appearance.frame, &group.positions);
     }
 
-    /// Removes a member, and moves the last into its place.
-    pub fn remove(&mut self, index: usize) {
-        let last = self.len() - 1;
-        self.slots.relocate(self.ids[last], index);
-        self.slots.release(self.ids[index]);
-        each_array!(self.swap_remove(index));
-        let words = self.state_words;
-        self.state.copy_within(last * words.., index * words);
-        self.state.truncate(last * words);
-        if last == 0 {
+    /// Has the members live in the coordinates that `transform` makes global, or with `None` in the
+    /// world. They go along with a change of the transform, and the next step sweeps them that way.
+    /// Going from the world to a transform, or back, leaves them where they are.
+    pub fn set_space(&mut self, transform: Option<Affine2>) {
+        match (&mut self.space, transform) {
+            (None, None) => {}
+            (_, Some(transform)) if !transform.is_finite() => {}
+            (Some(space), Some(transform)) => space.end = space.end.moved_to(transform),
+            (None, Some(transform)) => {
+                let basis = Basis::GLOBAL.moved_to(transform);
+                self.space = Some(Space::standing_at(basis));
+                self.convert_all(&basis, Basis::point_to_local, Basis::vector_to_local);
+            }
+            (&mut Some(Space { end, .. }), None) => {
+                self.space = None;
+                self.convert_all(&end, Basis::point_to_global, Basis::vector_to_global);
+            }
+        }
+    }
+
+    /// What [`Self::set_space`] was last given.
+    pub fn space(&self) -> Option<Affine2> {
+        self.space.map(|space| space.end.transform)
+    }
+
+    /// Makes the move of their space since the last step a jump, if that was further than this.
+    pub fn jump_space_beyond(&mut self, distance: f32) {
+        if let Some(space) = &mut self.space
+            && space.carry(Vec2::ZERO).length() > distance
+        {
+            space.start = space.end;
+        }
+    }
+
+    /// A global point, in the coordinates that they live in.
+    pub fn point_to_local(&self, point: Vec2) -> Vec2 {
+        self.convert(Basis::point_to_local)(&point)
+    }
+
+    #[inline(always)]
+    pub(super) fn convert<By: Fn(&Basis, Vec2) -> Vec2>(
+        &self,
+        by: By,
+    ) -> impl Fn(&Vec2) -> Vec2 + use<By> {
+        let basis = self.space.as_ref().map(|space| space.end);
+        move |&vector| basis.as_ref().map_or(vector, |basis| by(basis, vector))
+    }
+
+    fn convert_all(
+        &mut self,
+        basis: &Basis,
+        point: fn(&Basis, Vec2) -> Vec2,
+        vector: fn(&Basis, Vec2) -> Vec2,
+    ) {
+        for group in &mut self.groups {
+            for position in &mut group.positions {
+                *position = point(basis, *position);
+            }
+            let vectors = [
+                &mut group.velocities[..],
+                group.headings.as_mut_slice(),
+                group.pushes.as_mut_slice(),
+                group.displacements.as_mut_slice(),
+            ];
+            for value in vectors.into_iter().flatten() {
+                *value = vector(basis, *value);
+            }
+            for facing in group.facings.as_mut_slice() {
+                *facing = vector(basis, *facing).normalize_or(*facing);
+            }
+        }
+    }
+
+    #[inline]
+    fn at(&mut self, index: MemberIndex) -> (&mut Group, usize) {
+        (&mut self.groups[index.group()], index.row())
+    }
+
+    #[inline]
+    pub(super) fn find_group(&self, key: MotionKey) -> Option<usize> {
+        match key {
+            MotionKey::SWARM => Some(0),
+            _ => self.numbers.get(&key).copied(),
+        }
+    }
+
+    /// A new group flies straight.
+    #[inline]
+    pub(super) fn find_or_add_group(&mut self, key: MotionKey) -> usize {
+        self.find_group(key).unwrap_or_else(|| self.add_group(key))
+    }
+
+    #[cold]
+    fn add_group(&mut self, key: MotionKey) -> usize {
+        self.numbers.insert(key, self.groups.len());
+        self.groups.push(Group::new(key));
+        self.groups.len() - 1
+    }
+
+    /// Drops the empty groups that are not wanted. The rest keep their order.
+    pub(super) fn retain_groups(&mut self, is_wanted: impl Fn(MotionKey) -> bool) {
+        let stays = |group: &Group| {
+            group.key == MotionKey::SWARM || group.len() > 0 || is_wanted(group.key)
+        };
+        let Some(first) = self.groups.iter().position(|group| !stays(group)) else {
+            return;
+        };
+        self.groups.retain(stays);
+        self.numbers.retain(|_, number| *number < first);
+        for (number, group) in self.groups.iter().enumerate().skip(first) {
+            self.numbers.insert(group.key, number);
+            for &id in &group.ids {
+                self.slots.set_group(id, number);
+            }
+        }
+    }
+
+    /// Removes a member, and moves the last of its group into its place.
+    pub(super) fn remove(&mut self, index: MemberIndex) {
+        let (group, row) = (&mut self.groups[index.group()], index.row());
+        self.slots.relocate(group.ids[group.len() - 1], row);
+        self.slots.release(group.ids[row]);
+        group.remove(row);
+        self.count -= 1;
+        if self.count == 0 {
             self.largest_scale = 1.0;
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.ids.iter().rev().for_each(|&id| self.slots.release(id));
-        each_array!(self.truncate(0));
-        self.state.clear();
-        self.largest_scale = 1.0;
+        for group in self.groups.iter_mut().rev() {
+            let ids = group.ids.iter().rev();
+            ids.for_each(|&id| self.slots.release(id));
+            group.clear();
+        }
+        (self.count, self.largest_scale) = (0, 1.0);
     }
 
-    #[cold]
-    fn grow(&mut self, count: usize) {
-        let len = self.len();
-        // Doubling a large swarm would leave up to half of its memory unused.
-        let capacity = count.max(len + (len / 8).max(len.clamp(64, 8192)));
-        each_array!(self.reserve_exact(capacity - len));
-        self.state
-            .reserve_exact((capacity - len) * self.state_words);
-        self.slots.reserve(capacity);
-    }
-
-    /// Adds members at the end.
+    /// Adds members at the end of their motion's group, and gives its number and their rows. These
+    /// positions and velocities are in the swarm's own space.
     #[inline(always)]
     pub(super) fn add(
         &mut self,
-        positions: &[Vec2],
-        velocities: &[Vec2],
-        appearance: Appearance,
+        positions: impl ExactSizeIterator<Item = Vec2>,
+        velocities: impl Iterator<Item = Vec2>,
+        style: &ShotStyle,
         birth: f64,
-    ) {
-        let (first, count) = (self.len(), self.len() + positions.len());
-        if count > self.positions.capacity() {
-            self.grow(count);
+        settings: &SwarmSettings,
+    ) -> (usize, Range<usize>) {
+        let (number, added) = (self.find_or_add_group(style.motion), positions.len());
+        let group = &mut self.groups[number];
+        group.sync_drawing_columns(settings);
+        let rows = group.len()..group.len() + added;
+        if rows.end > group.positions.capacity() {
+            self.slots.reserve(self.count + group.grow(rows.end));
         }
-        self.positions.extend_from_slice(positions);
-        self.velocities.extend_from_slice(velocities);
-        let numbers = (0..positions.len() as u32).map(|number| self.spawned.wrapping_add(number));
-        self.seeds.extend(numbers);
-        self.spawned = self.spawned.wrapping_add(positions.len() as u32);
-        self.ids
-            .extend((first..count).map(|index| self.slots.claim(index)));
-        self.births.resize(count, birth);
-        self.overlaps.resize(count, NO_OVERLAP);
-        self.state.resize(count * self.state_words, 0);
-        each_array!(self.resize(count): targets headings statuses shooters pushes carries displacements colors scales frames);
-        if let Some(facings) = &mut self.facings.values {
-            facings.extend(
-                velocities
-                    .iter()
-                    .map(|velocity| velocity.normalize_or(Vec2::X)),
-            );
-        }
-        if appearance != Appearance::default() {
-            (first..count).for_each(|index| self.set_appearance(index, appearance));
-        }
-    }
-
-    /// Keeps or drops the arrays that only drawing needs.
-    #[inline]
-    pub(super) fn sync_drawing_columns(&mut self, facings: bool, displacements: bool) {
-        if !facings {
-            self.facings.values = None;
-        } else if self.facings.values.is_none() {
-            let facings = self.facings.in_use(&self.positions);
-            for (heading, velocity) in facings.iter_mut().zip(&self.velocities) {
-                *heading = velocity.normalize_or(Vec2::X);
-            }
-        }
-        if displacements {
-            self.displacements.in_use(&self.positions);
-        } else {
-            self.displacements.values = None;
-        }
-    }
-
-    /// Makes every member start its motion afresh, with `words` of state.
-    pub(super) fn reset_state(&mut self, words: usize) {
-        self.state_words = words;
-        self.statuses.values = None;
-        self.state = Vec::with_capacity(self.positions.capacity() * words);
-        self.state.resize(self.len() * words, 0);
+        group.positions.extend(positions);
+        group.velocities.extend(velocities);
+        let seeds = (0..added as u32).map(|seed| self.spawned.wrapping_add(seed));
+        group.seeds.extend(seeds);
+        self.spawned = self.spawned.wrapping_add(added as u32);
+        let indices = rows.clone().map(|row| MemberIndex::new(number, row));
+        group
+            .ids
+            .extend(indices.map(|index| self.slots.claim(index)));
+        group.complete(rows.start, style, birth);
+        self.count += added;
+        self.largest_scale = self.largest_scale.max(style.appearance.scale);
+        (number, rows)
     }
 }

@@ -1,14 +1,13 @@
 //! Many moving, colliding things in flat arrays.
 //!
-//! A [`Swarm`] has no object for each member. A step takes them a few hundred at a time, while
-//! they are in cache: the motion gives each its displacement, a grid picks out the few near a
-//! collider, those are swept, and all move. Cost is linear in the members, and a step allocates
-//! nothing once warm.
+//! A [`Swarm`] has no object for each member, but a group of arrays for each motion in use. A step
+//! takes a group's members a few hundred at a time, while they are in cache: the motion gives each
+//! its displacement, a grid picks out the few near a collider, those are swept, and all move. Cost
+//! is linear in the members, and a step on one thread allocates nothing once warm.
 //!
 //! ```
 //! use arcade_motion_core::collision::{CollisionWorld, ColliderFilter};
 //! use arcade_motion_core::geometry::Shape;
-//! use arcade_motion_core::motion::Program;
 //! use arcade_motion_core::swarm::{Environment, Appearance, Swarm};
 //! use glam::{Affine2, vec2};
 //!
@@ -16,98 +15,63 @@
 //! let ball = Shape::Circle { radius: 16.0 }.into();
 //! world.insert(7, vec![ball], Affine2::from_translation(vec2(100.0, 0.0)));
 //!
-//! let (mut swarm, straight) = (Swarm::default(), Program::default());
+//! let mut swarm = Swarm::default();
 //! swarm.spawn(&[vec2(0.0, 0.0)], &[vec2(12_000.0, 0.0)], Appearance::default()).unwrap();
 //! let colliders = world.prepare_view(ColliderFilter::ALL, swarm.sweep_hint());
-//! let events = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::new(&straight) });
+//! let events = swarm.step(1.0 / 60.0, &Environment { colliders, ..Environment::default() });
 //! assert_eq!(events.hits[0].position, vec2(84.0, 0.0));
 //! assert!(swarm.members.is_empty());
 //! ```
 
 mod advance;
+mod children;
 mod collide;
+mod column;
+mod effects;
 mod emitter;
+mod group;
 mod hits;
 mod ids;
 mod instances;
 mod margin;
 mod members;
+mod numbers;
+mod queries;
 mod rebound;
+mod removal;
+mod settings;
 mod shooters;
+mod space;
 mod spawn;
+mod stage;
+mod steer;
+mod style;
 mod tick;
+mod workers;
+
+use std::sync::Arc;
 
 use glam::Vec2;
 
+pub use effects::{Effects, Ramp, ScaleRamp, Transition};
 pub use emitter::{DueVolley, Volley, VolleyPattern, VolleyTimer};
 pub use hits::{MemberHit, OnHit};
-pub use ids::MemberId;
+pub use ids::{MemberId, MemberIndex};
 pub use instances::{InstanceLayout, InstancePlacement, SpriteSheet};
-pub use members::{Appearance, MemberValues, Members};
+pub use members::Members;
+pub use numbers::NumberTable;
+pub use removal::{Removal, RemovalReason};
+pub use settings::{AtBounds, SwarmSettings};
 pub use shooters::Shooter;
 pub use spawn::SpawnError;
+pub use style::{Appearance, MemberValues, MotionKey, Shot, ShotStyle};
 pub use tick::{Environment, StepEvents};
+pub use workers::Workers;
 
-use crate::math::Aabb;
-use crate::math::lanes::{LANES, Vec2x4};
-use crate::motion::{DEFAULT_PUSH_DAMP, MotionEvent, Neighbours, Target};
+use crate::motion::{Neighbours, Program, Target};
 
 /// No coordinate of a position or a velocity may be larger. A member that flies further is removed.
 pub const FURTHEST: f32 = 1e9;
-
-/// What becomes of a member that leaves the bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AtBounds {
-    /// It is gone, unless it is on its way in.
-    #[default]
-    Remove,
-    /// It comes back in at the opposite side.
-    Wrap,
-    /// It turns back.
-    Bounce,
-}
-
-/// What holds for all members. Any of it may change between ticks.
-#[derive(Clone, Copy, Debug)]
-pub struct SwarmSettings {
-    /// Of a member at scale 1, in pixels.
-    pub radius: f32,
-    /// Seconds; 0 is for ever.
-    pub lifetime: f64,
-    /// Where members' centres may be.
-    pub bounds: Option<Aabb>,
-    /// What happens past them.
-    pub at_bounds: AtBounds,
-    /// What a hit does to a member.
-    pub on_hit: OnHit,
-    /// Per second: a push falls by a factor e in `1 / push_damp` seconds.
-    pub push_damp: f32,
-    /// Spawning past this is refused.
-    pub max_members: usize,
-    /// Members are drawn turned the way that they move.
-    pub face_velocity: bool,
-    /// Members are drawn between ticks.
-    pub interpolated: bool,
-    /// A step lists [`StepEvents::motion`], for which it does without its fastest loops.
-    pub reports_motion_events: bool,
-}
-
-impl Default for SwarmSettings {
-    fn default() -> Self {
-        Self {
-            radius: 4.0,
-            lifetime: 0.0,
-            bounds: None,
-            at_bounds: AtBounds::default(),
-            on_hit: OnHit::default(),
-            push_damp: DEFAULT_PUSH_DAMP,
-            max_members: 1_000_000,
-            face_velocity: true,
-            interpolated: false,
-            reports_motion_events: false,
-        }
-    }
-}
 
 /// Whether a vector will do as a member's position or velocity.
 #[inline]
@@ -120,90 +84,109 @@ pub fn in_range(vector: Vec2) -> bool {
 pub struct Swarm {
     /// The rules.
     pub settings: SwarmSettings,
+    /// What members' looks go through.
+    pub effects: Effects,
     /// The members.
     pub members: Members,
-    clock: f64,
-    /// In the last tick there was no motion, so each member faces along its velocity.
-    flew_straight: bool,
     pending: spawn::PendingShots,
+    children: children::Children,
     shooters: shooters::Shooters,
-    resolver: hits::HitResolver,
-    /// Of the last step.
-    motion_events: Vec<(MemberId, MotionEvent)>,
-    /// Those that hit something in the last step and did not outlive it, by id.
-    last_values: Vec<(MemberId, MemberValues)>,
+    /// What the current step has found so far, or what the last one found.
+    findings: stage::Findings,
+    /// One for each part of a group that is shared among threads.
+    part_findings: Vec<stage::Findings>,
+    /// Who was inside what, and who was grazing what, when the slice before ended.
+    were_inside: Vec<hits::Overlap>,
+    were_grazing: Vec<hits::Overlap>,
+    removals: removal::RemovalLog,
+    afterimages: effects::Afterimages,
     margin: margin::MarginEstimator,
     neighbours: Neighbours,
-    /// During the current slice.
+    /// During the current slice, in the swarm's own space and time.
     targets: Vec<Option<Target>>,
-    to_remove: Vec<u32>,
 }
 
 impl Swarm {
-    /// Removes every member, and those still to appear.
-    pub fn clear(&mut self) {
-        self.members.clear();
-        self.pending.clear();
-    }
-
-    /// The indices of the members that touch a circle, in rising order.
-    pub fn in_circle(&self, centre: Vec2, radius: f32) -> Vec<usize> {
-        let members = &self.members;
-        let reach_squared = |scale: f32| (radius + self.settings.radius * scale).powi(2);
-        let furthest = reach_squared(members.largest_scale);
-        let mut inside = Vec::new();
-        for first in (0..members.len()).step_by(LANES) {
-            let distances =
-                (Vec2x4::load(&members.positions, first) - Vec2x4::splat(centre)).length_squared();
-            if distances.simd_le(furthest).any() {
-                let four = (first..members.len()).zip(distances.to_array());
-                let touching = four.filter(|&(index, distance)| {
-                    distance <= reach_squared(members.scales.get(index))
-                });
-                inside.extend(touching.map(|(index, _)| index));
-            }
+    /// Says how the members with this key move. Until then they fly straight. They carry on if only
+    /// parameters have changed, and otherwise start afresh.
+    pub fn set_motion(&mut self, key: MotionKey, program: Arc<Program>) {
+        let number = self.members.find_or_add_group(key);
+        let group = &mut self.members.groups[number];
+        let old = std::mem::replace(&mut group.program, program);
+        if !old.shares_layout_with(&group.program) {
+            group.restart_motion();
         }
-        inside
     }
 
-    /// Has every member start its motion afresh from where it is.
-    pub fn restart_motion(&mut self) {
-        self.members.state.fill(0);
-        self.members.statuses.values = None;
+    /// Has the members with this key start their motion afresh from where they are.
+    pub fn restart_motion(&mut self, key: MotionKey) {
+        if let Some(number) = self.members.find_group(key) {
+            self.members.groups[number].restart_motion();
+        }
+    }
+
+    /// Every motion that it knows.
+    pub fn motions(&self) -> impl Iterator<Item = (MotionKey, &Arc<Program>)> {
+        let groups = self.members.groups.iter();
+        groups.map(|group| (group.key, &group.program))
+    }
+
+    /// The keys of the motions that members have, or that shots still to appear have.
+    pub fn motions_in_use(&self) -> impl Iterator<Item = MotionKey> {
+        let groups = self.members.groups.iter().filter(|group| group.len() > 0);
+        let held = self.held_styles().map(|style| style.motion);
+        groups.map(|group| group.key).chain(held)
+    }
+
+    /// Forgets the motions that no member has and that are not wanted.
+    pub fn retain_motions(&mut self, is_wanted: impl Fn(MotionKey) -> bool) {
+        self.members.retain_groups(is_wanted);
+    }
+
+    /// Every [`ShotStyle::target`] in use, perhaps many times over.
+    pub fn targets_in_use(&self) -> impl Iterator<Item = u32> {
+        let groups = self.members.groups.iter();
+        let own = groups.flat_map(|group| group.targets.as_slice()).copied();
+        own.chain(self.held_styles().map(|style| style.target))
+    }
+
+    /// Every [`ShotStyle::data`] in use, also by the removed members that can still be read.
+    pub fn data_in_use(&self) -> impl Iterator<Item = u32> {
+        let groups = self.members.groups.iter();
+        let own = groups.flat_map(|group| group.data.as_slice()).copied();
+        own.chain(self.held_styles().map(|style| style.data))
+            .chain(self.removals.all().map(|removal| removal.values.data))
+    }
+
+    /// The [`ShotStyle::shooter`] for a gun. It holds until the next step, and while a shot has it.
+    pub fn shooter_number(&mut self, shooter: &Shooter) -> u32 {
+        self.shooters.number_of(shooter)
+    }
+
+    /// The styles of all that may yet become members.
+    fn held_styles(&self) -> impl Iterator<Item = ShotStyle> {
+        let pending = self.pending.volleys.iter().map(|volley| volley.style);
+        pending.chain(self.children.styles())
+    }
+
+    fn release_unused_shooters(&mut self) {
+        if self.shooters.table.has_doubled() {
+            let held: Vec<_> = self.held_styles().map(|style| style.shooter).collect();
+            let groups = self.members.groups.iter();
+            let own = groups.flat_map(|group| group.shooters.as_slice()).copied();
+            self.shooters.release_unused(own.chain(held));
+        }
     }
 
     /// Whether a step would have nothing to move.
     pub fn is_idle(&self) -> bool {
-        self.members.is_empty() && self.pending.volleys.is_empty()
+        self.members.is_empty() && self.held_styles().next().is_none()
     }
 
-    /// Whether a member has [`values`](Self::values).
-    #[inline]
-    pub fn knows(&self, id: MemberId) -> bool {
-        self.members.index(id).is_some() || self.values(id).is_some()
-    }
-
-    /// A member's values, if it is alive or if the last step removed it after a hit.
-    #[inline]
-    pub fn values(&self, id: MemberId) -> Option<MemberValues> {
-        match self.members.index(id) {
-            Some(index) => Some(self.members.values(index)),
-            None => {
-                let place = self.last_values.binary_search_by_key(&id, |(id, _)| *id);
-                place.ok().map(|place| self.last_values[place].1)
-            }
-        }
-    }
-
-    /// For a tick with no step, after which the members that the last one removed are forgotten.
-    pub fn skip_step(&mut self) {
-        self.last_values.clear();
-    }
-
-    /// Brings the arrays that only drawing needs into line with the settings.
-    #[inline]
+    /// Brings the arrays that drawing needs into line with the settings.
     pub fn sync_drawing_columns(&mut self) {
-        self.members
-            .sync_drawing_columns(self.settings.face_velocity, self.settings.interpolated);
+        for group in &mut self.members.groups {
+            group.sync_drawing_columns(&self.settings);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::NumberTable;
 use crate::collision::Owner;
 
 /// What a gun is mounted on. The default is nothing, and its shots hit everything.
@@ -30,11 +31,8 @@ impl Shooter {
 /// Shooters by number, so that a member needs four bytes for its own. 0 is the default.
 #[derive(Debug, Default)]
 pub(super) struct Shooters {
-    /// From number 1.
-    list: Vec<Shooter>,
+    pub table: NumberTable<Shooter>,
     numbers: HashMap<Shooter, u32>,
-    /// How many were left when the unused were last dropped.
-    kept: usize,
 }
 
 impl Shooters {
@@ -43,28 +41,21 @@ impl Shooters {
             return 0;
         }
         self.numbers.get(shooter).copied().unwrap_or_else(|| {
-            self.list.push(shooter.clone());
-            self.numbers.insert(shooter.clone(), self.list.len() as u32);
-            self.list.len() as u32
+            let number = self.table.insert(shooter.clone());
+            self.numbers.insert(shooter.clone(), number);
+            number
         })
     }
 
+    /// A member's shooter, by an array of numbers that may be out of use.
     #[inline]
-    pub fn get(&self, number: u32) -> Option<&Shooter> {
-        self.list.get(number.checked_sub(1)? as usize)
+    pub fn get(&self, numbers: &[u32], index: usize) -> Option<&Shooter> {
+        self.table.get(*numbers.get(index)?)
     }
 
-    /// Now and then drops those that no member has, and renumbers the rest.
-    pub fn drop_unused(&mut self, in_use: &mut [u32]) {
-        if self.list.len() <= 2 * self.kept + 256 {
-            return;
+    pub fn release_unused(&mut self, in_use: impl Iterator<Item = u32>) {
+        for shooter in self.table.release_unused(in_use) {
+            self.numbers.remove(&shooter);
         }
-        let old = std::mem::take(self).list;
-        let mut renumbered = vec![None; old.len()];
-        for number in in_use.iter_mut().filter(|number| **number != 0) {
-            let index = *number as usize - 1;
-            *number = *renumbered[index].get_or_insert_with(|| self.number_of(&old[index]));
-        }
-        self.kept = self.list.len();
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Appearance, FURTHEST, MemberId, Shooter, Swarm, Volley, in_range};
+use super::space::Basis;
+use super::{Appearance, FURTHEST, MemberId, Shot, ShotStyle, Swarm, in_range};
 
 /// Why nothing was spawned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,14 +47,16 @@ impl fmt::Display for SpawnError {
 impl std::error::Error for SpawnError {}
 
 /// A volley that is to appear part of the way through the coming step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PendingVolley {
-    pub volley: Volley,
-    pub shooter: u32,
+    pub gun: Option<Vec2>,
+    /// In [`PendingShots::shots`].
+    pub shots: Range<usize>,
+    pub style: ShotStyle,
     pub delay: f64,
 }
 
-/// A shot whose way from its gun to the muzzle has yet to be swept.
+/// A shot whose way from its gun to the muzzle has yet to be swept, in the swarm's own space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MuzzleSweep {
     pub id: MemberId,
@@ -65,23 +68,22 @@ pub(super) struct MuzzleSweep {
 pub(super) struct PendingShots {
     /// In the order in which they appear.
     pub volleys: Vec<PendingVolley>,
-    /// In all those volleys.
-    pub members: usize,
+    pub shots: Vec<Shot>,
+    /// How many of those shots are not members yet.
+    pub count: usize,
     pub muzzle_sweeps: Vec<MuzzleSweep>,
-    /// Room for one volley's positions and velocities.
-    scratch: (Vec<Vec2>, Vec<Vec2>),
 }
 
 impl PendingShots {
-    pub fn clear(&mut self) {
+    pub fn clear_volleys(&mut self) {
         self.volleys.clear();
-        self.members = 0;
-        self.muzzle_sweeps.clear();
+        self.shots.clear();
+        self.count = 0;
     }
 }
 
 impl Swarm {
-    /// Adds all of these members or none, and gives their indices.
+    /// Adds all of these members or none, with the swarm's own motion, and gives their ids.
     // Inlined, its loops fold away for a single member.
     #[inline(always)]
     pub fn spawn(
@@ -89,106 +91,134 @@ impl Swarm {
         positions: &[Vec2],
         velocities: &[Vec2],
         appearance: Appearance,
-    ) -> Result<Range<usize>, SpawnError> {
+    ) -> Result<&[MemberId], SpawnError> {
         if positions.len() != velocities.len() {
             return Err(SpawnError::UnequalLengths(
                 positions.len(),
                 velocities.len(),
             ));
         }
-        self.admit(positions.len(), positions, velocities)?;
-        let first = self.members.len();
-        self.sync_drawing_columns();
-        self.members
-            .add(positions, velocities, appearance, self.clock);
-        Ok(first..self.members.len())
+        self.check_room(positions.len())?;
+        check_range("position", positions.iter().copied())?;
+        check_range("velocity", velocities.iter().copied())?;
+        let style = ShotStyle {
+            appearance,
+            ..ShotStyle::default()
+        };
+        let members = &mut self.members;
+        let (group, rows) = members.add(
+            positions.iter().map(members.convert(Basis::point_to_local)),
+            (velocities.iter()).map(members.convert(Basis::vector_to_local)),
+            &style,
+            members.clock,
+            &self.settings,
+        );
+        Ok(&members.groups[group].ids[rows])
     }
 
-    /// Adds a volley now, and gives its members' indices.
-    pub fn fire(&mut self, volley: &Volley, shooter: &Shooter) -> Result<Range<usize>, SpawnError> {
-        self.admit_volley(volley)?;
-        let (first, shooter) = (self.members.len(), self.shooters.number_of(shooter));
-        self.sync_drawing_columns();
-        self.add_volley(volley, shooter, self.clock);
-        Ok(first..self.members.len())
+    /// Adds all of these shots now or none, and gives their ids. With a `gun`, each hits what lies
+    /// between that and where it starts.
+    pub fn fire(
+        &mut self,
+        gun: Option<Vec2>,
+        shots: &[Shot],
+        style: ShotStyle,
+    ) -> Result<&[MemberId], SpawnError> {
+        self.admit(shots)?;
+        let basis = self.members.space.map(|space| space.end);
+        let (group, rows) = self.add_shots(gun, shots, &style, self.members.clock, basis);
+        Ok(&self.members.groups[group].ids[rows])
     }
 
-    /// Adds a volley `delay` seconds into the coming step, so that it flies for only the rest of it.
+    /// As [`Self::fire`], but `delay` of the swarm's seconds into the coming step, so that the shots
+    /// fly for only the rest of it.
     pub fn fire_later(
         &mut self,
-        volley: &Volley,
-        shooter: &Shooter,
+        gun: Option<Vec2>,
+        shots: &[Shot],
+        style: ShotStyle,
         delay: f64,
     ) -> Result<(), SpawnError> {
-        self.admit_volley(volley)?;
-        let (volley, shooter) = (*volley, self.shooters.number_of(shooter));
-        self.pending.members += volley.pattern.count as usize;
-        let volleys = &mut self.pending.volleys;
-        let place = volleys.partition_point(|earlier| earlier.delay <= delay);
-        volleys.insert(
-            place,
-            PendingVolley {
-                volley,
-                shooter,
-                delay,
-            },
-        );
+        self.admit(shots)?;
+        let pending = &mut self.pending;
+        let volley = PendingVolley {
+            gun,
+            shots: pending.shots.len()..pending.shots.len() + shots.len(),
+            style,
+            delay,
+        };
+        pending.shots.extend_from_slice(shots);
+        pending.count += shots.len();
+        let place = (pending.volleys).partition_point(|earlier| earlier.delay <= delay);
+        pending.volleys.insert(place, volley);
         Ok(())
     }
 
-    pub(super) fn add_volley(&mut self, volley: &Volley, shooter: u32, birth: f64) {
-        let (
-            members,
-            PendingShots {
-                scratch,
-                muzzle_sweeps,
-                ..
-            },
-        ) = (&mut self.members, &mut self.pending);
-        scratch.0.clear();
-        scratch.1.clear();
-        scratch.extend(volley.shots());
-        let first = members.len();
-        members.add(&scratch.0, &scratch.1, volley.appearance, birth);
-        if volley.pattern.speed == 0.0 {
-            for (index, direction) in (first..).zip(volley.directions()) {
-                members.set_heading(index, direction);
+    /// Gives the number of their group, and their rows in it. With no `basis`, the shots are taken
+    /// to be in the swarm's own space already.
+    pub(super) fn add_shots(
+        &mut self,
+        gun: Option<Vec2>,
+        shots: &[Shot],
+        style: &ShotStyle,
+        birth: f64,
+        basis: Option<Basis>,
+    ) -> (usize, Range<usize>) {
+        let local = |point: Vec2| basis.map_or(point, |basis| basis.point_to_local(point));
+        let direction = |shot: &Shot| match &basis {
+            Some(basis) => basis.vector_to_local(shot.direction).normalize_or(Vec2::X),
+            None => shot.direction,
+        };
+        let (number, rows) = self.members.add(
+            shots.iter().map(|shot| local(shot.position)),
+            shots.iter().map(|shot| direction(shot) * shot.speed),
+            style,
+            birth,
+            &self.settings,
+        );
+        let group = &mut self.members.groups[number];
+        let muzzle_sweeps = &mut self.pending.muzzle_sweeps;
+        for (row, shot) in rows.clone().zip(shots) {
+            if shot.speed == 0.0 {
+                group.set_heading(row, direction(shot));
+            }
+            if let Some(gun) = gun.filter(|gun| *gun != shot.position) {
+                muzzle_sweeps.push(MuzzleSweep {
+                    id: group.ids[row],
+                    gun: local(gun),
+                    muzzle: group.positions[row],
+                });
             }
         }
-        if shooter != 0 {
-            members.shooters.in_use(&members.positions)[first..].fill(shooter);
+        // A swarm that is held still takes no step to clear these.
+        if muzzle_sweeps.len() > 2 * self.members.len() {
+            muzzle_sweeps.retain(|shot| self.members.index(shot.id).is_some());
         }
-        if volley.pattern.muzzle_distance > 0.0 {
-            // A swarm that is held still takes no step to clear these.
-            if muzzle_sweeps.len() > 2 * members.len() {
-                muzzle_sweeps.retain(|shot| members.index(shot.id).is_some());
-            }
-            let (shots, gun) = (members.ids[first..].iter().zip(&scratch.0), volley.origin);
-            muzzle_sweeps.extend(shots.map(|(&id, &muzzle)| MuzzleSweep { id, gun, muzzle }));
-        }
+        (number, rows)
     }
 
-    fn admit_volley(&self, volley: &Volley) -> Result<(), SpawnError> {
-        let (position, velocity) = volley.shots().next().unwrap_or_default();
-        self.admit(volley.pattern.count as usize, &[position], &[velocity])
+    fn admit(&self, shots: &[Shot]) -> Result<(), SpawnError> {
+        self.check_room(shots.len())?;
+        check_range("position", shots.iter().map(|shot| shot.position))?;
+        let velocities = shots.iter().map(|shot| shot.direction * shot.speed);
+        check_range("velocity", velocities)
     }
 
+    /// Members that are marked for removal take no room.
     #[inline(always)]
-    fn admit(
-        &self,
-        count: usize,
-        positions: &[Vec2],
-        velocities: &[Vec2],
-    ) -> Result<(), SpawnError> {
-        let wanted = self.members.len() + self.pending.members + count;
+    pub(super) fn check_room(&self, count: usize) -> Result<(), SpawnError> {
+        let wanted = self.members.len() - self.removals.marks.len() + self.pending.count + count;
         if wanted > self.settings.max_members && count > 0 {
             return Err(SpawnError::Full(wanted, self.settings.max_members));
         }
-        for (array, vectors) in [("position", positions), ("velocity", velocities)] {
-            if let Some(index) = vectors.iter().position(|vector| !in_range(*vector)) {
-                return Err(SpawnError::OutOfRange(array, index, vectors[index]));
-            }
-        }
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn check_range(array: &'static str, vectors: impl Iterator<Item = Vec2>) -> Result<(), SpawnError> {
+    match vectors.enumerate().find(|(_, vector)| !in_range(*vector)) {
+        Some((index, vector)) => Err(SpawnError::OutOfRange(array, index, vector)),
+        None => Ok(()),
     }
 }

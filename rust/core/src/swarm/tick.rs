@@ -4,39 +4,45 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{MemberHit, MemberId, Members, OnHit, Swarm};
-use crate::collision::{BLOCK, SweepHint, WorldView};
-use crate::math::Aabb;
-use crate::motion::{Batch, LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Program, Target};
+use super::collide::Move;
+use super::group::Rows;
+use super::hits::SweepOutcome;
+use super::space::LocalObstacles;
+use super::stage::{Findings, Slice, Stage};
+use super::workers::PART;
+use super::{MemberHit, MemberId, SpawnError, Swarm, Workers};
+use crate::collision::{SweepHint, WorldView};
+use crate::motion::{LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Target};
 
-/// Members that go through every stage of a slice together, while they are in the nearest cache.
-const BATCH: usize = 256;
 /// A larger swarm has left the cache by its next step.
 const CACHED_MEMBERS: usize = 1 << 16;
 /// A long step is sliced, so that sweeps follow a curved path and not its chord.
 const MOST_SLICES: f64 = 64.0;
 
-/// What members meet in a step. The step changes none of it.
+/// What members meet in a step, all of it global. The step changes none of it.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
-    /// How they move. After a change of its layout, call [`Swarm::restart_motion`].
-    pub program: &'a Program,
-    /// By the numbers that [`Members::set_target`](super::Members::set_target) gives out.
+    /// By [`ShotStyle::target`](super::ShotStyle::target).
     pub targets: &'a [Option<Target>],
     /// What they steer round.
-    pub obstacles: &'a dyn Obstacles,
+    pub obstacles: &'a (dyn Obstacles + Sync),
     /// What they hit, prepared with [`Swarm::sweep_hint`].
     pub colliders: WorldView<'a>,
+    /// Of the bounds, in the swarm's own space and real time. A member that is outside them is on
+    /// its way in only if it gains on them.
+    pub bounds_velocity: Vec2,
+    /// Threads to share the work with. The result is the same with any number.
+    pub workers: Option<&'a Workers>,
 }
 
-impl<'a> Environment<'a> {
-    /// A motion, and nothing else.
-    pub fn new(program: &'a Program) -> Self {
+impl Default for Environment<'_> {
+    fn default() -> Self {
         Self {
-            program,
             targets: &[],
             obstacles: &NoObstacles,
             colliders: WorldView::default(),
+            bounds_velocity: Vec2::ZERO,
+            workers: None,
         }
     }
 }
@@ -46,271 +52,268 @@ impl<'a> Environment<'a> {
 pub struct StepEvents<'a> {
     /// The colliders that members entered.
     pub hits: &'a [MemberHit],
+    /// The colliders that they came within grazing distance of.
+    pub grazes: &'a [MemberHit],
     /// Empty without [`SwarmSettings::reports_motion_events`](super::SwarmSettings).
     pub motion: &'a [(MemberId, MotionEvent)],
-}
-
-/// The part of a step that some members are moved through in one straight line.
-#[derive(Clone, Copy)]
-pub(super) struct Slice {
-    /// By the swarm's clock.
-    pub start: f64,
-    pub seconds: f64,
-    /// The shares of the step that are over when it starts and ends.
-    pub time: [f32; 2],
-    pub is_first: bool,
-    /// Whether any member may now move another way than it faces.
-    pub turns: bool,
+    /// Why a volley that a member fired was left out, if any was.
+    pub refusal: Option<SpawnError>,
 }
 
 impl Swarm {
     /// What the sweeps of the coming step will be like. Ask once for each step.
     pub fn sweep_hint(&mut self) -> SweepHint {
+        let reach = self.largest_reach() + self.settings.graze_radius;
         SweepHint {
-            margin: self.margin.next(self.largest_radius()),
+            margin: self.margin.next(reach, &mut self.findings.margin_samples),
             sweeps: self.members.len(),
         }
     }
 
-    /// Moves every member on by `delta` seconds.
+    /// Lets `delta` real seconds pass. At a time scale of 0 members stay put, and still collide.
     pub fn step(&mut self, delta: f64, environment: &Environment) -> StepEvents<'_> {
-        self.resolver.hits.clear();
-        self.motion_events.clear();
-        self.last_values.clear();
-        self.sync_drawing_columns();
-        let program = environment.program;
-        if self.members.state_words != program.state_words() {
-            self.members.reset_state(program.state_words());
-        }
-        if program.keeps_heading() {
-            self.members.headings.in_use(&self.members.positions);
-        }
-        if self.settings.reports_motion_events {
-            self.members.statuses.in_use(&self.members.positions);
-        } else {
-            self.members.statuses.values = None;
-        }
-        let volleys = std::mem::take(&mut self.pending.volleys);
-        let mut coming = volleys.iter().peekable();
-        let slices = (delta / LONGEST_SLICE).ceil().clamp(1.0, MOST_SLICES) as u32;
-        let seconds = delta / f64::from(slices);
-
-        let is_straight = program.is_straight();
-        let turns = !(std::mem::replace(&mut self.flew_straight, is_straight) && is_straight);
-
-        for number in 0..slices {
-            let [from, to] = [number, number + 1].map(|number| number as f32 / slices as f32);
-            self.resolver.begin_step();
-            self.sweep_to_muzzles(from, environment);
-            self.targets.clear();
-            let during = |target: &Option<Target>| target.map(|target| target.during(from, to));
-            self.targets.extend(environment.targets.iter().map(during));
-            let Members {
-                positions,
-                velocities,
-                state,
-                ..
-            } = &mut self.members;
-            program.sense_flocks(&mut self.neighbours, positions, velocities, state);
+        self.begin_step(delta);
+        let total = delta * f64::from(self.settings.time_scale);
+        let longest = total / (total / LONGEST_SLICE).ceil().clamp(1.0, MOST_SLICES);
+        let (step_start, mut past, mut next_volley) = (self.members.clock, 0.0, 0);
+        loop {
+            let seconds = longest.min(total - past);
+            let is_last = past + seconds >= total * (1.0 - 1e-9);
+            let share = |time: f64| (time / total.max(f64::MIN_POSITIVE)) as f32;
             let slice = Slice {
-                start: self.clock,
+                start: self.members.clock,
                 seconds,
-                time: [from, to],
-                is_first: number == 0,
-                turns,
+                time: [
+                    share(past),
+                    if is_last { 1.0 } else { share(past + seconds) },
+                ],
+                is_first: past == 0.0,
             };
-            self.run(0..self.members.len(), slice, environment);
-
-            let (past, is_last) = (seconds * f64::from(number), number + 1 == slices);
-            while let Some(due) = coming.next_if(|next| next.delay < past + seconds || is_last) {
-                let (first, late) = (self.members.len(), (due.delay - past).clamp(0.0, seconds));
-                let rest = Slice {
-                    start: self.clock + late,
-                    seconds: seconds - late,
-                    time: [from + (late / delta.max(1e-12)) as f32, to],
-                    ..slice
-                };
-                self.add_volley(&due.volley, due.shooter, rest.start);
-                self.sweep_to_muzzles(rest.time[0], environment);
-                self.run(first..self.members.len(), rest, environment);
+            self.begin_slice(slice, delta, environment);
+            for group in 0..self.members.groups.len() {
+                self.run_group(group, slice, environment);
             }
-            self.clock += seconds;
+            while let Some(volley) = self.pending.volleys.get(next_volley)
+                && (volley.delay < past + seconds || is_last)
+            {
+                let rest = slice.after(step_start + volley.delay);
+                self.run_volley(next_volley, rest, environment);
+                next_volley += 1;
+            }
+            self.run_children(slice, environment);
+            self.members.clock += seconds;
             self.remove_marked();
+            past += seconds;
+            if is_last {
+                break;
+            }
         }
-        self.pending.volleys = volleys;
-        self.pending.clear();
-        self.last_values.sort_unstable_by_key(|(id, _)| *id);
-        self.members.drop_faded_pushes();
-        self.shooters.drop_unused(
-            self.members
-                .shooters
-                .values
-                .as_deref_mut()
-                .unwrap_or_default(),
-        );
+        self.pending.clear_volleys();
+        for group in &mut self.members.groups {
+            group.drop_faded_pushes();
+        }
+        self.end_step();
         StepEvents {
-            hits: &self.resolver.hits,
-            motion: &self.motion_events,
+            hits: &self.findings.hits.hits,
+            grazes: &self.findings.grazes.hits,
+            motion: &self.findings.motion_events,
+            refusal: self.children.refusal.take(),
         }
     }
 
-    /// Gives boxes that together hold all that members can touch in a step of `delta` seconds:
-    /// one round them all, or with `one_each` one round each.
-    pub fn reach(
-        &self,
-        delta: f64,
-        program: &Program,
-        one_each: bool,
-        mut found: impl FnMut(Aabb),
-    ) {
-        /// Pixels a second that a motion may add to a velocity, by an offset or within the step.
-        const SLACK: f32 = 4000.0;
-        let (members, pending) = (&self.members, &self.pending);
-        let fastest = |velocities: &[Vec2]| {
-            let Aabb { min, max } = Aabb::around_slice(velocities);
-            max.max(-min).max_element().max(0.0)
+    /// For a tick of `delta` real seconds with no step. It reports what calls have removed.
+    pub fn skip_step(&mut self, delta: f64) {
+        self.begin_step(delta);
+        self.end_step();
+    }
+
+    fn begin_step(&mut self, delta: f64) {
+        self.findings.hits.hits.clear();
+        self.findings.grazes.hits.clear();
+        self.findings.motion_events.clear();
+        self.children.hits_seen = 0;
+        self.removals.begin_step();
+        (self.afterimages).advance(delta, self.effects.cancel.seconds);
+        if let Some(space) = &mut self.members.space {
+            space.skip_flip();
+        }
+    }
+
+    fn end_step(&mut self) {
+        self.removals.end_step();
+        self.release_unused_shooters();
+        if let Some(space) = &mut self.members.space {
+            space.start = space.end;
+        }
+    }
+
+    fn begin_slice(&mut self, slice: Slice, delta: f64, environment: &Environment) {
+        self.findings.hits.begin_slice(&mut self.were_inside);
+        self.findings.grazes.begin_slice(&mut self.were_grazing);
+        let (space, [from, to]) = (self.members.space, slice.time);
+        let during = |mut target: Target| {
+            if let Some(space) = &space {
+                target = space.target_to_local(target, delta as f32);
+            }
+            target.velocity /= self.settings.time_scale.max(1e-3);
+            target.during(from, to)
         };
-        let keeps_speed = program.is_straight() && self.settings.on_hit != OnHit::Bounce;
-        let slack = if keeps_speed { 0.0 } else { SLACK };
-        let way = |speed: f32| (1.5 * speed + slack) * delta as f32;
-        let speed =
-            fastest(&members.velocities) + members.pushes.values.as_deref().map_or(0.0, fastest);
-        let group = if one_each { 1 } else { members.len().max(1) };
-        for positions in members.positions.chunks(group) {
-            found(Aabb::around_slice(positions).grown(self.largest_radius() + way(speed)));
-        }
-        if !pending.muzzle_sweeps.is_empty() {
-            let ends = pending
-                .muzzle_sweeps
-                .iter()
-                .flat_map(|shot| [shot.gun, shot.muzzle]);
-            found(Aabb::around(ends).grown(self.largest_radius() + way(speed)));
-        }
-        for volley in pending.volleys.iter().map(|pending| &pending.volley) {
-            let radius = self.settings.radius * volley.appearance.scale;
-            let reach = radius + volley.pattern.muzzle_distance + way(volley.pattern.speed);
-            found(Aabb::between(volley.origin, volley.origin).grown(reach));
-        }
+        self.targets.clear();
+        (self.targets).extend(environment.targets.iter().map(|it| it.map(during)));
+        self.sweep_to_muzzles(slice, environment);
     }
 
-    fn run(&mut self, members: Range<usize>, slice: Slice, environment: &Environment) {
-        let mut displacements = [Vec2::ZERO; BATCH];
-        let collides = !environment.colliders.is_empty();
-        for first in members.clone().step_by(BATCH) {
-            let batch = first..members.end.min(first + BATCH);
-            let displacements = &mut displacements[..batch.len()];
-            self.steer(batch.clone(), slice, environment, displacements);
-            if slice.turns {
-                self.face(batch.clone(), displacements);
+    /// Steps all of a group's members.
+    fn run_group(&mut self, number: usize, slice: Slice, environment: &Environment) {
+        let group = &mut self.members.groups[number];
+        let count = group.len();
+        if count > 0 {
+            if slice.seconds > 0.0 {
+                let (positions, velocities) = (&group.positions, &group.velocities);
+                let neighbours = &mut self.neighbours;
+                (group.program).sense_flocks(neighbours, positions, velocities, &mut group.state);
             }
-            self.add_pushes(batch.clone(), slice.seconds, environment, displacements);
-            self.margin.sample(displacements);
-            self.expire(batch.clone(), slice, displacements);
-            self.carry_rounding(batch.clone(), displacements);
-            if collides {
-                if members.len() > CACHED_MEMBERS {
-                    warm(&self.members.ids[batch.clone()]);
-                    warm(&self.members.overlaps[batch.clone()]);
-                }
-                for (block, displacements) in displacements.chunks_mut(BLOCK).enumerate() {
-                    self.collide(first + block * BLOCK, slice, environment, displacements);
-                }
-            }
-            self.advance(batch, slice, environment.program, displacements);
+            self.run(number, 0..count, slice, environment);
         }
+        let group = &mut self.members.groups[number];
+        group.flew_straight =
+            group.program.is_straight() && (group.flew_straight || slice.seconds > 0.0);
     }
 
-    #[inline(never)]
-    fn steer(
+    /// Adds one of the pending volleys, and steps it through the `rest` of a slice.
+    fn run_volley(&mut self, number: usize, rest: Slice, environment: &Environment) {
+        let volley = self.pending.volleys[number].clone();
+        let shots = std::mem::take(&mut self.pending.shots);
+        let basis = self.members.space.map(|space| space.at(rest.time[0]));
+        let due = &shots[volley.shots];
+        let (group, rows) = self.add_shots(volley.gun, due, &volley.style, rest.start, basis);
+        self.pending.count -= due.len();
+        self.pending.shots = shots;
+        self.sweep_to_muzzles(rest, environment);
+        let survivors = rows.start..self.members.groups[group].len();
+        self.run(group, survivors, rest, environment);
+    }
+
+    /// Steps some of a group's members through a slice.
+    pub(super) fn run(
         &mut self,
-        members: Range<usize>,
+        group: usize,
+        range: Range<usize>,
         slice: Slice,
         environment: &Environment,
-        displacements: &mut [Vec2],
     ) {
-        let words = self.members.state_words;
-        let batch = Batch {
-            positions: &self.members.positions[members.clone()],
-            velocities: &mut self.members.velocities[members.clone()],
-            headings: (self.members.headings.values.as_mut()).map(|all| &mut all[members.clone()]),
-            seeds: &self.members.seeds[members.clone()],
-            state: &mut self.members.state[members.start * words..members.end * words],
-            displacements,
-        };
-        let (program, targets) = (environment.program, &self.targets[..]);
-        let target = |number: u32| targets.get(number as usize).copied().flatten();
-        if let Some(statuses) = &mut self.members.statuses.values {
-            let (ids, numbers) = (&self.members.ids[members.clone()], &self.members.targets);
-            return program.step_batch_with_events(
-                batch,
-                |index| target(numbers.get(members.start + index)),
-                slice.seconds,
-                environment.obstacles,
-                &mut statuses[members.clone()],
-                |index, event| self.motion_events.push((ids[index], event)),
+        let is_large = Workers::are_worth_it(range.len());
+        if let Some(workers) = environment.workers.filter(|_| is_large) {
+            let mut parts = std::mem::take(&mut self.part_findings);
+            let count = range.len() / PART + 2;
+            parts.resize_with(count.max(parts.len()), Findings::default);
+            self.with_stage(
+                group,
+                range.clone(),
+                slice,
+                environment,
+                |stage, mut all, _| {
+                    let jobs = std::iter::from_fn(|| all.split_off(PART)).zip(&mut parts);
+                    workers.for_each(jobs, |(rows, findings)| stage.run(rows, findings));
+                },
             );
+            let (_, mut all) = self.members.groups[group].rows(range);
+            for (rows, findings) in std::iter::from_fn(|| all.split_off(PART)).zip(&mut parts) {
+                self.findings.append(findings, rows);
+            }
+            self.part_findings = parts;
+        } else {
+            self.with_stage(group, range, slice, environment, |stage, rows, findings| {
+                stage.run(rows, findings);
+            });
         }
-        match &self.members.targets.values {
-            Some(numbers) => {
-                let numbers = &numbers[members];
-                program.step_batch(
-                    batch,
-                    |index| target(numbers[index]),
-                    slice.seconds,
-                    environment.obstacles,
-                );
-            }
-            None => {
-                let shared = target(0);
-                program.step_batch(batch, |_| shared, slice.seconds, environment.obstacles);
-            }
+        if std::mem::take(&mut self.findings.needs_carries) {
+            let group = &mut self.members.groups[group];
+            group.carries.in_use(&group.positions);
         }
     }
 
-    /// Marks those whose time is up, and cuts their displacement to the time that they had left.
-    fn expire(&mut self, batch: Range<usize>, slice: Slice, displacements: &mut [Vec2]) {
-        let lifetime = self.settings.lifetime;
-        let born_by = slice.start + slice.seconds - lifetime + 1e-9;
-        let births = &self.members.births[batch.clone()];
-        // With no early exit this is done in vector instructions.
-        if lifetime == 0.0
-            || !births
-                .iter()
-                .fold(false, |any, &birth| any | (birth <= born_by))
-        {
-            return;
-        }
-        for ((index, &birth), displacement) in batch.zip(births).zip(displacements) {
-            if birth <= born_by {
-                let left = (birth + lifetime - slice.start).max(0.0);
-                *displacement *= (left / slice.seconds).min(1.0) as f32;
-                self.to_remove.push(index as u32);
-            }
-        }
+    fn with_stage<Outcome>(
+        &mut self,
+        number: usize,
+        range: Range<usize>,
+        slice: Slice,
+        environment: &Environment,
+        act: impl FnOnce(&Stage, Rows, &mut Findings) -> Outcome,
+    ) -> Outcome {
+        let largest_scale = self.largest_scale();
+        let space = self.members.space.map(|space| space.during(slice.time));
+        let local_obstacles = space.map(|space| LocalObstacles {
+            global: environment.obstacles,
+            basis: space.end,
+        });
+        let real_seconds = slice.seconds as f32 / self.settings.time_scale.max(1e-9);
+        let group = &mut self.members.groups[number];
+        group.sync_columns(&self.settings);
+        let turns = !(group.flew_straight && group.program.is_straight());
+        let is_cold = range.len() > CACHED_MEMBERS;
+        let (program, rows) = group.rows(range);
+        let stage = Stage {
+            group: number,
+            program,
+            settings: &self.settings,
+            effects: &self.effects,
+            slice,
+            turns,
+            targets: &self.targets,
+            obstacles: match &local_obstacles {
+                Some(obstacles) => obstacles,
+                None => environment.obstacles,
+            },
+            colliders: environment.colliders,
+            space,
+            bounds_shift: environment.bounds_velocity * real_seconds,
+            largest_scale,
+            shooters: &self.shooters,
+            were_inside: &self.were_inside,
+            were_grazing: &self.were_grazing,
+            samples_margin: self.margin.wants_samples(),
+            is_cold,
+        };
+        act(&stage, rows, &mut self.findings)
     }
 
-    /// Removes the marked, and keeps the values of those that have hit something in this step.
-    fn remove_marked(&mut self) {
-        if self.to_remove.is_empty() {
-            return;
-        }
-        self.to_remove.sort_unstable();
-        self.to_remove.dedup();
-        for hit in &self.resolver.hits {
-            let is_marked = |index: &usize| self.to_remove.binary_search(&(*index as u32)).is_ok();
-            if let Some(index) = self.members.index(hit.id).filter(is_marked) {
-                self.last_values.push((hit.id, self.members.values(index)));
+    /// Takes each new shot from its gun to the muzzle, at the moment when `slice` starts.
+    fn sweep_to_muzzles(&mut self, slice: Slice, environment: &Environment) {
+        let mut muzzle_sweeps = std::mem::take(&mut self.pending.muzzle_sweeps);
+        let instant = Slice {
+            seconds: 0.0,
+            time: [slice.time[0]; 2],
+            ..slice
+        };
+        let collides = !environment.colliders.is_empty();
+        for shot in muzzle_sweeps.drain(..).filter(|_| collides) {
+            let Some(index) = self.members.index(shot.id) else {
+                continue;
+            };
+            let (number, row) = (index.group(), index.row());
+            // A script may have put it somewhere else since.
+            if self.members.groups[number].positions[row] != shot.muzzle {
+                continue;
+            }
+            let way = Move {
+                start: shot.gun,
+                displacement: shot.muzzle - shot.gun,
+                old_facing: None,
+            };
+            let sweep = |stage: &Stage, mut rows: Rows, findings: &mut Findings| {
+                stage.hit(&mut rows, 0, way, true, findings)
+            };
+            let outcome = self.with_stage(number, row..row + 1, instant, environment, sweep);
+            let group = &mut self.members.groups[number];
+            (self.findings.hits).carry_over(&mut self.were_inside, &mut group.overlaps[row]);
+            if let SweepOutcome::Removed { end, .. } | SweepOutcome::Bounced { end, .. } = outcome {
+                group.positions[row] = end;
+            }
+            if let SweepOutcome::Removed { .. } = outcome {
+                self.remove_at_muzzle(index, slice.start);
             }
         }
-        while let Some(index) = self.to_remove.pop() {
-            self.members.remove(index as usize);
-        }
-    }
-}
-
-/// Reads from each cache line. Memory gives those far sooner in a row than one here and one there.
-fn warm<T: Copy>(items: &[T]) {
-    for item in items.iter().step_by(64 / size_of::<T>()) {
-        std::hint::black_box(*item);
+        self.pending.muzzle_sweeps = muzzle_sweeps;
     }
 }

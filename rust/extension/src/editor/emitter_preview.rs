@@ -3,7 +3,7 @@
 use arcade_motion_core::math::Aabb;
 use arcade_motion_core::motion::{Program, Target};
 use arcade_motion_core::swarm::{
-    AtBounds, Environment, Members, Shooter, Swarm, VolleyPattern, VolleyTimer,
+    AtBounds, Environment, Members, MotionKey, Swarm, VolleyPattern, VolleyTimer,
 };
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use super::ghost_sprite::GhostSprite;
 use super::plan::{ByIdentity, PlanReader};
 use super::preview_sim::{PoseTrack, RATE};
 use crate::nodes::swarm::Swarm2D;
-use crate::nodes::swarm::emitter::SwarmEmitter2D;
+use crate::nodes::swarm::emitter::{SwarmEmitter2D, shots_of};
 use crate::runtime::prelude::*;
 
 const MOST_MEMBERS: usize = 2000;
@@ -51,7 +51,7 @@ impl EmitterPlan {
             let swarm = Swarm2D::state_of(&swarm);
             let swarm = swarm.borrow();
             let settings = swarm.swarm.settings;
-            emitter_plan.program = context.program(&swarm.motion);
+            emitter_plan.program = context.program(&swarm.motions.own);
             emitter_plan.target = place(&swarm.targets.shared);
             emitter_plan.lifetime = settings.lifetime;
             emitter_plan.bounds = settings.bounds.map(|bounds| (bounds, settings.at_bounds));
@@ -99,9 +99,9 @@ impl EmitterPlan {
         emitter_sim.tick(self, 1e-6);
         let members = &emitter_sim.swarm.members;
         let stride = members.len().div_ceil(MOST_TRAILS).max(1);
-        let mut open: Vec<_> = (0..members.len())
+        let mut open: Vec<_> = (members.ids().zip(members.positions()))
             .step_by(stride)
-            .map(|index| (members.ids()[index], vec![members.positions()[index]]))
+            .map(|(id, position)| (id, vec![position]))
             .collect();
         let jump = self.bounds.map_or(f32::INFINITY, |(bounds, _)| {
             (bounds.max - bounds.min).min_element() / 2.0
@@ -114,7 +114,7 @@ impl EmitterPlan {
                 let Some(index) = members.index(*id) else {
                     continue;
                 };
-                let position = members.positions()[index];
+                let position = members.position(index);
                 if trail
                     .last()
                     .is_some_and(|last| last.distance(position) > jump)
@@ -139,6 +139,10 @@ pub struct EmitterSim {
 impl EmitterSim {
     pub fn new(emitter_plan: &EmitterPlan) -> Self {
         let mut swarm = Swarm::default();
+        swarm.set_motion(
+            MotionKey::SWARM,
+            Program::clone(&emitter_plan.program).into(),
+        );
         swarm.settings.max_members = MOST_MEMBERS;
         swarm.settings.lifetime = emitter_plan.lifetime;
         swarm.settings.bounds = emitter_plan.bounds.map(|(bounds, _)| bounds);
@@ -185,16 +189,15 @@ impl EmitterSim {
             .borrow()
             .volley(pose, turn, 0.0);
         volley.pattern.count = volley.pattern.count.min(MOST_MEMBERS as u32 / 4);
-        self.swarm
-            .fire_later(&volley, &Shooter::default(), delay)
-            .is_ok()
+        let (shots, style) = shots_of(&volley, 0);
+        self.swarm.fire_later(None, &shots, style, delay).is_ok()
     }
 
     fn tick(&mut self, emitter_plan: &EmitterPlan, dt: f64) {
         let targets = [emitter_plan.target.map(Target::at)];
         let environment = Environment {
             targets: &targets,
-            ..Environment::new(&emitter_plan.program)
+            ..Environment::default()
         };
         self.swarm.step(dt, &environment);
     }

@@ -116,7 +116,7 @@ impl GhostPainter {
             let (ghost_sprite, turns) = emitter_plan.shot_likeness();
             let emitter_sim = emitter_sim.get_or_insert_with(|| EmitterSim::new(emitter_plan));
             let shots = emitter_sim.at(step, emitter_plan, &sim.track);
-            for (&position, velocity) in shots.positions().iter().zip(shots.velocities()) {
+            for (position, velocity) in shots.positions().zip(shots.velocities()) {
                 let angle = if turns { velocity.to_angle() } else { 0.0 };
                 self.ghost(
                     &ghost_sprite,

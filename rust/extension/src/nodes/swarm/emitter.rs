@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use arcade_motion_core::collision::{Tick, WrapDetector};
 use arcade_motion_core::math::intercept;
-use arcade_motion_core::swarm::{Appearance, Volley, VolleyPattern, VolleyTimer};
+use arcade_motion_core::swarm::{Appearance, Shot, ShotStyle, Volley, VolleyPattern, VolleyTimer};
 use glam::{Affine2, Vec2};
 use godot::classes::INode2D;
 use godot::init::is_editor_hint;
@@ -168,8 +168,9 @@ impl SwarmEmitter2D {
         // Under one borrow, since another thread's removal would change the indices.
         let spawned = {
             let swarm = &mut swarm.borrow_mut().swarm;
-            let new = swarm.fire(&volley, state.mount.shooter());
-            new.map(|new| pack_ids(&swarm.members.ids()[new]))
+            let shooter = swarm.shooter_number(state.mount.shooter());
+            let (shots, style) = shots_of(&volley, shooter);
+            swarm.fire(Some(volley.origin), &shots, style).map(pack_ids)
         };
         drop(state);
         let Some(ids) = admitted("SwarmEmitter2D.fire", spawned) else {
@@ -276,9 +277,9 @@ impl EmitterState {
         for due in volleys {
             transform.translation = start.lerp(position, (due.delay / delta) as f32);
             let volley = self.volley(transform, due.turn, (delta - due.delay) as f32);
-            let spawned = swarm
-                .swarm
-                .fire_later(&volley, self.mount.shooter(), due.delay);
+            let (shots, style) =
+                shots_of(&volley, swarm.swarm.shooter_number(self.mount.shooter()));
+            let spawned = (swarm.swarm).fire_later(Some(volley.origin), &shots, style, due.delay);
             if spawned.is_err() {
                 if !std::mem::replace(&mut self.refused, true) {
                     admitted("SwarmEmitter2D", spawned);
@@ -292,6 +293,20 @@ impl EmitterState {
             fired == 0 || 2 * swarm.swarm.members.len() > swarm.swarm.settings.max_members;
         fired
     }
+}
+
+pub fn shots_of(volley: &Volley, shooter: u32) -> (Vec<Shot>, ShotStyle) {
+    let shots = volley.directions().map(|direction| Shot {
+        position: volley.origin + direction * volley.pattern.muzzle_distance,
+        direction,
+        speed: volley.pattern.speed,
+    });
+    let style = ShotStyle {
+        appearance: volley.appearance,
+        shooter,
+        ..ShotStyle::default()
+    };
+    (shots.collect(), style)
 }
 
 impl Ticked for EmitterState {

@@ -1,11 +1,15 @@
 //! What scripts call on a `Swarm2D`.
 
-use arcade_motion_core::swarm::{Appearance, MemberId, MemberValues, Members, SpawnError};
+use arcade_motion_core::swarm::{
+    Appearance, MemberId, MemberIndex, MemberValues, Members, RemovalReason, SpawnError,
+};
 use glam::Vec2;
+use godot::builtin::PackedArray;
+use godot::meta::PackedElement;
 
 use super::Swarm2D;
-use super::lookup::state;
-use crate::runtime::convert::{pack, pack_vectors};
+use super::lookup::{self, read, state, write};
+use crate::runtime::convert::pack;
 use crate::runtime::prelude::*;
 
 /// What `spawn` gives when it refuses.
@@ -19,21 +23,18 @@ impl Swarm2D {
     /// returns -1.
     #[func(gd_self)]
     fn spawn(this: Gd<Self>, position: Vector2, velocity: Vector2) -> i64 {
-        let state = state(&this);
-        let swarm = &mut state.borrow_mut().swarm;
-        let spawned = swarm.spawn(
-            &[position.glam()],
-            &[velocity.glam()],
-            Appearance::default(),
-        );
-        admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |new| swarm.members.ids()[new.start].0)
+        write(&this, |state| {
+            let (positions, velocities) = ([position.glam()], [velocity.glam()]);
+            let spawned = (state.swarm).spawn(&positions, &velocities, Appearance::default());
+            admitted("Swarm2D.spawn", spawned).map_or(NO_MEMBER, |ids| ids[0].0)
+        })
     }
 
     /// Adds a member for each position and velocity, and returns their ids. `colors` is empty, or
     /// has a colour for each. If it can't add them all, it logs why and adds none.
-    #[func]
+    #[func(gd_self)]
     fn spawn_many(
-        &self,
+        this: Gd<Self>,
         positions: PackedVector2Array,
         velocities: PackedVector2Array,
         #[opt(default = &PackedColorArray::new())] colors: PackedColorArray,
@@ -61,20 +62,21 @@ impl Swarm2D {
                 .map(|vector| vector.glam())
                 .collect()
         });
-        let swarm = &mut self.state.borrow_mut().swarm;
-        let spawned = swarm.spawn(&positions, &velocities, Appearance::default());
-        let new = admitted("Swarm2D.spawn_many", spawned).unwrap_or_default();
-        for (index, color) in new.clone().zip(colors) {
-            let color = channels(*color);
-            swarm.members.set_appearance(
-                index,
-                Appearance {
-                    color,
-                    ..Appearance::default()
-                },
-            );
-        }
-        pack_ids(&swarm.members.ids()[new])
+        write(&this, |state| {
+            let spawned = (state.swarm).spawn(&positions, &velocities, Appearance::default());
+            let ids = pack_ids(admitted("Swarm2D.spawn_many", spawned).unwrap_or_default());
+            let members = &mut state.swarm.members;
+            for (&id, color) in ids.as_slice().iter().zip(colors) {
+                if let Some(index) = members.index(MemberId(id)) {
+                    let appearance = Appearance {
+                        color: channels(*color),
+                        ..Appearance::default()
+                    };
+                    members.set_appearance(index, appearance);
+                }
+            }
+            ids
+        })
     }
 
     /// How many members there are.
@@ -86,19 +88,26 @@ impl Swarm2D {
     /// Every member's id. The order changes when members are removed.
     #[func]
     fn get_ids(&self) -> PackedInt64Array {
-        pack_ids(self.state.borrow().swarm.members.ids())
+        let members = &self.state.borrow().swarm.members;
+        pack_each(members, members.ids().map(|id| id.0))
     }
 
     /// Every member's global position, in the order of [method get_ids].
-    #[func]
-    fn get_positions(&self) -> PackedVector2Array {
-        pack_vectors(self.state.borrow().swarm.members.positions())
+    #[func(gd_self)]
+    fn get_positions(this: Gd<Self>) -> PackedVector2Array {
+        read(&this, |state| {
+            let members = &state.swarm.members;
+            pack_each(members, members.positions().map(Vec2::engine))
+        })
     }
 
     /// Every member's velocity, in the order of [method get_ids].
-    #[func]
-    fn get_velocities(&self) -> PackedVector2Array {
-        pack_vectors(self.state.borrow().swarm.members.velocities())
+    #[func(gd_self)]
+    fn get_velocities(this: Gd<Self>) -> PackedVector2Array {
+        read(&this, |state| {
+            let members = &state.swarm.members;
+            pack_each(members, members.velocities().map(Vec2::engine))
+        })
     }
 
     /// The ids of the members that touch a circle round a global point.
@@ -107,10 +116,10 @@ impl Swarm2D {
         if !accepts_circle("Swarm2D.get_ids_in_circle", centre, radius) {
             return PackedInt64Array::new();
         }
-        let state = state(&this);
-        let swarm = &state.borrow().swarm;
-        let inside = swarm.in_circle(centre.glam(), radius);
-        pack(inside.iter().map(|&index| swarm.members.ids()[index].0))
+        read(&this, |state| {
+            let inside = state.swarm.in_circle(centre.glam(), radius);
+            pack(inside.iter().map(|&index| state.swarm.members.id(index).0))
+        })
     }
 
     /// Whether the member still exists.
@@ -122,9 +131,10 @@ impl Swarm2D {
     /// Removes a member, and returns whether it was alive.
     #[func(gd_self)]
     fn remove(this: Gd<Self>, id: i64) -> bool {
-        with_member(&this, id, |members, index| {
-            members.remove(index);
-            true
+        lookup::remove(&this, |swarm| {
+            let index = swarm.members.index(MemberId(id));
+            let removed = index.map(|index| swarm.remove(index, RemovalReason::Call));
+            removed.is_some()
         })
     }
 
@@ -134,20 +144,19 @@ impl Swarm2D {
         if !accepts_circle("Swarm2D.remove_in_circle", centre, radius) {
             return 0;
         }
-        let state = state(&this);
-        let swarm = &mut state.borrow_mut().swarm;
-        let inside = swarm.in_circle(centre.glam(), radius);
-        inside
-            .iter()
-            .rev()
-            .for_each(|&index| swarm.members.remove(index));
-        inside.len() as i64
+        lookup::remove(&this, |swarm| {
+            let inside = swarm.in_circle(centre.glam(), radius);
+            for &index in inside.iter().rev() {
+                swarm.remove(index, RemovalReason::Call);
+            }
+            inside.len() as i64
+        })
     }
 
     /// Removes every member.
-    #[func]
-    fn clear(&self) {
-        self.state.borrow_mut().swarm.clear();
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        lookup::remove(&this, |swarm| swarm.clear());
     }
 
     /// A member's global position, or zero if it is gone.
@@ -215,6 +224,36 @@ impl Swarm2D {
         self.state.borrow_mut().set_targets(ids.as_slice(), node);
     }
 
+    /// The seconds that a member has lived, as [member time_scale] counts them; or 0 if it is gone.
+    #[func(gd_self)]
+    fn get_member_age(this: Gd<Self>, id: i64) -> f32 {
+        values(&this, id).age
+    }
+
+    /// What [method set_member_data] gave a member or the one that fired it, or else null.
+    #[func(gd_self)]
+    fn get_member_data(this: Gd<Self>, id: i64) -> Variant {
+        let state = state(&this);
+        let state = state.borrow();
+        let number = state.swarm.values(MemberId(id)).unwrap_or_default().data;
+        state.data.get(number).cloned().unwrap_or_default()
+    }
+
+    /// Keeps any value with a member, such as its damage or its owner. The members that it fires
+    /// get the same value.
+    #[func(gd_self)]
+    fn set_member_data(this: Gd<Self>, id: i64, data: Variant) {
+        let unused = state(&this).borrow_mut().set_data(&[id], data);
+        drop(unused);
+    }
+
+    /// Gives several members the same data.
+    #[func(gd_self)]
+    fn set_members_data(this: Gd<Self>, ids: PackedInt64Array, data: Variant) {
+        let unused = state(&this).borrow_mut().set_data(ids.as_slice(), data);
+        drop(unused);
+    }
+
     /// The colour that a member's picture is multiplied with.
     #[func(gd_self)]
     fn get_member_color(this: Gd<Self>, id: i64) -> Color {
@@ -230,13 +269,13 @@ impl Swarm2D {
         }
     }
 
-    /// What a member's picture and radius are multiplied by.
+    /// What a member's picture and hitbox are multiplied by.
     #[func(gd_self)]
     fn get_member_scale(this: Gd<Self>, id: i64) -> f32 {
         appearance(&this, id).scale
     }
 
-    /// Multiplies the size of one member's picture, and its collision radius too.
+    /// Multiplies the size of one member's picture, and of its hitbox too.
     #[func(gd_self)]
     fn set_member_scale(this: Gd<Self>, id: i64, scale: f32) {
         if accepts("Swarm2D.set_member_scale: scale", &scale, limits::FACTOR) {
@@ -263,23 +302,18 @@ impl Swarm2D {
 fn with_member<T: Default>(
     this: &Gd<Swarm2D>,
     id: i64,
-    act: impl FnOnce(&mut Members, usize) -> T,
+    act: impl FnOnce(&mut Members, MemberIndex) -> T,
 ) -> T {
-    let state = state(this);
-    let members = &mut state.borrow_mut().swarm.members;
-    members
-        .index(MemberId(id))
-        .map(|index| act(members, index))
-        .unwrap_or_default()
+    write(this, |state| {
+        let members = &mut state.swarm.members;
+        let index = members.index(MemberId(id));
+        index.map(|index| act(members, index)).unwrap_or_default()
+    })
 }
 
 #[inline]
 fn values(this: &Gd<Swarm2D>, id: i64) -> MemberValues {
-    state(this)
-        .borrow()
-        .swarm
-        .values(MemberId(id))
-        .unwrap_or_default()
+    read(this, |state| state.swarm.values(MemberId(id))).unwrap_or_default()
 }
 
 fn appearance(this: &Gd<Swarm2D>, id: i64) -> Appearance {
@@ -303,6 +337,18 @@ pub fn admitted<T>(subject: &str, spawned: Result<T, SpawnError>) -> Option<T> {
 
 pub fn pack_ids(ids: &[MemberId]) -> PackedInt64Array {
     pack(ids.iter().map(|id| id.0))
+}
+
+/// An array of a value for each member.
+fn pack_each<T: PackedElement>(
+    members: &Members,
+    values: impl Iterator<Item = T>,
+) -> PackedArray<T> {
+    let mut array = PackedArray::new();
+    array.resize(members.len());
+    let slots = array.as_mut_slice();
+    (values.enumerate()).for_each(|(index, value)| slots[index] = value);
+    array
 }
 
 pub fn channels(color: Color) -> [f32; 4] {

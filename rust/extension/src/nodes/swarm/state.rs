@@ -1,33 +1,56 @@
-//! A swarm's tick: read the scene, step core, send the hits. It is drawn later, once a frame.
+//! A swarm's tick: read the scene, step core, send the signals. It is drawn later, once a frame.
 
-use arcade_motion_core::collision::{ColliderFilter, WorldObstacles, WorldView};
-use arcade_motion_core::swarm::{Environment, MemberHit, MemberId, Swarm};
-use godot::classes::{Area2D, Engine, RenderingServer};
+use std::rc::Rc;
 
+use arcade_motion_core::collision::ColliderFilter;
+use arcade_motion_core::swarm::{
+    AtBounds, Environment, MemberId, NumberTable, SpawnError, Swarm, Workers,
+};
+use glam::Affine2;
+use godot::classes::{Engine, RenderingServer};
+
+use super::camera::CameraBounds;
+use super::methods::admitted;
+use super::motions::Motions;
+use super::ramps::Ramps;
 use super::renderer::{Renderer, SpriteSettings};
+use super::signals::{self, Contacts, Signals};
 use super::targets::Targets;
-use crate::nodes::enemy;
-use crate::resources::{Change, MotionRef};
+use super::workers;
+use super::world_step::{WorldStep, avoidance};
+use crate::resources::MotionRef;
 use crate::runtime::prelude::*;
 use crate::runtime::ticker::LastPass;
 use crate::scene::subscription::Subscription;
 use crate::scene::world::{SceneWorld, WorldUse, is_physics_threaded, with_world};
 
+/// How often, in ticks, motions and data that no member has any more are let go.
+const TICKS_BETWEEN_RELEASES: u32 = 64;
+
 pub struct SwarmState {
     pub swarm: Swarm,
     pub sprite: SpriteSettings,
+    pub ramps: Ramps,
     pub lifetime: f32,
+    pub local_coords: bool,
     pub bounds: Rect2,
+    pub bounds_follow_camera: bool,
+    pub multithreaded: bool,
     pub collision_mask: u32,
     pub damage: u32,
     pub teleport_distance: f32,
-    pub motion: MotionRef,
+    pub motions: Motions,
     pub targets: Targets,
+    /// What scripts keep with members.
+    pub data: NumberTable<Variant>,
+    pub signals: Signals,
+    camera_bounds: CameraBounds,
     /// While it is in the tree.
     renderer: Option<(Renderer, Subscription)>,
     last_pass: LastPass,
-    /// Making a name takes as long as sending a hit does.
-    hit_signal: StringName,
+    ticks: u32,
+    /// How many members there were when a volley was last reported as refused.
+    refused_at: Option<usize>,
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
 }
@@ -37,16 +60,24 @@ impl Default for SwarmState {
         Self {
             swarm: Swarm::default(),
             sprite: SpriteSettings::default(),
+            ramps: Ramps::default(),
             lifetime: 0.0,
+            local_coords: false,
             bounds: Rect2::default(),
+            bounds_follow_camera: false,
+            multithreaded: true,
             collision_mask: 1,
             damage: 1,
             teleport_distance: 512.0,
-            motion: MotionRef::default(),
+            motions: Motions::default(),
             targets: Targets::default(),
+            data: NumberTable::default(),
+            signals: Signals::default(),
+            camera_bounds: CameraBounds::default(),
             renderer: None,
             last_pass: LastPass::default(),
-            hit_signal: "hit".into(),
+            ticks: 0,
+            refused_at: None,
             interpolated_frame: None,
         }
     }
@@ -75,11 +106,12 @@ impl Ticked for SwarmState {
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
-        let mut hits = Vec::new();
-        let target_lost = this.borrow_mut().step(node, frame, &mut hits);
-        if !hits.is_empty() {
-            send_hits(this, node, hits);
-        }
+        let mut contacts = Contacts::default();
+        let target_lost = this.borrow_mut().step(node, frame, &mut contacts);
+        signals::send(this, node, contacts);
+        // Freeing these may run a script.
+        let unused = this.borrow_mut().release_unused();
+        drop(unused);
         if target_lost && this.schedule().is_in_tree() {
             node.emit_signal("target_lost", &[]);
         }
@@ -96,70 +128,144 @@ impl SwarmState {
         }
     }
 
+    /// The number for members that are to have this data.
+    pub fn data_number(&mut self, data: Variant) -> u32 {
+        if data.is_nil() {
+            0
+        } else {
+            self.data.insert(data)
+        }
+    }
+
+    /// Gives back data that is no longer used, to be dropped with nothing borrowed.
+    pub fn set_data(&mut self, ids: &[i64], data: Variant) -> Vec<Variant> {
+        let (number, members) = (self.data_number(data), &mut self.swarm.members);
+        for &id in ids {
+            if let Some(index) = members.index(MemberId(id)) {
+                members.set_data(index, number);
+            }
+        }
+        // A swarm that is held still has no ticks to do this in.
+        match self.data.len() > 2 * self.swarm.members.len() && self.data.has_doubled() {
+            true => self.data.release_unused(self.swarm.data_in_use()),
+            false => Vec::new(),
+        }
+    }
+
+    /// Logs that a volley was refused. A swarm that stays full is reported once.
+    pub fn report_refusal(&mut self, subject: &str, error: SpawnError) {
+        if self.refused_at.is_none() {
+            self.refused_at = Some(self.swarm.members.len());
+            admitted::<()>(subject, Err(error));
+        }
+    }
+
+    /// Tells the members where the node is, and whether they go along with it.
+    pub fn follow_node(&mut self, transform: Affine2) {
+        let members = &mut self.swarm.members;
+        if members.space().is_some() {
+            members.set_space(Some(transform));
+        }
+        members.set_space(self.local_coords.then_some(transform));
+    }
+
+    fn release_unused(&mut self) -> (Vec<Variant>, Vec<MotionRef>) {
+        // Members come and go at the limit, so it counts as mended only once well clear of it.
+        let (count, most) = (self.swarm.members.len(), self.swarm.settings.max_members);
+        (self.refused_at).take_if(|&mut then| 2 * then > most && 2 * count < then);
+        self.ticks = (self.ticks + 1) % TICKS_BETWEEN_RELEASES;
+        if self.ticks != 0 {
+            return Default::default();
+        }
+        let data = match self.data.is_empty() {
+            true => Vec::new(),
+            false => self.data.release_unused(self.swarm.data_in_use()),
+        };
+        (data, self.motions.release_unused(&mut self.swarm))
+    }
+
     /// Returns whether a target was lost.
-    fn step(
-        &mut self,
-        node: &Gd<Node2D>,
-        frame: &Frame,
-        hits: &mut Vec<(MemberHit, Variant)>,
-    ) -> bool {
+    fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, contacts: &mut Contacts) -> bool {
+        if self.local_coords || self.swarm.members.space().is_some() {
+            self.follow_node(node.get_global_transform().glam());
+        }
+        self.swarm.settings.reports_removals = self.signals.has_removal_listener(node);
+        if let Some((renderer, _)) = &mut self.renderer
+            && !(self.swarm.is_idle() && self.swarm.instance_count() == 0)
+        {
+            renderer.request_redraw();
+        }
         if self.swarm.is_idle() || frame.delta == 0.0 {
             self.interpolated_frame = None;
             self.targets.look_away();
-            self.swarm.skip_step();
+            self.swarm.skip_step(frame.delta);
             return false;
         }
         let is_consecutive = self.last_pass.is_followed_by(frame);
+        let mut furthest_sweep = self.teleport_distance * (30.0 * frame.delta as f32).max(1.0);
         if !is_consecutive {
             self.targets.forget_movement();
+            self.camera_bounds = CameraBounds::default();
+            furthest_sweep = -1.0;
         }
+        self.swarm.members.jump_space_beyond(furthest_sweep);
         let interpolated =
             frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
         self.swarm.settings.interpolated = interpolated;
         self.interpolated_frame = interpolated.then(|| Engine::singleton().get_physics_frames());
-        if let Some((renderer, _)) = &mut self.renderer {
-            renderer.request_redraw();
-        }
-        let (program, change) = self.motion.refresh(Some(frame.number));
-        if change == Change::Restart {
-            self.swarm.restart_motion();
-        }
-        let lost = self
-            .targets
-            .observe(&self.swarm.members, frame.delta as f32);
+        self.ramps.refresh(&mut self.swarm.effects);
+        self.motions.refresh(&mut self.swarm, Some(frame.number));
+        self.follow_camera(node, frame.delta as f32);
+        let lost = self.targets.observe(&self.swarm, frame.delta as f32);
 
+        let workers = self.workers();
         let environment = Environment {
             targets: &self.targets.current,
-            ..Environment::new(program)
+            bounds_velocity: self.camera_bounds.velocity,
+            workers: workers.as_deref(),
+            ..Environment::default()
         };
-        let mask = self.collision_mask | program.obstacle_mask();
-        if mask == 0 {
-            self.swarm.step(frame.delta, &environment);
-            return lost;
-        }
-        let filter = ColliderFilter {
-            mask: self.collision_mask,
-            areas: true,
-            teleport_distance: self.teleport_distance,
-        };
-        let is_target = |owner| self.targets.includes(owner);
-        with_world(node, frame, WorldUse::Hitting, mask, |world| {
-            let found = step_in_world(
-                &mut self.swarm,
-                frame.delta,
+        let mask = self.collision_mask | avoidance(&self.swarm).0;
+        let refusal = if mask == 0 {
+            self.swarm.step(frame.delta, &environment).refusal
+        } else {
+            let step = WorldStep {
+                delta: frame.delta,
                 environment,
-                world,
-                filter,
+                filter: ColliderFilter {
+                    mask: self.collision_mask,
+                    areas: true,
+                    teleport_distance: self.teleport_distance,
+                },
                 is_consecutive,
-                &is_target,
-            );
-            hits.extend(
-                found
-                    .iter()
-                    .map(|hit| (*hit, world.owner_variant(hit.owner))),
-            );
-        });
+                is_target: &self.targets.membership(),
+            };
+            let take = |world: &mut SceneWorld| step.take(&mut self.swarm, world, contacts);
+            with_world(node, frame, WorldUse::Hitting, mask, take).flatten()
+        };
+        if let Some(error) = refusal {
+            self.report_refusal("Swarm2D: a MotionFire's volley is refused", error);
+        }
         lost
+    }
+
+    fn workers(&self) -> Option<Rc<Workers>> {
+        let start = || workers::for_members(self.swarm.instance_count());
+        self.multithreaded.then(start).flatten()
+    }
+
+    fn follow_camera(&mut self, node: &Gd<Node2D>, delta: f32) {
+        if !self.bounds_follow_camera {
+            self.camera_bounds = CameraBounds::default();
+            return;
+        }
+        let swarm = &mut self.swarm;
+        let margin = || match swarm.settings.at_bounds {
+            AtBounds::Bounce => 0.0,
+            _ => (swarm.largest_reach()).max(self.sprite.reach() * swarm.largest_scale()),
+        };
+        swarm.settings.bounds =
+            (self.camera_bounds).follow(node, self.bounds, margin, &swarm.members, delta);
     }
 
     /// The engine may log errors in the user's shader, so the state stays readable meanwhile.
@@ -167,7 +273,12 @@ impl SwarmState {
         if !(node.is_instance_valid() && node.is_visible_in_tree()) {
             return;
         }
-        let Some((mut renderer, subscription)) = this.borrow_mut().renderer.take() else {
+        let renderer = {
+            let state = &mut *this.borrow_mut();
+            state.ramps.refresh(&mut state.swarm.effects);
+            state.renderer.take()
+        };
+        let Some((mut renderer, subscription)) = renderer else {
             return;
         };
         let state = this.borrow();
@@ -177,90 +288,9 @@ impl SwarmState {
             let is_moving = frame == engine.get_physics_frames();
             f32::from(is_moving) * (1.0 - engine.get_physics_interpolation_fraction() as f32)
         });
-        renderer.draw(&state.swarm, &state.sprite, lag);
+        let workers = state.workers();
+        renderer.draw(&state.swarm, &state.sprite, lag, workers.as_deref());
         drop(state);
         this.borrow_mut().renderer = Some((renderer, subscription));
-    }
-}
-
-/// Steps a swarm that hits what passes `filter`, and steers round all that is solid but its targets.
-fn step_in_world<'a>(
-    swarm: &'a mut Swarm,
-    delta: f64,
-    environment: Environment,
-    world: &mut SceneWorld,
-    filter: ColliderFilter,
-    is_consecutive: bool,
-    is_target: &dyn Fn(u64) -> bool,
-) -> &'a [MemberHit] {
-    let (avoided, lookout) = (
-        environment.program.obstacle_mask(),
-        environment.program.lookout(),
-    );
-    if world.has_tiles(filter.mask | avoided) {
-        let one_each = world.are_sparse_among_tiles(swarm.members.positions());
-        swarm.reach(delta, environment.program, one_each, |area| {
-            world.load_tiles(area.grown(lookout))
-        });
-    }
-    let collision = &mut world.collision;
-    let wanted = [
-        (filter, swarm.sweep_hint()),
-        (
-            ColliderFilter::obstacles(avoided),
-            WorldObstacles::sweep_hint(lookout, swarm.members.len()),
-        ),
-    ];
-    let [colliders, view] = wanted
-        .map(|(filter, hint)| (filter.mask != 0).then(|| collision.prepare(filter, hint)))
-        .map(|id| id.map_or_else(WorldView::default, |id| collision.view(id)));
-    let obstacles = &WorldObstacles {
-        view,
-        is_ignored: is_target,
-    };
-    // Other swarms may have kept the world going while this one was held.
-    let colliders = if is_consecutive {
-        colliders
-    } else {
-        colliders.without_movement()
-    };
-    let environment = Environment {
-        obstacles,
-        colliders,
-        ..environment
-    };
-    swarm.step(delta, &environment).hits
-}
-
-fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<(MemberHit, Variant)>) {
-    let signal = this.borrow().hit_signal.clone();
-    for (hit, collider) in hits {
-        // Any handler may have removed the member, the collider or the swarm.
-        if !this.schedule().is_in_tree() {
-            return;
-        }
-        let is_freed = !InstanceId::from_i64(hit.owner as i64).lookup_validity();
-        let state = this.borrow();
-        if is_freed || !state.swarm.knows(hit.id) {
-            continue;
-        }
-        let damage = state.damage;
-        drop(state);
-        if hit.is_enemy
-            && damage > 0
-            && let Ok(mut area) = collider.try_to::<Gd<Area2D>>()
-            && let Some(enemy) = enemy::state_of(&area.clone().upcast())
-        {
-            enemy::take_damage(&enemy, &mut area, damage);
-            if !(area.is_instance_valid() && this.schedule().is_in_tree()) {
-                continue;
-            }
-        }
-        let [position, normal] =
-            [hit.position, hit.normal].map(|vector| vector.engine().to_variant());
-        node.emit_signal(
-            &signal,
-            &[hit.id.0.to_variant(), collider, position, normal],
-        );
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arcade_motion_core::motion::{Target, TargetTracker};
-use arcade_motion_core::swarm::Members;
+use arcade_motion_core::swarm::Swarm;
 
 use crate::runtime::convert::id_of;
 use crate::runtime::prelude::*;
@@ -72,10 +72,10 @@ impl Targets {
         })
     }
 
-    /// Whether the node with this instance id is one of them.
-    pub fn includes(&self, id: u64) -> bool {
-        let shared = self.shared_observer.seen;
-        shared.is_some_and(|shared| id_of(shared) == id) || self.numbers.contains_key(&id)
+    /// Tells any thread whether the node with an instance id is one of them.
+    pub fn membership(&self) -> impl Fn(u64) -> bool + Sync {
+        let (shared, numbers) = (self.shared_observer.seen.map(id_of), &self.numbers);
+        move |id| shared == Some(id) || numbers.contains_key(&id)
     }
 
     /// For a tick in which nobody looks, after which no movement can be told from a jump.
@@ -95,10 +95,10 @@ impl Targets {
     }
 
     /// Returns whether one that a member was after has been freed or has left the tree.
-    pub fn observe(&mut self, members: &Members, delta: f32) -> bool {
+    pub fn observe(&mut self, swarm: &Swarm, delta: f32) -> bool {
         self.ticks = (self.ticks + 1) % TICKS_BETWEEN_SWEEPS;
         if self.ticks == 0 && !self.numbers.is_empty() {
-            self.release_unused(members);
+            self.release_unused(swarm);
         }
         let before = self.shared_observer.seen;
         let shared = self.shared_observer.observe(&self.shared, delta);
@@ -108,8 +108,10 @@ impl Targets {
         for (number, entry) in (1..).zip(&mut self.entries) {
             let before = entry.observer.seen;
             let target = entry.observer.observe(&entry.node, delta);
-            lost =
-                lost || before.is_some() && target.is_none() && members.targets().contains(&number);
+            lost = lost
+                || before.is_some()
+                    && target.is_none()
+                    && swarm.targets_in_use().any(|it| it == number);
             self.current.push(target.or(shared));
         }
         lost
@@ -122,12 +124,10 @@ impl Targets {
         }
     }
 
-    fn release_unused(&mut self, members: &Members) {
+    fn release_unused(&mut self, swarm: &Swarm) {
         self.in_use.clear();
         self.in_use.resize(self.entries.len() + 1, false);
-        for &number in members.targets() {
-            self.in_use[number as usize] = true;
-        }
+        (swarm.targets_in_use()).for_each(|number| self.in_use[number as usize] = true);
         self.numbers.retain(|_, &mut number| {
             let keep = self.in_use[number as usize];
             if !keep {

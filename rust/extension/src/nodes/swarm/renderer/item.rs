@@ -38,9 +38,10 @@ pub struct SwarmCanvasItem {
 }
 
 impl SwarmCanvasItem {
-    pub fn new(lineage: &[Gd<CanvasItem>]) -> Self {
+    /// It draws in world space, unless it `is_local`.
+    pub fn new(lineage: &[Gd<CanvasItem>], is_local: bool) -> Self {
         let mut server = RenderingServer::singleton();
-        let particles = (!is_at_origin(lineage)).then(CpuParticles2D::new_alloc);
+        let particles = (!is_local && !is_at_origin(lineage)).then(CpuParticles2D::new_alloc);
         let rid = match &particles {
             Some(particles) => particles.get_canvas_item(),
             None => server.canvas_item_create(),
@@ -63,9 +64,12 @@ impl SwarmCanvasItem {
         }
     }
 
-    /// Whether it still draws in world space.
-    pub fn suits(&self, lineage: &[Gd<CanvasItem>]) -> bool {
-        self.particles.is_some() || is_at_origin(lineage)
+    /// Whether it still draws in the right space.
+    pub fn suits(&self, lineage: &[Gd<CanvasItem>], is_local: bool) -> bool {
+        match self.particles {
+            Some(_) => !is_local,
+            None => is_local || is_at_origin(lineage),
+        }
     }
 
     pub fn inherit(&mut self, lineage: &[Gd<CanvasItem>]) {

@@ -1,15 +1,18 @@
-//! Draws a swarm with one MultiMesh, in world space, as a `Sprite2D` would draw each member.
+//! Draws a swarm with one MultiMesh, as a `Sprite2D` would draw each member.
 
+mod hitboxes;
+mod instances;
 mod item;
 mod material;
 mod quad;
 mod shader;
 
-use arcade_motion_core::swarm::{InstanceLayout, InstancePlacement, SpriteSheet, Swarm};
+use arcade_motion_core::swarm::{InstancePlacement, SpriteSheet, Swarm, Workers};
 use glam::Vec2;
-use godot::classes::rendering_server::MultimeshTransformFormat;
-use godot::classes::{CanvasItem, RenderingServer, Texture2D, Viewport};
+use godot::classes::{CanvasItem, Texture2D, Viewport};
 use godot::prelude::*;
+use hitboxes::Hitboxes;
+use instances::Instances;
 use item::SwarmCanvasItem;
 use material::Materials;
 use quad::Quad;
@@ -50,6 +53,12 @@ impl SpriteSettings {
         }
     }
 
+    /// From the centre of a picture of scale 1 to its corners. With no texture it is 0.
+    pub fn reach(&self) -> f32 {
+        let sheet = self.texture.as_ref().map(|texture| texture.get_size());
+        (sheet.unwrap_or_default() / self.grid().to_vector2()).length() / 2.0 * self.texture_scale
+    }
+
     fn sheet(&self) -> SpriteSheet {
         let grid = self.grid();
         SpriteSheet {
@@ -61,56 +70,56 @@ impl SpriteSettings {
 
 /// One swarm's drawing, from when it enters the tree until it leaves.
 pub struct Renderer {
-    server: Gd<RenderingServer>,
+    tree: Gd<SceneTree>,
     /// The node, then each canvas item above it.
     lineage: Vec<Gd<CanvasItem>>,
     viewport: Option<Gd<Viewport>>,
     /// From the first frame with members.
     item: Option<SwarmCanvasItem>,
+    instances: Instances,
     quad: Quad,
     materials: Materials,
-    multimesh: Rid,
-    layout: InstanceLayout,
-    buffer: PackedFloat32Array,
+    /// While the engine shows collision shapes.
+    hitboxes: Option<Hitboxes>,
 }
 
 impl Renderer {
     pub fn new(node: &Gd<Node2D>) -> Self {
-        let mut server = RenderingServer::singleton();
-        let multimesh = server.multimesh_create();
-        server.multimesh_set_custom_aabb(multimesh, EVERYWHERE);
         let parent = |item: &Gd<CanvasItem>| item.get_parent()?.try_cast().ok();
         Self {
-            server,
+            tree: node.get_tree(),
             lineage: std::iter::successors(Some(node.clone().upcast()), parent).collect(),
             viewport: node.get_viewport(),
             item: None,
             quad: Quad::default(),
             materials: Materials::default(),
-            multimesh,
-            layout: InstanceLayout::default(),
-            buffer: PackedFloat32Array::new(),
+            instances: Instances::new(),
+            hitboxes: None,
         }
     }
 
-    /// Wakes an engine in low-processor mode, which draws only after a change in the server.
     pub fn request_redraw(&mut self) {
-        self.server
-            .multimesh_set_custom_aabb(self.multimesh, EVERYWHERE);
+        self.instances.request_redraw();
     }
 
     /// `lag` is the share of the last tick's movement that is still to be shown.
-    pub fn draw(&mut self, swarm: &Swarm, sprite: &SpriteSettings, lag: f32) {
-        let count = swarm.members.len();
-        if count == 0 && self.buffer.is_empty() {
+    pub fn draw(
+        &mut self,
+        swarm: &Swarm,
+        sprite: &SpriteSettings,
+        lag: f32,
+        workers: Option<&Workers>,
+    ) {
+        let (count, is_local) = (swarm.instance_count(), swarm.members.space().is_some());
+        if count == 0 && !self.instances.has_been_drawn() {
             return;
         }
         let top = self.lineage.iter().position(|it| it.is_set_as_top_level());
         let lineage = &self.lineage[..top.map_or(self.lineage.len(), |top| top + 1)];
-        self.item.take_if(|item| !item.suits(lineage));
+        self.item.take_if(|item| !item.suits(lineage, is_local));
         let item = self
             .item
-            .get_or_insert_with(|| SwarmCanvasItem::new(lineage));
+            .get_or_insert_with(|| SwarmCanvasItem::new(lineage, is_local));
         item.inherit(lineage);
 
         let turns = swarm.settings.face_velocity;
@@ -118,49 +127,27 @@ impl Renderer {
             .viewport
             .as_ref()
             .is_some_and(|viewport| viewport.is_snap_2d_transforms_to_pixel_enabled());
-        let region = self.quad.region(sprite, swarm.settings.radius);
-        let choice = self.materials.choose(lineage, &region, turns);
+        let region = self.quad.region(sprite, &swarm.settings);
+        let choice = self
+            .materials
+            .choose(lineage, &region, turns || swarm.effects.spin != 0.0);
         item.set_material(choice.material);
         self.materials.copy_instance_uniforms(&lineage[0], item);
         if let Some(mesh) = self.quad.reshape(&region, choice.shader_cuts_sheet, snaps) {
-            self.server.multimesh_set_mesh(self.multimesh, mesh);
+            self.instances.set_mesh(mesh);
         }
-        item.show(self.multimesh, region.texture);
+        item.show(self.instances.multimesh, region.texture);
 
-        // The whole buffer is uploaded, so it is kept close to the count.
-        let layout = swarm.layout(sprite.sheet());
-        let capacity = self.buffer.len() / self.layout.stride();
-        if layout != self.layout || count > capacity || count + count / 2 + 256 < capacity {
-            self.allocate(count + count / 16 + 64, layout);
+        let turn = Vec2::from_angle(if turns { -sprite.forward_angle } else { 0.0 });
+        let (sheet, placement) = (sprite.sheet(), InstancePlacement { lag, turn, snaps });
+        self.instances.upload(count, swarm.layout(sheet), |buffer| {
+            swarm.write_instances(sheet, placement, buffer, workers);
+        });
+        if self.tree.is_debugging_collisions_hint() {
+            let hitboxes = self.hitboxes.get_or_insert_with(Hitboxes::new);
+            hitboxes.draw(swarm, lineage, lag);
+        } else {
+            self.hitboxes = None;
         }
-        if count > 0 {
-            let turn = Vec2::from_angle(if turns { -sprite.forward_angle } else { 0.0 });
-            let placement = InstancePlacement { lag, turn, snaps };
-            swarm.write_instances(sprite.sheet(), placement, self.buffer.as_mut_slice());
-            self.server
-                .multimesh_set_buffer(self.multimesh, &self.buffer);
-        }
-        self.server
-            .multimesh_set_visible_instances(self.multimesh, count as i32);
-    }
-
-    fn allocate(&mut self, capacity: usize, layout: InstanceLayout) {
-        self.layout = layout;
-        self.buffer.resize(capacity * layout.stride());
-        self.server
-            .multimesh_set_visible_instances(self.multimesh, 0);
-        let format = MultimeshTransformFormat::TRANSFORM_2D;
-        self.server
-            .multimesh_allocate_data_ex(self.multimesh, capacity as i32, format)
-            .color_format(layout.colors)
-            .custom_data_format(layout.frames)
-            .done();
-    }
-}
-
-impl Drop for Renderer {
-    fn drop(&mut self) {
-        self.item = None;
-        self.server.free_rid(self.multimesh);
     }
 }

@@ -1,5 +1,6 @@
 //! The rectangle that each member is drawn as, and the part of the texture on it.
 
+use arcade_motion_core::swarm::SwarmSettings;
 use godot::classes::gradient_texture_2d::Fill;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{
@@ -44,7 +45,7 @@ pub struct Quad {
 }
 
 impl Quad {
-    pub fn region(&mut self, sprite: &SpriteSettings, radius: f32) -> TextureRegion {
+    pub fn region(&mut self, sprite: &SpriteSettings, settings: &SwarmSettings) -> TextureRegion {
         let mut texture = match &sprite.texture {
             Some(texture) => texture.clone(),
             None => self.disc.get_or_insert_with(disc).clone(),
@@ -80,7 +81,7 @@ impl Quad {
             content: share(content, sheet),
             size: match sprite.texture {
                 Some(_) => size / sprite.grid().to_vector2(),
-                None => Vector2::splat(2.0 * radius),
+                None => 2.0 * Vector2::new(settings.radius + settings.half_axis(), settings.radius),
             },
             scale: sprite.texture_scale,
         }
