@@ -43,6 +43,7 @@ func _in_a_group(work: Callable) -> void:
 ## Calls each of the class's own methods that takes numbers, and sets each property to its value.
 func _use_everything(node: Node2D, id: int) -> void:
 	var examples := {
+		TYPE_NIL: "data",
 		TYPE_INT: 0,
 		TYPE_FLOAT: 1.0,
 		TYPE_VECTOR2: Vector2.ONE,
