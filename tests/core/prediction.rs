@@ -134,15 +134,16 @@ fn rough_and_absorbent_materials_win() {
 #[test]
 fn a_disc_and_a_box_have_their_textbook_inertia() {
     let at = Affine2::from_translation(vec2(5.0, 0.0));
+    let part = |shape| [Fixture::in_body(0, shape, Affine2::IDENTITY, at)];
     assert_eq!(
-        mass_distribution(&[(BALL, at)], None),
+        mass_distribution(&part(BALL), 1.0, None),
         (vec2(5.0, 0.0), 128.0)
     );
     let plank = Shape::Rectangle {
         half_extents: vec2(6.0, 3.0),
     };
     assert_eq!(
-        mass_distribution(&[(plank, at)], Some(Vec2::ZERO)).1,
+        mass_distribution(&part(plank), 1.0, Some(Vec2::ZERO)).1,
         15.0 + 25.0
     );
 }

@@ -185,7 +185,8 @@ fn certainty_ends_at_what_is_not_modelled() {
         let landing = with(|_| ()).contacts[0].tick;
         assert_eq!(with(|_| ()).certain_ticks, 91);
         assert_eq!(
-            with(|w| w.solids[0].unmodelled = Some(0.0)).certain_ticks,
+            with(|w| w.solids[0].unmodelled = Some(Hazard::new(DoubtReason::Shape, 0.0)))
+                .certain_ticks,
             landing
         );
         assert_eq!(
@@ -193,12 +194,16 @@ fn certainty_ends_at_what_is_not_modelled() {
             landing
         );
         assert_eq!(
-            with(|w| w.balls[0].fidelity = Fidelity::Unmodelled).certain_ticks,
+            with(|w| w.balls[0].fidelity = Fidelity::Unmodelled(DoubtReason::Script)).certain_ticks,
             1
         );
-        let swept = with(|w| w.balls[0].fidelity = Fidelity::SlowContacts).certain_ticks;
-        assert!((landing - 2..landing).contains(&swept));
-        let met = with(|w| w.solids[0].unmodelled = Some(5.0)).certain_ticks;
+        let swept = with(|w| w.balls[0].fidelity = Fidelity::Swept).certain_ticks;
+        match engine {
+            PhysicsEngine::Godot(_) => assert!((landing - 2..landing).contains(&swept)),
+            PhysicsEngine::Jolt(_) => assert_eq!(swept, 91),
+        }
+        let met = with(|w| w.solids[0].unmodelled = Some(Hazard::new(DoubtReason::Moving, 5.0)))
+            .certain_ticks;
         assert!((30..landing - 10).contains(&met));
     }
 }
@@ -427,7 +432,7 @@ fn certainty_ends_when_a_moving_solid_could_reach_a_ball_at_rest() {
     for engine in engines() {
         let mut world = scene(engine, Vec3::Y * 0.249, Vec3::ZERO);
         world.solids.push(Solid {
-            unmodelled: Some(1.0),
+            unmodelled: Some(Hazard::new(DoubtReason::Moving, 1.0)),
             ..solid(slab(Vec3::ONE), Vec3::X * 4.25, 3)
         });
         let path = shoot(world, 300);

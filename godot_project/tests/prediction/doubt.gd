@@ -105,7 +105,8 @@ func test_a_tight_rack_hangs_on_contact_order():
 	var cue := add_pool_ball(Vector2(200, 300))
 	await ticks(40)
 	var shot: Shot = await shoot(cue, Vector2(1300, 11), {}, balls)
-	_check_ends_between(shot, shot.path.contacts[0].tick, 60)
+	check(shot.path.certain_ticks in range(shot.path.contacts[0].tick, 61))
+	check_near(shot.certain_error(), 0.0, 1.0)
 
 
 func test_a_teleport_out_of_an_area_is_not_confidently_wrong():

@@ -30,6 +30,15 @@ class Shot:
 			worst = maxf(worst, _error_of(body, path.certain_ticks))
 		return worst
 
+	## For how many ticks the ball kept within a pixel of its prediction.
+	func right_ticks() -> int:
+		var way: PackedVector2Array = ways[ball]
+		var predicted := path.positions
+		for tick in way.size():
+			if way[tick].distance_to(predicted[tick]) > 1.0:
+				return tick
+		return way.size()
+
 	func _error_of(body, end: int) -> float:
 		var predicted := path.get_positions_of(body)
 		var way: PackedVector2Array = ways[body]

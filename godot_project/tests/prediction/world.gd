@@ -140,7 +140,7 @@ func test_turned_and_scaled_parents():
 	check_exact(await shoot(ball, THROW), "", 0.5)
 
 
-func test_a_box_or_capsule_is_exact_up_to_its_first_contact():
+func test_a_box_or_capsule_is_exact_through_its_bounces():
 	for index in 20:
 		clear()
 		add_walls()
@@ -150,7 +150,7 @@ func test_a_box_or_capsule_is_exact_up_to_its_first_contact():
 		)
 		body.get_child(0).position = Vector2(index % 3 * 5, 0)
 		var shot: Shot = await shoot(body, random_velocity(), {duration = 3.0})
-		check_eq(shot.path.certain_ticks, shot.path.contacts[0].tick, "certain up to the contact")
+		check(shot.path.certain_ticks > shot.path.contacts[0].tick + 20, "certain past the contact")
 		check_near(shot.certain_error(), 0.0, 0.05)
 
 

@@ -85,12 +85,18 @@ func report(title: String, least_share: float) -> void:
 	var worst := _results.map(worst_certain_error)
 	var wrong := worst.filter(func(error): return error > TOLERANCE).size()
 	var share := 0.0
+	var right := 0.0
 	for result in _results:
+		var off: int = result.errors.find_custom(func(error): return error > TOLERANCE)
+		right += (1.0 if off < 0 else float(off) / result.errors.size()) / _results.size()
+		if off >= 0 and off < result.path.certain_ticks:
+			var ticks_of := [title, _results.find(result), off, result.path.certain_ticks]
+			note("%s %d: right for %d ticks, certain for %d" % ticks_of)
 		share += float(result.path.certain_ticks) / result.errors.size() / _results.size()
 	worst.sort()
 	var figures := [engine_name(), title, worst.size() - wrong, worst.size(), share * 100]
-	figures += [worst[worst.size() >> 1] * 1000, worst[-1] * 1000]
-	note("%s, %s: %d of %d within 2 mm, %.1f%% certain; median %.3f, worst %.3f mm" % figures)
+	figures += [right * 100, worst[-1] * 1000]
+	note("%s, %s: %d of %d within 2 mm, %.1f%% certain, %.1f%% right; worst %.3f mm" % figures)
 	check(wrong <= 0.005 * worst.size(), "%s: %d confident wrong lines" % [title, wrong])
 	check(share >= least_share, "%s: only %.3f of the ticks were certain" % [title, share])
 	_results.clear()

@@ -163,7 +163,8 @@ func test_certainty_ends_at_what_is_not_modelled():
 
 	ball = _bouncy_ball(Vector3.UP * 9)
 	ball.continuous_cd = true
-	check(await _certain_ticks(ball, Vector3.DOWN * 30) in range(10, 19), "continuous detection")
+	var swept := await _certain_ticks(ball, Vector3.DOWN * 30)
+	check(swept == 121 if is_jolt() else swept in range(10, 19), "CCD: %d ticks" % swept)
 
 	var crate: RigidBody3D = add(RigidBody3D.new(), box(Vector3.ONE), Vector3.UP * 5)
 	crate.angular_velocity = Vector3.ONE

@@ -9,7 +9,7 @@ use super::Shape;
 use crate::math::Aabb;
 
 /// Stands in for the endless extent of a half-plane.
-pub(crate) const FAR: f32 = 1e15;
+const FAR: f32 = 1e15;
 
 /// Corners to half a turn of an unevenly scaled circle: within 0.2% of its longer radius.
 const ARC_CORNERS: usize = 25;

@@ -10,7 +10,7 @@ mod distance;
 mod shape;
 
 pub use cast::CircleCast;
+pub(crate) use convex::signed_area;
 pub use convex::{ConvexShape, Vertex};
-pub(crate) use convex::{FAR, signed_area};
 pub use distance::Separation;
 pub use shape::Shape;

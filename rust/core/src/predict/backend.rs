@@ -1,6 +1,6 @@
 //! What the driver needs of a physics engine's model.
 
-use super::{Ballistics, Coverage, Field, PathContact};
+use super::{AreaEntry, Ballistics, Coverage, Doubt, Field, PathContact};
 use crate::math::Vector;
 
 /// Distances in a backend's own unit of length.
@@ -114,7 +114,7 @@ pub enum Perturbation {
 pub enum TickOutcome {
     /// As usual.
     Stepped,
-    /// It imported a body that should have been moving from the start.
+    /// It imported a body that would have changed it from the start.
     Outdated,
     /// A position is no longer finite.
     Diverged,
@@ -149,14 +149,23 @@ pub trait Simulation<V> {
     /// Whether the shot has touched a body, directly or not.
     fn is_struck(&self, body: usize) -> bool;
 
-    /// The first tick at which a struck body hangs on something unmodelled, or `usize::MAX`.
-    fn unsure_from(&self) -> usize;
+    /// The first tick at which a struck body hangs on something unmodelled, and why.
+    fn doubt(&self) -> Option<(usize, Doubt)>;
+
+    /// That tick, or `usize::MAX`.
+    #[inline]
+    fn unsure_from(&self) -> usize {
+        self.doubt().map_or(usize::MAX, |(tick, _)| tick)
+    }
 
     /// No tick before this one could have gone otherwise under `perturbation`.
     fn sensitive_from(&self, perturbation: Perturbation) -> usize;
 
     /// Each new touch so far, with the body that made it.
     fn contacts(&self) -> &[(usize, PathContact<V>)];
+
+    /// Each entry into an area so far, by the shot or by a body that it has struck.
+    fn areas(&self) -> &[AreaEntry];
 
     /// What the shot felt in its first tick.
     fn first_field(&self) -> Option<Field<V>>;

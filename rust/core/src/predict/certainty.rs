@@ -5,7 +5,8 @@
 //! certain for as long as the simulations agree, and meet nothing that is not modelled.
 
 use super::{
-    Backend, BodyTrack, Coverage, Field, Perturbation, Simulation, TickOutcome, Trajectory,
+    AreaEntry, Backend, BodyTrack, Coverage, Doubt, DoubtReason, Field, Perturbation, Simulation,
+    TickOutcome, Trajectory,
 };
 use crate::math::Vector;
 
@@ -17,7 +18,8 @@ struct Recording<V> {
     tracks: Vec<(usize, BodyTrack<V>)>,
     /// Nothing moves after this tick.
     last_tick: usize,
-    unsure_from: usize,
+    doubt: Option<(usize, Doubt)>,
+    areas: Vec<AreaEntry>,
     /// For each of [`PERTURBATIONS`].
     sensitive_from: [usize; 2],
     first_field: Option<Field<V>>,
@@ -37,7 +39,7 @@ pub(super) fn predict<W: Backend>(
     }
 }
 
-/// The path, unless a body turns up that should have been moving from the start.
+/// The path, unless a body turns up that would have changed it from the start.
 fn attempt<W: Backend>(
     world: &mut W,
     coverage: &mut Coverage<W>,
@@ -46,17 +48,26 @@ fn attempt<W: Backend>(
 ) -> Option<Trajectory<W::Vector>> {
     let likeliest = world.simulate(coverage.reborrow(), velocity, Perturbation::None);
     let recording = record(likeliest, ticks)?;
-    let mut certain_ticks = recording.unsure_from.min(ticks + 1);
+    let mut end = recording.doubt.filter(|&(tick, _)| tick <= ticks);
+    let certain_ticks = |end: Option<(usize, Doubt)>| end.map_or(ticks + 1, |(tick, _)| tick);
     for (perturbation, from) in PERTURBATIONS.into_iter().zip(recording.sensitive_from) {
-        if from < certain_ticks {
+        if from < certain_ticks(end) {
             let trial = world.simulate(coverage.reborrow(), velocity, perturbation);
-            certain_ticks = agreement(trial, &recording, certain_ticks, W::TOLERANCES.certainty)?;
+            end = parting(
+                trial,
+                &recording,
+                certain_ticks(end),
+                W::TOLERANCES.certainty,
+            )?
+            .or(end);
         }
     }
     let mut tracks = recording.tracks.into_iter().map(|(_, track)| track);
     Some(Trajectory {
         first_field: recording.first_field,
-        ..Trajectory::from_tracks(tracks.next()?, tracks.collect(), certain_ticks)
+        doubt: end.map(|(_, doubt)| doubt),
+        areas: recording.areas,
+        ..Trajectory::from_tracks(tracks.next()?, tracks.collect(), certain_ticks(end))
     })
 }
 
@@ -102,19 +113,21 @@ fn record<V: Vector>(mut simulation: impl Simulation<V>, ticks: usize) -> Option
     Some(Recording {
         tracks,
         last_tick: simulation.tick(),
-        unsure_from: simulation.unsure_from(),
+        doubt: simulation.doubt(),
+        areas: simulation.areas().to_vec(),
         sensitive_from: PERTURBATIONS.map(|perturbation| simulation.sensitive_from(perturbation)),
         first_field: simulation.first_field(),
     })
 }
 
-/// The first tick below `limit` at which `trial` parts from `recording`, or else `limit`.
-fn agreement<V: Vector>(
+/// The first tick below `limit` at which `trial` parts from `recording`, and why. The outer
+/// `None` is for a trial that is [`TickOutcome::Outdated`].
+fn parting<V: Vector>(
     mut trial: impl Simulation<V>,
     recording: &Recording<V>,
     limit: usize,
     tolerance: f32,
-) -> Option<usize> {
+) -> Option<Option<(usize, Doubt)>> {
     let agrees = |a: V, b: V| (a - b).dot(a - b) <= tolerance * tolerance;
     let shot = &recording.tracks[0].1.positions;
     while trial.tick() + 1 < limit && (trial.tick() < recording.last_tick || trial.is_moving()) {
@@ -125,12 +138,18 @@ fn agreement<V: Vector>(
         let strays = |(body, track): &(usize, BodyTrack<V>)| {
             !agrees(trial.position(*body), track.positions[tick])
         };
-        if trial.unsure_from() <= tick
-            || recording.tracks.iter().any(strays)
-            || !trial.coast(limit - 1, |tick, position| agrees(position, shot[tick]))
+        if let Some((_, doubt)) = trial.doubt().filter(|&(from, _)| from <= tick) {
+            return Some(Some((tick, doubt)));
+        }
+        let stray = recording.tracks.iter().find(|track| strays(track));
+        if stray.is_some() || !trial.coast(limit - 1, |tick, position| agrees(position, shot[tick]))
         {
-            return Some(trial.tick());
+            // The blame goes to what that body last hit.
+            let mut hits = stray.unwrap_or(&recording.tracks[0]).1.contacts.iter();
+            let last = hits.rfind(|hit| hit.tick <= trial.tick());
+            let doubt = DoubtReason::Sensitive.at(last.map_or(0, |hit| hit.collider));
+            return Some(Some((trial.tick(), doubt)));
         }
     }
-    Some(limit)
+    Some(None)
 }

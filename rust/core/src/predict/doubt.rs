@@ -1,7 +1,7 @@
 //! Why a path stops being certain.
 
 /// What a path's certainty ends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DoubtReason {
     /// The shot hangs on the engine's rounding, or on the order in which it takes its contacts.
     Sensitive,

@@ -128,6 +128,23 @@ pub struct AreaEffect<V> {
     pub has_found_shot: bool,
 }
 
+impl<V: Vector> AreaEffect<V> {
+    /// That of an area which only detects bodies.
+    pub const NONE: Self = Self {
+        priority: 0,
+        gravity: (SpaceOverride::Disabled, Gravity::Uniform(V::ZERO)),
+        linear_damp: (SpaceOverride::Disabled, 0.0),
+        angular_damp: (SpaceOverride::Disabled, 0.0),
+        has_found_shot: true,
+    };
+
+    /// Whether it changes anything.
+    #[inline]
+    pub fn acts(&self) -> bool {
+        [self.gravity.0, self.linear_damp.0, self.angular_damp.0] != [SpaceOverride::Disabled; 3]
+    }
+}
+
 /// Gravity and damp at one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Field<V> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 
 use super::{Hull, Triangle, TriangleMesh};
 use crate::math::Aabb;
@@ -128,6 +128,16 @@ impl PlacedShape {
         }
     }
 
+    /// Carried along by a rigid `shift`.
+    pub(crate) fn moved(&self, shift: Affine3A) -> Self {
+        let rotation = Mat3::from(shift.matrix3) * self.rotation;
+        Self::new(
+            self.shape.clone(),
+            rotation,
+            shift.transform_point3(self.origin),
+        )
+    }
+
     /// The middle of the box that holds it.
     pub fn middle(&self) -> Vec3 {
         self.bounds.centre()
@@ -245,6 +255,11 @@ impl PlacedShape {
         let middle = self.origin + arm(0) * local[axis].signum();
         let (u, v) = (arm(1), arm(2));
         Some([u + v, u - v, -u - v, v - u].map(|corner| middle + corner))
+    }
+
+    /// Whether it is a mesh whose triangles stop a ball from behind too.
+    pub(crate) fn is_two_sided(&self) -> bool {
+        matches!(&self.shape, Shape3D::Mesh(mesh) if mesh.two_sided)
     }
 
     /// Whether the engine ignores this touch for being on the back of a one-sided triangle.

@@ -101,7 +101,7 @@ impl GodotSolver {
         if pairs.is_empty() && self.contacts.is_empty() {
             return true;
         }
-        self.drop_stale(settings, states);
+        self.drop_stale(settings, world, states);
         // Round a mesh's corner there are too many orders to try.
         let mut is_certain = !pairs
             .windows(4)
@@ -149,10 +149,10 @@ impl GodotSolver {
         is_certain
     }
 
-    fn drop_stale(&mut self, settings: &GodotSettings, states: &[SphereState]) {
+    fn drop_stale(&mut self, settings: &GodotSettings, world: &SimWorld3D, states: &[SphereState]) {
         let mut index = 0;
         while let Some((contact, was_found)) = self.contacts.get_mut(index) {
-            let (own, other) = contact.points(states);
+            let (own, other) = contact.points(world, states);
             let depth = (other - own).dot(contact.normal);
             let slip = other - own - contact.normal * depth;
             let limit = settings.max_separation;
@@ -195,7 +195,7 @@ impl GodotSolver {
                 snap(&mut pair.touch, face, states[pair.ball].position + arm);
             }
         }
-        let mut new = CachedContact::new(&pair, arm, states);
+        let mut new = CachedContact::new(&pair, arm, world, states);
         let body_pair =
             || (0..self.contacts.len()).filter(|&i| self.contacts[i].0.joins_same(&new));
         if let Some(old) =
@@ -206,9 +206,10 @@ impl GodotSolver {
         } else if body_pair().count() < MAX_CONTACTS {
             self.contacts.push((new, true));
         } else {
-            let depth = |i: usize| depth_of(&self.contacts[i].0, states);
+            let depth = |i: usize| depth_of(&self.contacts[i].0, world, states);
             let shallowest = body_pair().min_by(|&a, &b| depth(a).total_cmp(&depth(b)));
-            if let Some(old) = shallowest.filter(|&old| depth(old) < depth_of(&new, states)) {
+            if let Some(old) = shallowest.filter(|&old| depth(old) < depth_of(&new, world, states))
+            {
                 self.contacts[old] = (new, true);
             }
         }
@@ -226,7 +227,7 @@ impl GodotSolver {
         self.constraints.clear();
         for (index, (contact, _)) in self.contacts.iter().enumerate() {
             let still_meet = |m: &ContactPair| (m.ball, m.other) == (contact.ball, contact.other);
-            let arms = contact.points(states);
+            let arms = contact.points(world, states);
             let depth = (arms.1 - arms.0).dot(contact.normal);
             if depth <= 0.0 || !pairs.iter().any(still_meet) {
                 continue;
@@ -234,16 +235,20 @@ impl GodotSolver {
             let row = ContactRow::new((index, contact), arms, world, states, false);
             let impulses = contact.impulses;
             row.apply(contact.normal * impulses.normal + impulses.friction, states);
-            let other_bias = match contact.other {
-                Counterpart::Solid(index) => world.solids[index].bias,
-                Counterpart::Ball(index) => world.balls[index].bias,
+            let (other_bias, drive) = match contact.other {
+                Counterpart::Solid(index) => (world.solids[index].bias, &world.solids[index].drive),
+                Counterpart::Ball(index) => (world.balls[index].bias, &None),
             };
+            let point = states[contact.ball].position + arms.1;
+            let carried =
+                (drive.as_ref()).map_or(Vec3::ZERO, |drive| drive.now.last_twist.at(point));
             let bias = contact_bias([world.balls[contact.ball].bias, other_bias], PUSH);
             self.constraints.push(GodotConstraint {
                 row,
                 mass: row.mass_along(contact.normal),
                 // The engine never records an earlier velocity for a static body.
-                rebound: -row.material.bounce * row.own_velocity(before).dot(contact.normal),
+                rebound: -row.material.bounce
+                    * (row.own_velocity(before) - carried).dot(contact.normal),
                 push: bias / world.step * (depth - settings.slop).max(0.0),
                 is_settled: false,
             });
@@ -345,8 +350,8 @@ impl GodotConstraint {
     }
 }
 
-fn depth_of(contact: &CachedContact, states: &[SphereState]) -> f32 {
-    let (own, other) = contact.points(states);
+fn depth_of(contact: &CachedContact, world: &SimWorld3D, states: &[SphereState]) -> f32 {
+    let (own, other) = contact.points(world, states);
     (other - own).dot(contact.normal)
 }
 

@@ -62,7 +62,7 @@ pub struct Driver {
     pub parent: Gd<Node2D>,
     space: ParentSpace,
     kind: ParentKind,
-    anchor: Anchor,
+    pub(super) anchor: Anchor,
     is_attached: bool,
     is_steering: bool,
 }

@@ -4,6 +4,7 @@ mod animatable;
 mod character;
 mod driver;
 mod flocking;
+pub mod forecast;
 mod groups;
 pub mod obstacles;
 mod rigid;

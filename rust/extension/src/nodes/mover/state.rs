@@ -33,7 +33,7 @@ pub struct Mover {
     /// The parent is in a formation, and the user has not been told yet.
     is_held: bool,
     status: MotionStatus,
-    driver: Option<Box<Driver>>,
+    pub(super) driver: Option<Box<Driver>>,
     flocking: Flocking,
 }
 

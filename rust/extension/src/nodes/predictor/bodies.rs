@@ -1,5 +1,6 @@
 //! What is read in the same way from 2D and 3D bodies.
 
+use arcade_motion_core::predict::DoubtReason;
 use godot::classes::Engine;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -16,7 +17,7 @@ pub fn object_of<T: GodotClass>(id: u64) -> Option<Gd<T>> {
 
 /// Names that would cost more to make than to use.
 pub struct CachedNames {
-    pub integrate_forces: StringName,
+    integrate_forces: StringName,
     tree_exiting: StringName,
 }
 
@@ -56,7 +57,7 @@ pub fn read_exceptions(get: impl FnOnce() -> Option<AnyArray>) -> Vec<u64> {
 }
 
 /// The server doesn't list a body's joints, but each joint node watches for its bodies' leaving.
-pub fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &CachedNames) -> bool {
+fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &CachedNames) -> bool {
     let is_joint = |connection: VarDictionary| {
         let callable = connection.get_or_nil("callable").try_to::<Callable>().ok();
         let listener = callable.and_then(|callable| callable.object());
@@ -67,4 +68,23 @@ pub fn is_jointed<Joint: Inherits<Object>>(body: &Object, names: &CachedNames) -
             .get_signal_connection_list(&names.tree_exiting)
             .iter_shared()
             .any(is_joint)
+}
+
+/// Why more than the modelled tick moves a rigid body, if it does.
+pub fn outside_influence<Joint: Inherits<Object>>(
+    body: &Object,
+    has_custom_integrator: impl FnOnce() -> bool,
+    (names, trusts_scripts): (&CachedNames, bool),
+) -> Option<DoubtReason> {
+    if is_jointed::<Joint>(body, names) {
+        return Some(DoubtReason::Joint);
+    }
+    let is_scripted =
+        !trusts_scripts && (has_custom_integrator() || body.has_method(&names.integrate_forces));
+    is_scripted.then_some(DoubtReason::Script)
+}
+
+/// Whether a path should list an area that has no effect. The shot's own areas go with it.
+pub fn is_listed(area: &Gd<Node>, is_monitoring: bool, shot: &Node) -> bool {
+    is_monitoring && !shot.is_ancestor_of(area)
 }

@@ -59,6 +59,10 @@ pub struct ImportRequest {
     pub step: f32,
     pub speed: f32,
     pub duration: f32,
+    /// Whether a body's script is taken to leave its motion alone.
+    pub trusts_scripts: bool,
+    /// The shot's spin, in place of its own. In 2D it is about the z axis.
+    pub spin: Option<glam::Vec3>,
 }
 
 impl ImportRequest {
@@ -117,6 +121,8 @@ impl<D: Dimension> PredictionContext<D> {
             detail,
             step: tick_length(),
             speed: velocity.length(),
+            trusts_scripts: false,
+            spin: None,
             duration: settings.duration,
         };
         let (world, mut query) =
@@ -149,6 +155,8 @@ impl<D: Dimension> PredictionContext<D> {
             detail,
             step: tick_length(),
             speed,
+            trusts_scripts: false,
+            spin: None,
             duration: settings.duration,
         };
         let (mut world, _) =

@@ -9,6 +9,7 @@ mod bodies;
 mod calls;
 mod class;
 mod context;
+mod courses;
 mod dim2;
 mod dim3;
 mod dimension;

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{MotionTracker, ObservedMotion};
+use arcade_motion_core::predict::{MotionTracker, ObservedMotion, tick_count};
 use godot::classes::Engine;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use super::context::ImportRequest;
+use super::courses::{self, Outlook};
 use super::dim2::Dim2;
 use super::dim3::Dim3;
 use super::dimension::Dimension;
@@ -58,13 +60,19 @@ pub fn start_watching() {
     if let Some(Ok(tree)) = main_loop.map(Gd::try_cast::<SceneTree>) {
         let (watched, mut ticks) = (tree.clone(), 0);
         let on_tick = Callable::from_fn("arcade_motion_watch_statics", move |_| {
+            courses::record(&watched);
             ticks = (ticks + 1) % IDLE_TICKS;
             if ticks == 0 {
                 watch::<Dim2>(&watched, IDLE_NODES);
                 watch::<Dim3>(&watched, IDLE_NODES);
             }
         });
+        let watched = tree.clone();
+        let on_frame = Callable::from_fn("arcade_motion_note_poses", move |_| {
+            courses::record(&watched)
+        });
         tree.clone().connect("physics_frame", &on_tick);
+        tree.clone().connect("process_frame", &on_frame);
     }
 }
 
@@ -100,6 +108,7 @@ pub fn watch<D: Dimension>(tree: &Gd<SceneTree>, count: usize) {
     index::visit_next(tree, D::may_be_static, (cursor, count), |node| {
         if has_moved(node) && !moved.contains(&node.instance_id_unchecked()) {
             moved.push(node.instance_id_unchecked());
+            courses::follow(node.clone().upcast());
         }
     });
     if trackers.len() > 2 * *kept + NODES_PER_TICK {
@@ -114,7 +123,10 @@ fn in_tree<D: Dimension>(id: InstanceId) -> Option<Gd<D::Node>> {
 }
 
 /// The static bodies, maps and areas that are on the move, for the length of one prediction.
-pub struct MovingStatics<D: Dimension>(pub Vec<MovingNode<D>>);
+pub struct MovingStatics<D: Dimension> {
+    nodes: Vec<MovingNode<D>>,
+    outlooks: Vec<(InstanceId, Outlook)>,
+}
 
 type MovingNode<D> = (
     Gd<<D as Dimension>::Node>,
@@ -123,14 +135,17 @@ type MovingNode<D> = (
 
 impl<D: Dimension> Default for MovingStatics<D> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self {
+            nodes: Vec::new(),
+            outlooks: Vec::new(),
+        }
     }
 }
 
 impl<D: Dimension> MovingStatics<D> {
-    /// In the tree of `node`.
-    pub fn of(node: &Node) -> Self {
-        watch::<D>(&node.get_tree(), NODES_PER_TICK);
+    pub fn of(tree: &Gd<SceneTree>, request: &ImportRequest) -> Self {
+        courses::record(tree);
+        watch::<D>(tree, NODES_PER_TICK);
         let statics_watch = D::statics_watch()
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
@@ -140,13 +155,32 @@ impl<D: Dimension> MovingStatics<D> {
                 statics_watch.trackers.get(&id)?.motion_seen()?,
             ))
         };
-        Self(statics_watch.moved.iter().filter_map(mover).collect())
+        Self {
+            nodes: statics_watch.moved.iter().filter_map(mover).collect(),
+            outlooks: courses::outlooks(D::NAME, tick_count(request.duration, request.step)),
+        }
+    }
+
+    /// Those that may come into a shot's way from afar.
+    pub fn nodes(&self) -> Vec<Gd<D::Node>> {
+        let foreseen = self.outlooks.iter().filter_map(|(id, _)| in_tree::<D>(*id));
+        self.nodes
+            .iter()
+            .map(|(node, _)| node.clone())
+            .chain(foreseen)
+            .collect()
+    }
+
+    /// What is known of where the body with core's `id` is going.
+    pub fn outlook(&self, id: u64) -> Option<&Outlook> {
+        let known = self.outlooks.iter().find(|known| id_of(known.0) == id);
+        known.map(|known| &known.1)
     }
 
     /// The motion of the node with core's `id`, if it is on the move.
     pub fn motion_of_node(&self, id: u64) -> Option<ObservedMotion<D::Vector>> {
         let is_it = |(node, _): &&(Gd<D::Node>, _)| id_of(node.instance_id_unchecked()) == id;
-        self.0
+        self.nodes
             .iter()
             .find(is_it)
             .map(|(_, motion_seen)| *motion_seen)
@@ -157,7 +191,7 @@ impl<D: Dimension> MovingStatics<D> {
     /// end up within `reach` of `start`.
     pub fn margin(&self, start: D::Vector, reach: f32, duration: f32) -> f32 {
         let maps = self
-            .0
+            .nodes
             .iter()
             .filter(|(node, _)| !D::is_collision_object(node));
         let displacement = |(node, motion_seen): &(Gd<D::Node>, ObservedMotion<D::Vector>)| {

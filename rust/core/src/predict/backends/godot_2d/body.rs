@@ -2,13 +2,13 @@
 //!
 //! Imitates `integrate_forces` and `integrate_velocities` in Godot 4.6.3's `godot_body_2d.cpp`.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::{BodyRole, Ccd, Dynamics, SimWorld2D};
-use crate::geometry::ConvexShape;
+use super::rotation::Rotation;
+use super::{BodyRole, Ccd, Dynamics, SimBody, SimWorld2D};
 use crate::math::Aabb;
-use crate::predict::{Ballistics, Field, damp_factor};
+use crate::predict::{Ballistics, Doubt, Field, damp_factor};
 
 /// A linear and an angular velocity.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,18 +18,19 @@ pub(super) struct Velocity {
 }
 
 impl Velocity {
-    /// The velocity of the point at `arm` from the centre of mass.
+    /// The velocity of the second body's point as the first's sees it. `arms` go from their centres
+    /// of mass to those points.
     #[inline]
-    pub fn at(&self, arm: Vec2) -> Vec2 {
-        self.linear + arm.perp() * self.angular
+    pub fn between([a, b]: [&Self; 2], arms: [Vec2; 2]) -> Vec2 {
+        b.linear + arms[1].perp() * b.angular - a.linear - arms[0].perp() * a.angular
     }
 }
 
-/// A body's state in a run. Those that are not rigid keep their first one.
+/// A body's state in a run. Those that nothing moves keep their first one.
 #[derive(Clone, Debug)]
 pub(super) struct BodySim {
     pub position: Vec2,
-    pub angle: f32,
+    pub rotation: Rotation,
     pub velocity: Velocity,
     /// Before this tick's forces. A bounce gives back a share of this.
     pub previous: Velocity,
@@ -38,7 +39,7 @@ pub(super) struct BodySim {
     pub centre_of_mass: Vec2,
     /// The distance from its origin to its furthest point.
     pub reach: f32,
-    /// Whether it is one circle, whose contacts are modelled exactly.
+    /// Whether it is one circle.
     pub is_ball: bool,
     pub awake: bool,
     /// Awake, or asleep but joined to an awake body by a chain of near neighbours.
@@ -49,8 +50,8 @@ pub(super) struct BodySim {
     pub ccd: Ccd,
     /// Whether the shot has touched it, directly or not.
     pub struck: bool,
-    /// The first tick at which its position hangs on something that is not modelled.
-    pub unsure_from: usize,
+    /// The first tick at which its position hangs on something that is not modelled, and why.
+    pub doubt: Option<(usize, Doubt)>,
     pub still_time: f32,
     /// The last tick in which it pressed on anything.
     pub last_touch: usize,
@@ -64,12 +65,11 @@ pub(super) struct BodySim {
     ballistics: Ballistics<Vec2>,
     spin_kept: f32,
     spin_gain: f32,
-    /// An angle and its unit complex number, since a sine costs as much as a tick of flight.
-    facing: (f32, Vec2),
 }
 
 impl BodySim {
-    pub fn new(world: &SimWorld2D, index: usize) -> Self {
+    /// `is_exact` is as for its [`Rotation`].
+    pub fn new(world: &SimWorld2D, index: usize, is_exact: bool) -> Self {
         let body = &world.bodies[index];
         let dynamics = body.dynamics();
         let velocity = Velocity {
@@ -77,29 +77,22 @@ impl BodySim {
             angular: body.spin,
         };
         let centre_of_mass = dynamics.map_or(Vec2::ZERO, |dynamics| dynamics.centre_of_mass);
-        let is_ball = || {
-            let mut fixtures = world.fixtures_of(index);
-            let only = fixtures
-                .next()
-                .filter(|fixture| !fixture.inexact && fixtures.next().is_none());
-            only.is_some_and(|fixture| matches!(fixture.pieces[..], [ConvexShape::Circle { .. }]))
-        };
         Self {
             position: body.position,
-            angle: body.angle,
+            rotation: Rotation::new(body.angle, body.basis, is_exact),
             velocity,
             previous: dynamics.map_or_else(Velocity::default, |_| velocity),
             push: Velocity::default(),
             centre_of_mass,
             reach: dynamics.map_or(0.0, |_| world.reach(index)),
-            is_ball: dynamics.is_some() && is_ball(),
+            is_ball: dynamics.is_some() && world.is_ball(index),
             awake: dynamics.is_some_and(|dynamics| !dynamics.asleep),
             in_play: false,
             is_restless: false,
             can_sleep: dynamics.is_some_and(|dynamics| dynamics.can_sleep),
             ccd: dynamics.map_or(Ccd::Off, |dynamics| dynamics.ccd),
             struck: index == 0,
-            unsure_from: usize::MAX,
+            doubt: None,
             still_time: 0.0,
             last_touch: 0,
             range: Aabb::EMPTY,
@@ -113,17 +106,39 @@ impl BodySim {
             },
             spin_kept: 1.0,
             spin_gain: 0.0,
-            facing: (0.0, Vec2::X),
         }
     }
 
-    /// Its rotation as a unit complex number.
+    /// Where it stands.
     #[inline]
-    pub fn facing(&mut self) -> Vec2 {
-        if self.facing.0 != self.angle {
-            self.facing = (self.angle, Vec2::from_angle(self.angle));
+    pub fn pose(&mut self) -> Affine2 {
+        Affine2::from_mat2_translation(self.rotation.basis(), self.position)
+    }
+
+    /// Puts a body where its course has it for the step after `tick`. A kinematic one is given
+    /// the velocity that takes it to its next place.
+    pub fn follow(&mut self, body: &SimBody, tick: usize) {
+        let Some(course) = &body.course else { return };
+        let (pose, step) = (course.at(tick), self.ballistics.step);
+        self.position = pose.translation;
+        self.rotation = Rotation::new(0.0, Some(pose.matrix2), false);
+        if course.is_kinematic {
+            let between = |from: Affine2, to: Affine2| Velocity {
+                linear: (to.translation - from.translation) / step,
+                angular: match from.x_axis.perp_dot(to.x_axis) {
+                    0.0 => 0.0,
+                    sine => sine.atan2(from.x_axis.dot(to.x_axis)) / step,
+                },
+            };
+            self.velocity = between(pose, course.at(tick + 1));
+            self.previous = match tick.checked_sub(1) {
+                Some(before) => between(course.at(before), pose),
+                None => Velocity {
+                    linear: body.velocity,
+                    angular: body.spin,
+                },
+            };
         }
-        self.facing.1
     }
 
     /// A box that holds it at any rotation.
@@ -188,12 +203,9 @@ impl BodySim {
         let turn = (self.velocity.angular + self.push.angular) * step;
         self.position += (self.velocity.linear + self.push.linear) * step;
         if self.centre_of_mass != Vec2::ZERO {
-            let arm = self.facing().rotate(self.centre_of_mass);
+            let arm = self.rotation.basis() * self.centre_of_mass;
             self.position += arm - Vec2::from_angle(turn).rotate(arm);
         }
-        self.angle += turn;
-        if self.angle.abs() > std::f32::consts::TAU {
-            self.angle %= std::f32::consts::TAU;
-        }
+        self.rotation.turn(turn);
     }
 }

@@ -2,8 +2,6 @@
 
 use glam::Vec2;
 
-use super::clipping::contact_points;
-use super::world::FLAT;
 use super::{BodyRole, Region2D, SimWorld2D};
 use crate::geometry::{CircleCast, ConvexShape};
 use crate::predict::{CastHit, SceneQuery};
@@ -121,13 +119,7 @@ fn first_touch(
             return None;
         }
         if separation.distance < TOUCHING {
-            let mut position = moved.support(separation.axis);
-            contact_points(
-                [&moved, other],
-                [FLAT; 2],
-                separation.axis,
-                |_, on_other| position = on_other,
-            );
+            let position = touch_point(&moved, other, separation.axis);
             return Some((distance, position, -separation.axis));
         }
         distance += separation.distance / closing;
@@ -136,4 +128,17 @@ fn first_touch(
         }
     }
     None
+}
+
+/// Where `piece` touches `other`, which lies along `axis` from it.
+fn touch_point(piece: &ConvexShape, other: &ConvexShape, axis: Vec2) -> Vec2 {
+    // Tilting the direction each way finds both ends of a side that lies across it.
+    let across = axis.perp();
+    let span = |shape: &ConvexShape, direction: Vec2| match shape {
+        ConvexShape::HalfPlane { .. } => [f32::MIN, f32::MAX],
+        _ => [-1e-3, 1e-3].map(|tilt| across.dot(shape.support(direction + across * tilt))),
+    };
+    let (own, theirs) = (span(piece, axis), span(other, -axis));
+    let middle = 0.5 * (own[0].max(theirs[0]) + own[1].min(theirs[1]));
+    across * middle + axis * axis.dot(other.support(-axis))
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::SimWorld2D;
+use super::{BodyRole, SimWorld2D};
 use crate::geometry::ConvexShape;
 use crate::math::Aabb;
 use crate::predict::Coverage;
@@ -69,9 +69,13 @@ impl<'a> Clearance<'a> {
         self.coverage.cover_box(self.world, range);
         self.near.clear();
         let fixtures = self.world.fixtures.iter().enumerate();
-        for (index, fixture) in
-            fixtures.filter(|(_, fixture)| fixture.body != 0 && fixture.bounds.overlaps(range))
-        {
+        let bodies = &self.world.bodies;
+        for (index, fixture) in fixtures.filter(|(_, fixture)| {
+            fixture.body != 0
+                && fixture.bounds.overlaps(range)
+                && bodies[0].mask & bodies[fixture.body].layer != 0
+                && !matches!(bodies[fixture.body].role, BodyRole::Area(_))
+        }) {
             let boxes = fixture
                 .pieces
                 .iter()

@@ -4,18 +4,19 @@
 mod body;
 mod cast;
 mod clearance;
-mod clipping;
+mod convex;
 mod hidden;
 mod manifold;
+mod mass;
 mod pair;
+mod rotation;
+mod sat;
 mod simulation;
 mod world;
 
 use glam::Vec2;
-pub use world::{
-    BodyRole, Ccd, Dynamics, Fixture, History, SimBody, SimWorld2D, SolverSettings,
-    mass_distribution,
-};
+pub use mass::mass_distribution;
+pub use world::{BodyRole, Ccd, Dynamics, Fixture, History, SimBody, SimWorld2D, SolverSettings};
 
 use self::clearance::Clearance;
 use self::simulation::Simulation2D;
@@ -109,7 +110,7 @@ impl Backend for SimWorld2D {
         velocity: Vec2,
         perturbation: Perturbation,
     ) -> impl Simulation<Vec2> {
-        Simulation2D::new(self, coverage, velocity, perturbation.into())
+        Simulation2D::new(self, coverage, velocity, perturbation)
     }
 
     fn cast(
@@ -132,7 +133,7 @@ impl Backend for SimWorld2D {
         margin: f32,
     ) -> impl FnMut(Vec2, Vec2) -> bool {
         // A shape that is not modelled can only be swept by the engine.
-        let is_known = !self.bodies[0].unmodelled;
+        let is_known = self.bodies[0].unmodelled.is_none();
         let mut clearance = Clearance::new(self, coverage, margin);
         move |from, motion| is_known && clearance.is_clear(from, motion)
     }
@@ -141,12 +142,20 @@ impl Backend for SimWorld2D {
         let reach = self.reach(0);
         for fixture in self.fixtures.iter().filter(|fixture| fixture.body != 0) {
             let body = &self.bodies[fixture.body];
-            if body.unmodelled && self.bodies[0].is_stopped_by(body) {
+            if body.unmodelled.is_some() && self.bodies[0].is_stopped_by(body) {
                 let speed = body.speed_within(fixture.bounds);
                 let may_fall = body.role == BodyRole::Ball && speed > self.sleep.linear;
-                visit(body.id, speed, may_fall, &|at, distance| {
-                    fixture.bounds.grown(reach + distance).contains(at)
-                });
+                // One that only turns stays in the circle that it sweeps.
+                if body.velocity == Vec2::ZERO && body.spin != 0.0 {
+                    let radius = body.arm_within(fixture.bounds) + reach;
+                    let is_near =
+                        |at: Vec2, distance| at.distance(body.position) < radius + distance;
+                    visit(body.id, 0.0, false, &is_near);
+                } else {
+                    visit(body.id, speed, may_fall, &|at, distance| {
+                        fixture.bounds.grown(reach + distance).contains(at)
+                    });
+                }
             }
         }
     }

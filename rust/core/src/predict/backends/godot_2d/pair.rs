@@ -5,22 +5,28 @@
 
 use std::borrow::Cow;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
 use super::body::BodySim;
-use super::clipping::contact_points;
+use super::convex::Convex;
 use super::manifold::{InverseMass, Manifold, PairFrame};
+use super::sat::{self, Contacts};
 use super::{BodyRole, Ccd, Fixture, SimBody, SimWorld2D};
-use crate::geometry::ConvexShape;
-use crate::geometry::Separation;
+use crate::geometry::{ConvexShape, Separation, Shape};
 use crate::math::Aabb;
 use crate::predict::material::contact_bias;
+
+/// The engine's test takes time as the square of a polygon's corners. Past this many, the axis
+/// that it would come to is found in a quicker way.
+const FEW_CORNERS: usize = 24;
 
 /// What the second shape of a pair belongs to. The first always belongs to a rigid body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PairKind {
     Fixed,
+    /// A body with a course.
+    Driven,
     Rigid,
     Area,
 }
@@ -30,9 +36,15 @@ pub(super) struct FixturePair {
     pub fixtures: [usize; 2],
     pub bodies: [usize; 2],
     pub kind: PairKind,
+    /// Whether the engine has the second body first, as `manifold` then does.
+    is_swapped: bool,
+    /// The box round the second fixture, unless that is a rigid body's.
+    pub bounds: Aabb,
     /// The second fixture's pieces that are in range, which for a long outline are very few.
     pub pieces: SmallVec<u32, 4>,
     pub manifold: Manifold,
+    /// The axis that last parted them, or zero.
+    last_axis: Vec2,
     pub overlaps: bool,
     /// Whether they met from the open side of a one-way shape, and so ignore each other.
     pub passing: bool,
@@ -41,21 +53,11 @@ pub(super) struct FixturePair {
 }
 
 impl FixturePair {
-    /// The pair of two fixtures, unless their bodies ignore each other.
-    pub fn new(world: &SimWorld2D, fixtures: [usize; 2]) -> Option<Self> {
+    /// The pair of two fixtures, unless their bodies ignore each other. The engine most likely has
+    /// the older body first; with `is_reversed`, the other is taken to be.
+    pub fn new(world: &SimWorld2D, fixtures: [usize; 2], is_reversed: bool) -> Option<Self> {
         let [first, second] = fixtures.map(|fixture| &world.fixtures[fixture]);
         let (a, b) = (&world.bodies[first.body], &world.bodies[second.body]);
-        let inverse_mass_of = |body: &SimBody, other| match body.dynamics() {
-            Some(dynamics) if body.is_stopped_by(other) => InverseMass {
-                inverse_mass: dynamics.mass.recip(),
-                inverse_inertia: dynamics.inverse_inertia,
-            },
-            _ => InverseMass::default(),
-        };
-        let mut manifold = Manifold::default();
-        manifold.inverse_masses = [inverse_mass_of(a, b), inverse_mass_of(b, a)];
-        manifold.material = a.material.against(b.material);
-        manifold.bias = contact_bias([first.bias, second.bias], world.solver.bias);
         let (kind, interacts) = match b.role {
             BodyRole::Area(_) => (PairKind::Area, b.mask & a.layer != 0),
             // Even an exception keeps two rigid bodies awake together.
@@ -63,24 +65,55 @@ impl FixturePair {
                 PairKind::Rigid,
                 a.mask & b.layer != 0 || b.mask & a.layer != 0,
             ),
+            _ if b.course.is_some() => (PairKind::Driven, a.is_stopped_by(b)),
             BodyRole::Fixed | BodyRole::Ball => (PairKind::Fixed, a.is_stopped_by(b)),
         };
-        interacts.then(|| Self {
+        if !interacts {
+            return None;
+        }
+        let inverse_mass_of = |body: &SimBody, other| match body.dynamics() {
+            Some(dynamics) if body.is_stopped_by(other) => InverseMass {
+                inverse_mass: dynamics.mass.recip(),
+                inverse_inertia: dynamics.inverse_inertia,
+            },
+            _ => InverseMass::default(),
+        };
+        let mut pair = Self {
             fixtures,
             bodies: [first.body, second.body],
             kind,
+            is_swapped: (b.id < a.id) != is_reversed,
+            bounds: second.bounds,
             pieces: SmallVec::new(),
-            manifold,
+            manifold: Manifold::default(),
+            last_axis: Vec2::ZERO,
             overlaps: false,
             passing: false,
             last_active: None,
-        })
+        };
+        pair.manifold.inverse_masses = pair.ordered([inverse_mass_of(a, b), inverse_mass_of(b, a)]);
+        pair.manifold.material = a.material.against(b.material);
+        pair.manifold.bias = contact_bias([first.bias, second.bias], world.solver.bias);
+        Some(pair)
+    }
+
+    /// From the order of `bodies` to that of `manifold`, or back.
+    #[inline]
+    pub fn ordered<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
+        if self.is_swapped { [b, a] } else { [a, b] }
+    }
+
+    /// The same for a vector from one body to the other.
+    #[inline]
+    pub fn oriented(&self, vector: Vec2) -> Vec2 {
+        if self.is_swapped { -vector } else { vector }
     }
 
     /// Notes which of the second fixture's pieces touch `range`.
     pub fn cull(&mut self, world: &SimWorld2D, range: Aabb, reversed: bool) {
         let pieces = &world.fixtures[self.fixtures[1]].pieces;
-        let keeps_all = self.kind == PairKind::Rigid || pieces.len() == 1;
+        let keeps_all =
+            matches!(self.kind, PairKind::Rigid | PairKind::Driven) || pieces.len() == 1;
         let near = |&index: &u32| keeps_all || pieces[index as usize].bounds().overlaps(range);
         self.pieces.clear();
         self.pieces.extend((0..pieces.len() as u32).filter(near));
@@ -92,58 +125,66 @@ impl FixturePair {
     /// Whether either body is stopped by the other.
     #[inline]
     pub fn is_solid(&self) -> bool {
-        self.manifold
-            .inverse_masses
-            .iter()
-            .any(|side| side.inverse_mass > 0.0)
+        self.manifold.inverse_mass() > 0.0
     }
 
     /// Whether the two could overlap at all, by their boxes.
     #[inline]
-    pub fn is_close(&self, world: &SimWorld2D, states: &[BodySim]) -> bool {
+    pub fn is_close(&self, states: &[BodySim]) -> bool {
         let other = match self.kind {
             PairKind::Rigid => states[self.bodies[1]].bounds(),
-            _ => world.fixtures[self.fixtures[1]].bounds,
+            _ => self.bounds,
         };
         states[self.bodies[0]].bounds().overlaps(other)
     }
 
-    /// Where the two bodies stand.
-    pub fn frame(&self, states: &mut [BodySim]) -> PairFrame {
-        let [a, b] = self.bodies;
-        PairFrame {
-            facings: [states[a].facing(), states[b].facing()],
-            offset: states[b].position - states[a].position,
+    /// Where a side's body stands.
+    #[inline]
+    fn pose(&self, side: usize, world: &SimWorld2D, states: &mut [BodySim]) -> Affine2 {
+        match self.kind {
+            PairKind::Fixed | PairKind::Area if side == 1 => world.fixtures[self.fixtures[1]].pose,
+            _ => states[self.bodies[side]].pose(),
         }
     }
 
-    /// Gives `visit` each two pieces with their separation. The pieces are in the world's coordinates.
-    #[inline]
+    /// The way from the coordinates of a side's pieces to the world's, unless they are the same.
+    fn shift(&self, side: usize, world: &SimWorld2D, states: &mut [BodySim]) -> Option<Affine2> {
+        let now = self.pose(side, world, states);
+        match self.kind {
+            PairKind::Fixed | PairKind::Area if side == 1 => None,
+            PairKind::Driven if side == 1 => {
+                Some(now * world.fixtures[self.fixtures[1]].pose.inverse())
+            }
+            _ => Some(now),
+        }
+    }
+
+    /// Brings `bounds` to where a driven body now is.
+    pub fn follow(&mut self, world: &SimWorld2D, states: &mut [BodySim]) {
+        let start = world.fixtures[self.fixtures[1]].bounds;
+        if let Some(shift) = self.shift(1, world, states) {
+            let half = shift.matrix2.abs() * start.half_size();
+            self.bounds = Aabb::from_half_size(shift.transform_point2(start.centre()), half);
+        }
+    }
+
+    /// Gives `visit` the separation of each two pieces.
     pub fn each_separation(
         &self,
         world: &SimWorld2D,
         states: &mut [BodySim],
-        mut visit: impl FnMut(&ConvexShape, &ConvexShape, Separation),
+        mut visit: impl FnMut(Separation),
     ) {
-        let mut place = |piece: &ConvexShape, body: usize| match *piece {
-            ConvexShape::Circle {
-                centre: Vec2::ZERO,
-                radius,
-            } => ConvexShape::Circle {
-                centre: states[body].position,
-                radius,
-            },
-            _ => piece.placed(states[body].facing(), states[body].position),
-        };
-        for piece in &world.fixtures[self.fixtures[0]].pieces {
-            let piece = place(piece, self.bodies[0]);
+        fn place(piece: &ConvexShape, shift: Option<Affine2>) -> Cow<'_, ConvexShape> {
+            shift.map_or(Cow::Borrowed(piece), |shift| {
+                Cow::Owned(piece.placed(shift.x_axis, shift.translation))
+            })
+        }
+        let shifts = [0, 1].map(|side| self.shift(side, world, states));
+        let [own, other] = self.fixtures.map(|fixture| &world.fixtures[fixture].pieces);
+        for piece in own.iter().map(|piece| place(piece, shifts[0])) {
             for &index in &self.pieces {
-                let other = &world.fixtures[self.fixtures[1]].pieces[index as usize];
-                let other = match self.kind {
-                    PairKind::Rigid => Cow::Owned(place(other, self.bodies[1])),
-                    _ => Cow::Borrowed(other),
-                };
-                visit(&piece, &other, piece.separation(&other));
+                visit(piece.separation(&place(&other[index as usize], shifts[1])));
             }
         }
     }
@@ -151,12 +192,54 @@ impl FixturePair {
     /// Whether the two shapes overlap.
     pub fn test_overlap(&self, world: &SimWorld2D, states: &mut [BodySim]) -> bool {
         let mut overlaps = false;
-        if self.is_close(world, states) {
-            self.each_separation(world, states, |_, _, separation| {
+        if self.is_close(states) {
+            self.each_separation(world, states, |separation| {
                 overlaps |= separation.distance <= 0.0
             });
         }
         overlaps
+    }
+
+    /// The contacts of the two shapes, if they overlap, measured from the engine's first body.
+    fn find(
+        &mut self,
+        world: &SimWorld2D,
+        states: &mut [BodySim],
+        poses: [Affine2; 2],
+    ) -> Option<Contacts> {
+        let [own, other] = self.fixtures.map(|fixture| &world.fixtures[fixture]);
+        let is_large = |fixture: &Fixture| matches!(&fixture.shape, Shape::ConvexPolygon(corners) if corners.len() > FEW_CORNERS);
+        let mut known = None;
+        if (is_large(own) || is_large(other)) && own.pieces.len() * other.pieces.len() == 1 {
+            self.each_separation(world, states, |separation| {
+                known = (separation.distance < 0.01).then_some(separation.axis);
+            });
+            known?;
+        }
+        let origin = self.ordered(poses)[0].translation;
+        let place = |pose: Affine2, fixture: &Fixture| {
+            let translation = pose.translation - origin;
+            Affine2 {
+                translation,
+                ..pose
+            } * fixture.local
+        };
+        let places = [place(poses[0], own), place(poses[1], other)];
+        let (mut found, mut overlaps) = (Contacts::new(), false);
+        for piece in (0..own.pieces.len()).filter_map(|at| Convex::of(&own.shape, at, places[0])) {
+            if let Shape::WorldBoundary { normal, distance } = other.shape {
+                sat::collide_with_boundary(&piece, (normal, distance, places[1]), |a, b| {
+                    found.push(self.ordered([a, b]));
+                });
+            }
+            for &index in &self.pieces {
+                if let Some(theirs) = Convex::of(&other.shape, index as usize, places[1]) {
+                    let shapes = self.ordered([&piece, &theirs]);
+                    overlaps |= sat::collide(shapes, &mut self.last_axis, known, &mut found);
+                }
+            }
+        }
+        (overlaps || !found.is_empty()).then_some(found)
     }
 
     /// Finds this tick's contacts. Returns where the bodies stand if there are any to resolve.
@@ -167,60 +250,52 @@ impl FixturePair {
         states: &mut [BodySim],
         blur: f32,
     ) -> Option<PairFrame> {
-        let mut found: SmallVec<(Vec2, Vec2), 2> = SmallVec::new();
-        if self.is_close(world, states) {
-            // Measured from the first body, as small numbers keep the normal precise.
-            let origin = states[self.bodies[0]].position;
-            self.each_separation(world, states, |a, b, separation| {
-                if separation.distance <= 0.0 {
-                    let (a, b) = (a.placed(Vec2::X, -origin), b.placed(Vec2::X, -origin));
-                    let flat = self.fixtures.map(|fixture| world.fixtures[fixture].flat);
-                    contact_points([&a, &b], flat, separation.axis, |on_a, on_b| {
-                        found.push((on_a, on_b))
-                    });
-                }
-            });
-        }
-        let overlapped = std::mem::replace(&mut self.overlaps, !found.is_empty());
-        if !self.overlaps {
+        let poses = [0, 1].map(|side| self.pose(side, world, states));
+        let found = self.find(world, states, poses);
+        let overlapped = std::mem::replace(&mut self.overlaps, found.is_some());
+        let Some(found) = found else {
             self.passing = false;
             self.manifold.clear();
             return None;
-        }
-        let frame = self.frame(states);
+        };
+        let other_inverse = match self.kind {
+            PairKind::Rigid => poses[1].matrix2.transpose(),
+            _ => poses[1].matrix2.inverse(),
+        };
+        let frame = PairFrame {
+            bases: self.ordered(poses.map(|pose| pose.matrix2)),
+            inverses: self.ordered([poses[0].matrix2.transpose(), other_inverse]),
+            offset: self.oriented(poses[1].translation - poses[0].translation),
+        };
         self.manifold.age(&frame, &world.solver);
-        let size = world.fixtures[self.fixtures[1]]
-            .bounds
-            .size()
-            .max_element()
-            .min(2000.0);
-        for (on_a, on_b) in found {
-            let slip = (on_a - on_b).perp().normalize_or_zero() * (blur * size);
-            self.manifold.add(on_a, on_b + slip, &frame, &world.solver);
+        for [on_a, mut on_b] in found {
+            if blur != 0.0 {
+                let size = self.bounds.size().max_element().min(2000.0);
+                on_b += (on_a - on_b).perp().normalize_or_zero() * (blur * size);
+            }
+            self.manifold.add(on_a, on_b, &frame, &world.solver);
         }
         if !overlapped {
-            let [mine, theirs] = self.fixtures.map(|fixture| world.fixtures[fixture].one_way);
-            let their_facing = if self.kind == PairKind::Rigid {
-                frame.facings[1]
-            } else {
-                Vec2::X
-            };
-            let stops = [
-                mine.map(|direction| -frame.facings[0].rotate(direction)),
-                theirs.map(|direction| their_facing.rotate(direction)),
-            ];
-            self.passing = stops
-                .into_iter()
-                .flatten()
-                .any(|direction| !self.manifold.has_normal_along(direction));
+            self.passing = [(0, -1.0), (1, 1.0)].into_iter().any(|(side, sign)| {
+                world.fixtures[self.fixtures[side]]
+                    .one_way
+                    .is_some_and(|own| {
+                        let shift = self.shift(side, world, states).unwrap_or_default();
+                        let direction = self.oriented(shift.transform_vector2(own) * sign);
+                        !self.manifold.has_normal_along(direction)
+                    })
+            });
         }
         (!self.passing).then_some(frame)
     }
 
-    /// How far apart the padded boxes of two rigid bodies are. Where those overlap, the engine
-    /// wakes the bodies together, and so a sleeping ball may wake before it is hit.
+    /// How far apart the padded boxes of the two are. Where those overlap, the engine tests the
+    /// shapes. It also wakes such bodies together, and so a sleeping ball may wake before it is hit.
     pub fn padded_separation(&self, world: &SimWorld2D, states: &mut [BodySim]) -> f32 {
         let [a, b] = [0, 1].map(|side| {
+            if side == 1 && self.kind != PairKind::Rigid {
+                return self.bounds;
+            }
             padded_box(
                 &world.fixtures[self.fixtures[side]],
                 &mut states[self.bodies[side]],
@@ -236,7 +311,7 @@ impl FixturePair {
 fn padded_box(fixture: &Fixture, state: &mut BodySim, step: f32) -> Aabb {
     let half = fixture.bounds.half_size();
     let turned = |facing: Vec2| facing.abs() * half.x + facing.perp().abs() * half.y;
-    let facing = state.facing();
+    let facing = state.rotation.basis().x_axis;
     let centre = state.position + facing.rotate(fixture.bounds.centre());
     if state.ccd != Ccd::Off {
         let here = Aabb::from_half_size(centre, turned(facing));
@@ -246,7 +321,7 @@ fn padded_box(fixture: &Fixture, state: &mut BodySim, step: f32) -> Aabb {
     let last_facing = if last_turn.abs() < 0.01 {
         facing
     } else {
-        Vec2::from_angle(state.angle - last_turn)
+        Vec2::from_angle(state.rotation.angle - last_turn)
     };
     let padding = turned(last_facing).element_sum() / 18.0;
     Aabb::from_half_size(centre, turned(facing) + padding)

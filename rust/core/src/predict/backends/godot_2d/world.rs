@@ -1,16 +1,17 @@
 //! The copy of the scene that a prediction works on.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 use smallvec::SmallVec;
 
 use crate::geometry::{ConvexShape, Shape};
 use crate::math::Aabb;
 use crate::predict::{
-    AreaEffect, Ballistics, BodyDamp, Field, SleepRule, SpaceField, SurfaceMaterial,
+    AreaEffect, Ballistics, BodyDamp, Course, DoubtReason, Field, SleepRule, SpaceField,
+    SurfaceMaterial,
 };
 
 /// The engine takes a whole edge as a shape's furthest feature within this cosine of its normal.
-pub(super) const FLAT: f32 = 0.99998;
+pub(super) const FLAT: f64 = 0.99998;
 
 /// The settings of the engine's contact solver.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,7 +128,7 @@ pub enum BodyRole {
     Ball,
     /// The engine moves it.
     Rigid(Dynamics),
-    /// It changes gravity and damp for the bodies in it.
+    /// It detects the bodies in it, and may change their gravity and damp.
     Area(AreaEffect<Vec2>),
 }
 
@@ -142,6 +143,10 @@ pub struct SimBody {
     pub position: Vec2,
     /// Its rotation.
     pub angle: f32,
+    /// That rotation as the engine has it, to the last bit, if it is rigid.
+    pub basis: Option<Mat2>,
+    /// Where it is going, if it is fixed but for something that moves it in a way that is foreseen.
+    pub course: Option<Course<Affine2>>,
     /// In px/s.
     pub velocity: Vec2,
     /// In rad/s.
@@ -154,9 +159,9 @@ pub struct SimBody {
     pub mask: u32,
     /// The ids of bodies that it passes through.
     pub exceptions: Vec<u64>,
-    /// Whether something that is not modelled moves it or decides how it collides. Then nothing
-    /// is certain within the distance that it could have covered.
-    pub unmodelled: bool,
+    /// Set if something that is not modelled moves it or decides how it collides. Then nothing
+    /// is certain where it could have got to, by its velocity and by its spin about its position.
+    pub unmodelled: Option<DoubtReason>,
 }
 
 impl SimBody {
@@ -171,8 +176,12 @@ impl SimBody {
 
     /// The most speed that any of its points within `bounds` has.
     pub(super) fn speed_within(&self, bounds: Aabb) -> f32 {
-        let arm = (bounds.centre() - self.position).length() + bounds.half_size().length();
-        self.velocity.length() + self.spin.abs() * arm
+        self.velocity.length() + self.spin.abs() * self.arm_within(bounds)
+    }
+
+    /// The distance from its position to the furthest corner of `bounds`.
+    pub(super) fn arm_within(&self, bounds: Aabb) -> f32 {
+        ((bounds.centre() - self.position).abs() + bounds.half_size()).length()
     }
 
     /// Whether `other` is in its way, or is an area that acts on it.
@@ -199,14 +208,18 @@ pub struct Fixture {
     pub body: usize,
     /// In the body's own coordinates if that is rigid, else in the world's.
     pub pieces: SmallVec<ConvexShape, 1>,
+    /// The shape that they were cut from.
+    pub shape: Shape,
+    /// The way from its body's coordinates to those of `pieces`.
+    pub pose: Affine2,
+    /// Where the shape sits in its body.
+    pub local: Affine2,
     /// The box round `pieces`.
     pub bounds: Aabb,
     /// If it is one-way, the direction of the bodies that it stops.
     pub one_way: Option<Vec2>,
     /// Its own [`SolverSettings::bias`], or zero.
     pub bias: f32,
-    /// Within this cosine of its normal, an edge touches as a whole.
-    pub flat: f32,
     /// Whether its contacts are not modelled, as with a circle stretched out of round.
     pub inexact: bool,
 }
@@ -214,6 +227,12 @@ pub struct Fixture {
 impl Fixture {
     /// `shape` under `transform`, as a two-way fixture of the body at index `body`.
     pub fn new(body: usize, shape: &Shape, transform: Affine2) -> Self {
+        Self::in_body(body, shape.clone(), transform, Affine2::IDENTITY)
+    }
+
+    /// The same, for a shape that sits at `local` in a body that has this `pose`.
+    pub fn in_body(body: usize, shape: Shape, pose: Affine2, local: Affine2) -> Self {
+        let transform = pose * local;
         let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
         // A stretched circle becomes the circle round it, so that doubt about it starts early.
         let round = |radius: f32, half_length: f32| {
@@ -222,12 +241,12 @@ impl Fixture {
             ConvexShape::polygon(ends, radius * x.length().max(y.length()))
         };
         let mut pieces = SmallVec::<ConvexShape, 1>::new();
-        match *shape {
+        match shape {
             Shape::Circle { radius } => pieces.extend(round(radius, 0.0)),
             Shape::Capsule { radius, height } => {
                 pieces.extend(round(radius, height * 0.5 - radius))
             }
-            _ => ConvexShape::decompose(shape, transform, |piece| pieces.push(piece)),
+            _ => ConvexShape::decompose(&shape, transform, |piece| pieces.push(piece)),
         }
         let tolerance = 1e-4 * x.length_squared();
         let is_skewed = x.dot(y).abs() > tolerance;
@@ -240,51 +259,28 @@ impl Fixture {
             pieces,
             one_way: None,
             bias: 0.0,
-            // The engine leaves a lone segment's normal as long as the segment, so that even its
-            // ends push as its side does.
-            flat: match shape {
-                Shape::Segments(segments) if let [[from, to]] = segments[..] => {
-                    FLAT / from.distance(to)
-                }
-                _ => FLAT,
-            },
             inexact: match shape {
                 Shape::Circle { .. } | Shape::Capsule { .. } => is_skewed || is_stretched,
                 Shape::Rectangle { .. } => is_skewed,
                 _ => false,
             },
+            shape,
+            pose,
+            local,
         }
     }
-}
 
-/// The centre of mass and the inertia per kilogram that the engine gives a body of these shapes,
-/// unless the user has set the centre to `custom_centre`. The engine itself works them out only
-/// at the body's next step (`update_mass_properties` in `godot_body_2d.cpp`).
-pub fn mass_distribution(shapes: &[(Shape, Affine2)], custom_centre: Option<Vec2>) -> (Vec2, f32) {
-    let measure = |(shape, transform): &(Shape, Affine2)| {
-        let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-        let size = Fixture::new(0, shape, Affine2::IDENTITY).bounds.size();
-        let turned = x.abs() * size.x + y.abs() * size.y;
-        let spread = (size * Vec2::new(x.length(), y.length())).length_squared();
-        let share = if matches!(shape, Shape::Circle { .. }) {
-            16.0
-        } else {
-            12.0
-        };
-        (turned.x * turned.y, transform.translation, spread / share)
-    };
-    let measures: SmallVec<_, 2> = shapes.iter().map(measure).collect();
-    let total: f32 = measures.iter().map(|&(area, ..)| area).sum();
-    let weighted = || {
-        measures
-            .iter()
-            .filter(|m| m.0 > 0.0)
-            .map(|&(area, at, own)| (area / total, at, own))
-    };
-    let centre =
-        custom_centre.unwrap_or_else(|| weighted().map(|(weight, at, _)| at * weight).sum());
-    let inertia = weighted().map(|(weight, at, own)| weight * (own + at.distance_squared(centre)));
-    (centre, inertia.sum())
+    /// Whether it is a round shape for which `pieces` only stand in.
+    #[inline]
+    pub(super) fn is_stretched(&self) -> bool {
+        self.inexact && self.is_round()
+    }
+
+    /// Whether its outline is curved anywhere.
+    #[inline]
+    pub(super) fn is_round(&self) -> bool {
+        matches!(self.shape, Shape::Circle { .. } | Shape::Capsule { .. })
+    }
 }
 
 /// The bodies near a shot, and the rules that they move by.
@@ -298,6 +294,8 @@ pub struct SimWorld2D {
     pub sleep: SleepRule,
     /// How contacts are resolved.
     pub solver: SolverSettings,
+    /// Whether the engine's sines and sums have been found to round as those here do.
+    pub rounds_alike: bool,
     /// The first is the one that is shot.
     pub bodies: Vec<SimBody>,
     /// Their shapes. A rigid body's are all added together with it.
@@ -322,6 +320,7 @@ impl Default for SimWorld2D {
                 recycle_radius: 1.0,
                 max_separation: 1.5,
             },
+            rounds_alike: false,
             bodies: Vec::new(),
             fixtures: Vec::new(),
         }
@@ -339,9 +338,16 @@ impl SimWorld2D {
         self.fixtures.push(Fixture { bounds, ..empty });
         self.bodies.push(SimBody {
             layer: u32::MAX,
-            unmodelled: true,
+            unmodelled: Some(DoubtReason::Crowded),
             ..SimBody::default()
         });
+    }
+
+    /// Whether the body at index `body` is one circle.
+    pub(super) fn is_ball(&self, body: usize) -> bool {
+        let mut fixtures = self.fixtures_of(body);
+        let is_circle = |fixture: &Fixture| matches!(fixture.shape, Shape::Circle { .. });
+        fixtures.next().is_some_and(is_circle) && fixtures.next().is_none()
     }
 
     /// The fixtures of the body at index `body`.

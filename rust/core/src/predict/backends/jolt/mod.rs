@@ -1,18 +1,21 @@
 //! Contacts as Jolt resolves them: found a little early, and corrected in position afterwards.
 //!
 //! Imitates Jolt 5.4.0 as Godot 4.6.3 has it, in `thirdparty/jolt_physics/Jolt/Physics/`:
-//! `Constraints/ContactConstraintManager.cpp` for contacts, and `Body/Body.cpp` for sleep.
+//! `Constraints/ContactConstraintManager.cpp` for contacts.
 
+mod ccd;
 mod heights;
 mod seams;
+mod sleep;
 
 use glam::{Quat, Vec3};
 pub use heights::heights_in_jolt;
+pub(crate) use sleep::SleepTest;
 
 use super::spheres::contact::{CachedContact, ContactPair, ContactRow, Counterpart};
 use super::spheres::step::Spheres;
 use super::spheres::{SimWorld3D, SphereState};
-use crate::predict::Backend;
+use crate::predict::{Backend, DoubtReason};
 
 /// A contact that moves less than this keeps its impulses, in metres.
 const RECYCLE_RADIUS: f32 = 0.01;
@@ -45,6 +48,12 @@ pub struct JoltSettings {
     pub reuse_angle: f32,
     /// Whether edges that lie beside a touched face are ignored.
     pub removes_internal_edges: bool,
+    /// A ball with CCD is swept once it moves further than this share of its radius in a tick.
+    pub sweep_share: f32,
+    /// The sweep ends this share of its radius deep in what it meets, or `slop` if that is less.
+    pub sweep_depth: f32,
+    /// A mesh's edge is sharp if the normals on its two sides have less than this cosine.
+    pub sharp_cosine: f32,
     /// In m/s.
     pub max_speed: f32,
     /// In rad/s.
@@ -69,6 +78,9 @@ impl Default for JoltSettings {
             reuse_distance: 0.001,
             reuse_angle: 2f32.to_radians(),
             removes_internal_edges: true,
+            sweep_share: 0.75,
+            sweep_depth: 0.25,
+            sharp_cosine: 50f32.to_radians().cos(),
             max_speed: 500.0,
             max_spin: 2700f32.to_radians(),
             boundary_size: 2000.0,
@@ -82,50 +94,6 @@ impl JoltSettings {
     pub(crate) fn limit(&self, motion: &mut SphereState) {
         motion.velocity = motion.velocity.clamp_length_max(self.max_speed);
         motion.spin = motion.spin.clamp_length_max(self.max_spin);
-    }
-}
-
-/// Jolt's test for sleep: three points of a body, each of which must stay in a small sphere.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SleepTest {
-    spheres: [(Vec3, f32); 3],
-    time: f32,
-}
-
-impl SleepTest {
-    /// Whether the test has run so long that the engine's, whose resets hang on rounding error,
-    /// may end at any tick.
-    pub fn is_nearly_over(&self, settings: &JoltSettings) -> bool {
-        self.time >= 0.5 * settings.sleep_time
-    }
-
-    /// Takes in one more tick, and says whether the ball may now sleep.
-    #[inline]
-    pub fn tick(
-        &mut self,
-        settings: &JoltSettings,
-        motion: &SphereState,
-        radius: f32,
-        step: f32,
-    ) -> bool {
-        let room = settings.sleep_speed * settings.sleep_time;
-        let tip = |axis: Vec3| motion.position + motion.rotation * (axis * radius);
-        let points = [motion.position, tip(Vec3::X), tip(Vec3::Z)];
-        for ((centre, size), point) in self.spheres.iter_mut().zip(points) {
-            let distance = point.distance(*centre);
-            if distance > *size {
-                let grown = 0.5 * (*size + distance);
-                *centre += (point - *centre) * ((grown - *size) / distance);
-                *size = grown;
-            }
-            if *size > room {
-                self.spheres = points.map(|point| (point, 0.0));
-                self.time = 0.0;
-                return false;
-            }
-        }
-        self.time += step;
-        self.time >= settings.sleep_time
     }
 }
 
@@ -149,7 +117,7 @@ pub(crate) struct JoltSolver {
 
 impl JoltSolver {
     /// Changes the velocities in `states`. `gains` is what forces added to each in this tick.
-    /// Returns whether the engine's answer is one that can be told.
+    /// Returns why the engine's answer can't be told, if it can't.
     pub fn solve(
         &mut self,
         settings: &JoltSettings,
@@ -157,16 +125,18 @@ impl JoltSolver {
         pairs: &[ContactPair],
         gains: &[Vec3],
         states: &mut [SphereState],
-    ) -> bool {
+    ) -> Option<DoubtReason> {
         self.constraints.clear();
         if pairs.is_empty() {
             self.contacts.clear();
-            return true;
+            return None;
         }
-        let mut is_certain = self.find(settings, world, pairs, states);
+        let mut doubt = (!self.find(settings, world, pairs, states)).then_some(DoubtReason::Shape);
         for (index, (contact, _)) in self.contacts.iter().enumerate() {
             let constraint = JoltConstraint::new(settings, world, (index, contact), gains, states);
-            is_certain &= settings.has_modelled_friction || constraint.row.material.friction == 0.0;
+            if !settings.has_modelled_friction && constraint.row.material.friction != 0.0 {
+                doubt = Some(DoubtReason::Engine);
+            }
             self.constraints.push(constraint);
         }
         for (constraint, (contact, _)) in self.constraints.iter().zip(&mut self.contacts) {
@@ -197,14 +167,14 @@ impl JoltSolver {
                 break;
             }
         }
-        is_certain
+        doubt
     }
 
     /// Takes overlap out of `states`, once they have moved.
     pub fn correct(&self, settings: &JoltSettings, world: &SimWorld3D, states: &mut [SphereState]) {
         for _ in 0..settings.position_steps {
             for (index, (contact, _)) in self.contacts.iter().enumerate() {
-                let (own, other) = contact.points(states);
+                let (own, other) = contact.points(world, states);
                 let overlap = ((other - own).dot(contact.normal) - settings.slop).min(MAX_OVERLAP);
                 if overlap <= 0.0 {
                     continue;
@@ -240,7 +210,7 @@ impl JoltSolver {
                 matches!(pair.other, Counterpart::Solid(index) if (world.solids[index].placed)
                     .is_off_boundary(pair.touch.point, 0.5 * settings.boundary_size))
             });
-            let pose = relative_pose(ball, other, states);
+            let pose = relative_pose(ball, other, world, states);
             let start = self.contacts.len();
             let is_reusable = |(contact, then): &&(CachedContact, (Vec3, Quat))| {
                 body_pair(contact.ball, contact.other) == body_pair(ball, other)
@@ -254,7 +224,8 @@ impl JoltSolver {
             }
 
             is_certain &= seams::resolve(settings, world, group, |pair, toward| {
-                let mut new = CachedContact::new(pair, toward * world.balls[ball].radius, states);
+                let mut new =
+                    CachedContact::new(pair, toward * world.balls[ball].radius, world, states);
                 let old = self
                     .previous
                     .iter()
@@ -268,25 +239,37 @@ impl JoltSolver {
 }
 
 impl Spheres {
-    pub(crate) fn step_jolt(&mut self, settings: &JoltSettings, world: &SimWorld3D) -> bool {
-        for index in self.links.iter().flat_map(|&(a, b)| [a, b]) {
+    pub(crate) fn step_jolt(
+        &mut self,
+        settings: &JoltSettings,
+        world: &mut SimWorld3D,
+    ) -> Option<DoubtReason> {
+        let linked = self.links.iter().flat_map(|&(a, b)| [a, b]);
+        for index in linked.chain(self.pairs.iter().map(|pair| pair.ball)) {
             if std::mem::take(&mut self.states[index].asleep) {
                 // Jolt takes all motion from a ball that sleeps.
                 (self.states[index].velocity, self.states[index].spin) = (Vec3::ZERO, Vec3::ZERO);
                 self.histories[index].sleep_test = SleepTest::default();
             }
         }
-        let is_certain =
-            (self.jolt).solve(settings, world, &self.pairs, &self.gains, &mut self.states);
-        for motion in self.states.iter_mut().filter(|motion| !motion.asleep) {
-            settings.limit(motion);
-            motion.advance(motion.velocity, motion.spin, world.step);
+        let doubt = (self.jolt).solve(settings, world, &self.pairs, &self.gains, &mut self.states);
+        if self.has_driven {
+            world.place_driven(|drive| Some(self.ticks - usize::from(!drive.is_kinematic())));
+        }
+        for index in 0..self.states.len() {
+            let motion = &mut self.states[index];
+            if !motion.asleep {
+                let start = motion.position;
+                settings.limit(motion);
+                motion.advance(motion.velocity, motion.spin, world.step);
+                self.sweep(settings, world, index, start);
+            }
         }
         self.jolt.correct(settings, world, &mut self.states);
         for index in 0..self.states.len() {
             self.watch_jolt(settings, world, index);
         }
-        is_certain
+        doubt
     }
 
     #[inline]
@@ -297,8 +280,9 @@ impl Spheres {
             &mut self.histories[index],
         );
         let creep = motion.velocity.length() * settings.sleep_time;
-        history.is_doubtful |=
-            history.sleep_test.is_nearly_over(settings) && creep > SimWorld3D::TOLERANCES.certainty;
+        if history.sleep_test.is_nearly_over(settings) && creep > SimWorld3D::TOLERANCES.certainty {
+            history.doubt.get_or_insert(DoubtReason::Sensitive.at(0));
+        }
         let mut tick = || {
             history
                 .sleep_test
@@ -308,10 +292,26 @@ impl Spheres {
     }
 }
 
-fn relative_pose(ball: usize, other: Counterpart, states: &[SphereState]) -> (Vec3, Quat) {
+fn relative_pose(
+    ball: usize,
+    other: Counterpart,
+    world: &SimWorld3D,
+    states: &[SphereState],
+) -> (Vec3, Quat) {
     let own = &states[ball];
     match other {
-        Counterpart::Solid(_) => (own.position, own.rotation),
+        Counterpart::Solid(index) => match &world.solids[index].drive {
+            Some(drive) => {
+                let back = Quat::from_mat3a(&drive.now.shift.matrix3)
+                    .normalize()
+                    .conjugate();
+                (
+                    world.solids[index].carry_back(own.position),
+                    back * own.rotation,
+                )
+            }
+            None => (own.position, own.rotation),
+        },
         Counterpart::Ball(index) => {
             let back = states[index].rotation.conjugate();
             let offset = own.position - states[index].position;
@@ -329,10 +329,10 @@ impl JoltConstraint {
         states: &[SphereState],
     ) -> Self {
         let normal = contact.normal;
-        let (own, other) = contact.points(states);
+        let (own, other) = contact.points(world, states);
         let middle = (own + other) * 0.5;
         let row = ContactRow::new((index, contact), (middle, middle), world, states, true);
-        let closing = -row.own_velocity(states).dot(normal);
+        let closing = (row.carried - row.own_velocity(states)).dot(normal);
         let allowed = (own - other).dot(normal).max(0.0) / world.step;
         let bounce = row.material.bounce;
         let parting = if bounce > 0.0 && closing > settings.bounce_threshold.max(allowed) {
@@ -370,7 +370,8 @@ impl JoltConstraint {
 
     #[inline]
     fn solve_normal(&self, contact: &mut CachedContact, states: &mut [SphereState]) -> bool {
-        let shortfall = self.parting - self.row.own_velocity(states).dot(contact.normal);
+        let shortfall =
+            self.parting - (self.row.own_velocity(states) - self.row.carried).dot(contact.normal);
         let extra = (shortfall * self.mass).max(-contact.impulses.normal);
         contact.impulses.normal += extra;
         self.row.apply(contact.normal * extra, states);

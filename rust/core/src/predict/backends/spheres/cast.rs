@@ -65,7 +65,11 @@ pub(super) fn first_hit(
 }
 
 /// The touch from `centre` on the convex piece of `placed` that `earlier` was on.
-fn touch_again(placed: &PlacedShape, earlier: &SurfacePoint, centre: Vec3) -> SurfacePoint {
+pub(crate) fn touch_again(
+    placed: &PlacedShape,
+    earlier: &SurfacePoint,
+    centre: Vec3,
+) -> SurfacePoint {
     if let Feature::Triangle(triangle, _) = earlier.feature {
         return on_triangle(triangle, centre);
     }
@@ -102,7 +106,7 @@ fn is_seam(
 
 /// The share of `motion` after which a ball meets a convex thing. The distance to such a thing is
 /// convex along a line, so Newton's method closes in from outside and never steps through.
-fn approach(
+pub(crate) fn approach(
     nearest: impl Fn(Vec3) -> SurfacePoint,
     from: Vec3,
     motion: Vec3,

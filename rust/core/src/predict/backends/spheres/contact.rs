@@ -30,7 +30,7 @@ pub(crate) struct CachedContact {
     pub normal: Vec3,
     /// In the ball's own space.
     on_ball: Vec3,
-    /// In the other ball's own space, or the world's for a solid.
+    /// In the other ball's own space, or the world's as it was imported for a solid.
     on_other: Vec3,
     pub impulses: Impulses3D,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Impulses3D {
 
 impl CachedContact {
     /// Joins the ball's point at `arm` from its centre to the touched point.
-    pub fn new(pair: &ContactPair, arm: Vec3, states: &[SphereState]) -> Self {
+    pub fn new(pair: &ContactPair, arm: Vec3, world: &SimWorld3D, states: &[SphereState]) -> Self {
         let point = pair.touch.point;
         Self {
             ball: pair.ball,
@@ -54,7 +54,7 @@ impl CachedContact {
             normal: pair.touch.normal,
             on_ball: states[pair.ball].rotation.conjugate() * arm,
             on_other: match pair.other {
-                Counterpart::Solid(_) => point,
+                Counterpart::Solid(index) => world.solids[index].carry_back(point),
                 Counterpart::Ball(index) => {
                     states[index].rotation.conjugate() * (point - states[index].position)
                 }
@@ -65,10 +65,10 @@ impl CachedContact {
 
     /// Where the ball's point and the other's now are, from the ball's centre.
     #[inline]
-    pub fn points(&self, states: &[SphereState]) -> (Vec3, Vec3) {
+    pub fn points(&self, world: &SimWorld3D, states: &[SphereState]) -> (Vec3, Vec3) {
         let own = &states[self.ball];
         let other = match self.other {
-            Counterpart::Solid(_) => self.on_other - own.position,
+            Counterpart::Solid(index) => world.solids[index].carry(self.on_other) - own.position,
             Counterpart::Ball(index) => {
                 states[index].position - own.position + states[index].rotation * self.on_other
             }
@@ -129,8 +129,10 @@ pub(crate) struct ContactRow {
     pub contact: usize,
     pub own: ContactSide,
     pub other: Option<ContactSide>,
-    /// A solid's own velocity at the contact.
+    /// The velocity of a solid's surface at the contact.
     surface: Vec3,
+    /// The part of that with which the solid itself moves.
+    pub carried: Vec3,
     pub material: SurfaceMaterial,
 }
 
@@ -164,11 +166,15 @@ impl ContactRow {
         match contact.other {
             Counterpart::Solid(solid) => {
                 let solid = &world.solids[solid];
+                let carried = solid.velocity_at(centre + arms.1);
                 Self {
                     contact: index,
                     own: side(contact.ball, arms.0, true),
                     other: None,
-                    surface: solid.surface_velocity + solid.surface_spin.cross(centre + arms.1),
+                    surface: solid.surface_velocity
+                        + solid.surface_spin.cross(centre + arms.1)
+                        + carried,
+                    carried,
                     material: ball.material.against(solid.material),
                 }
             }
@@ -180,6 +186,7 @@ impl ContactRow {
                     own: side(contact.ball, arms.0, ball.is_pushed_by(other)),
                     other: Some(side(other_index, arm, other.is_pushed_by(ball))),
                     surface: Vec3::ZERO,
+                    carried: Vec3::ZERO,
                     material: ball.material.against(other.material),
                 }
             }

@@ -19,15 +19,19 @@
 //! assert_eq!(path.contacts[0].collider, 2);
 //! ```
 
-mod cast;
+pub(super) mod cast;
 pub(super) mod contact;
+mod drive;
 mod pairing;
 mod simulation;
 pub(super) mod step;
 mod world;
 
+pub use drive::Drive;
 use glam::Vec3;
-pub use world::{Fidelity, ForceArea, PhysicsEngine, RigidSphere, SimWorld3D, Solid, SphereState};
+pub use world::{
+    Fidelity, ForceArea, Hazard, PhysicsEngine, RigidSphere, SimWorld3D, Solid, SphereState,
+};
 
 use self::simulation::Simulation3D;
 use crate::predict::cache::list_begins_with;
@@ -157,9 +161,17 @@ impl Backend for SimWorld3D {
     fn visit_unmodelled(&self, mut visit: impl FnMut(u64, f32, bool, &dyn Fn(Vec3, f32) -> bool)) {
         let shot = &self.balls[0];
         for solid in self.solids.iter().filter(|solid| shot.is_stopped_by(solid)) {
-            if let Some(speed) = solid.unmodelled {
+            let Some(hazard) = solid.unmodelled else {
+                continue;
+            };
+            // One that only turns stays in the sphere that it sweeps.
+            if hazard.speed > 0.0 && hazard.centre_speed == 0.0 && hazard.radius.is_finite() {
+                visit(solid.collider, 0.0, false, &|at, distance| {
+                    at.distance(hazard.centre) < hazard.radius + shot.outer_radius + distance
+                });
+            } else {
                 // A solid's speed allows for its falling already.
-                visit(solid.collider, speed, false, &|at, distance| {
+                visit(solid.collider, hazard.speed, false, &|at, distance| {
                     solid.placed.overlaps(at, shot.outer_radius + distance)
                 });
             }

@@ -6,7 +6,7 @@ use super::contact::{ContactPair, Counterpart};
 use super::step::Spheres;
 use super::{Fidelity, PhysicsEngine, SimWorld3D};
 use crate::geometry::dim3::SurfacePoint;
-use crate::predict::Perturbation;
+use crate::predict::{DoubtReason, Perturbation};
 
 /// Godot Physics wakes a sleeping ball once their padded boxes overlap. The padding that its broad
 /// phase adds is hidden state: likely the middle figure, and between the other two. In metres.
@@ -40,8 +40,9 @@ impl Spheres {
                     continue;
                 }
                 let touch = SurfacePoint::beyond(core, b.radius, centre);
-                self.histories[first].is_doubtful |= a.fidelity == Fidelity::FreeFlight
+                let may_meet = a.fidelity == Fidelity::FreeFlight
                     && touch.distance < a.outer_radius + world.margin();
+                self.histories[first].doubt_if(may_meet, DoubtReason::Shape, b.id);
                 let is_met = touch.distance < a.radius + world.margin()
                     && (a.is_pushed_by(b) || b.is_pushed_by(a));
                 let is_linked = match world.engine {
@@ -77,35 +78,42 @@ impl Spheres {
             return;
         }
         let reach = ball.radius + world.margin();
-        // Continuous detection looks a tick ahead, once a tick's motion is long for the ball.
+        // Godot Physics' CCD looks a tick ahead, once a tick's motion is long for the ball.
         let stride = motion.velocity.length() * world.step;
-        let is_swept = ball.fidelity == Fidelity::SlowContacts;
+        let has_ccd = ball.fidelity == Fidelity::Swept;
+        let is_swept = has_ccd && matches!(world.engine, PhysicsEngine::Godot(_));
         let look_ahead = if is_swept && stride > 0.6 * ball.radius {
             stride
         } else {
             ball.outer_radius - ball.radius
         };
         let range = reach + look_ahead + GRAZE;
-        let mut nearest = if is_swept { 0.0 } else { f32::MAX };
+        let mut nearest = if has_ccd { 0.0 } else { f32::MAX };
         for (number, solid) in world.solids.iter().enumerate() {
             if !ball.is_stopped_by(solid) {
                 continue;
             }
             let mut distance = solid.placed.bounds.separation(centre);
-            if let Some(speed) = solid.unmodelled.filter(|&speed| speed > 0.0) {
-                history.is_doubtful |= distance < reach + speed * self.time;
+            if let Some(reason) =
+                solid.threat(centre, ball.outer_radius + world.margin(), self.time)
+            {
+                history.doubt_if(true, reason, solid.collider);
+            }
+            if solid.drive.is_some() || solid.unmodelled.is_some_and(|hazard| hazard.speed > 0.0) {
                 nearest = 0.0;
             }
             if distance <= range {
                 distance = solid.placed.nearest_points(centre, range, |touch| {
-                    let closing = -motion.velocity.dot(touch.normal);
+                    let closing =
+                        (solid.velocity_at(touch.point) - motion.velocity).dot(touch.normal);
                     if ball.fidelity == Fidelity::FreeFlight {
                         let swing = motion.spin.length() * ball.outer_radius;
-                        history.is_doubtful |=
+                        let may_meet =
                             touch.distance <= reach + look_ahead && closing + swing > 0.0;
+                        history.doubt_if(may_meet, DoubtReason::Shape, solid.collider);
                     } else if is_swept && look_ahead > 0.0 && touch.distance > ball.radius {
-                        history.is_doubtful |=
-                            touch.distance - closing * world.step < ball.radius - 1e-3;
+                        let may_meet = touch.distance - closing * world.step < ball.radius - 1e-3;
+                        history.doubt_if(may_meet, DoubtReason::Ccd, solid.collider);
                     }
                     let is_close = self.perturbation == Perturbation::Reversed
                         && (touch.distance - reach).abs() < GRAZE
@@ -124,15 +132,32 @@ impl Spheres {
         history.clear = (centre, (nearest - range).clamp(0.0, 1e9) * 0.999);
     }
 
-    /// Something that is being moved may still reach a ball that has come to rest.
-    pub(crate) fn watch_sleeper(&mut self, world: &SimWorld3D, index: usize) {
+    /// Whether a kinematic solid has come to a ball that is asleep. When anything else that moves
+    /// would wake it can't be told.
+    pub(crate) fn is_disturbed(&mut self, world: &SimWorld3D, index: usize) -> bool {
         let (ball, centre) = (&world.balls[index], self.states[index].position);
-        self.histories[index].is_doubtful |= world.solids.iter().any(|solid| {
-            let travel = solid.unmodelled.unwrap_or(0.0) * self.time;
-            travel > 0.0
-                && ball.is_stopped_by(solid)
-                && solid.placed.bounds.separation(centre) < ball.outer_radius + travel
-        });
+        let (history, mut is_disturbed) = (&mut self.histories[index], false);
+        for solid in world
+            .solids
+            .iter()
+            .filter(|solid| ball.is_stopped_by(solid))
+        {
+            if let Some(reason) = solid.threat(centre, ball.outer_radius, self.time) {
+                history.doubt_if(true, reason, solid.collider);
+            }
+            match solid.drive.as_ref().filter(|drive| drive.now.is_moving) {
+                Some(drive) if drive.is_kinematic() => {
+                    is_disturbed |= solid.placed.overlaps(centre, ball.radius + world.margin());
+                }
+                Some(_) => {
+                    let is_near = solid.placed.bounds.separation(centre)
+                        < 2.0 * ball.outer_radius + WAKE_PADDING[2];
+                    history.doubt_if(is_near, DoubtReason::Moving, solid.collider);
+                }
+                None => {}
+            }
+        }
+        is_disturbed
     }
 
     /// Godot Physics starts from the ball that woke last, takes what it lies on, and goes on to

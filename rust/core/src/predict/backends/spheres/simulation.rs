@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::contact::{ContactPair, Counterpart};
 use super::step::Spheres;
-use super::{PhysicsEngine, SimWorld3D, Solid};
+use super::{Fidelity, PhysicsEngine, SimWorld3D, Solid};
 use crate::geometry::dim3::SurfacePoint;
 use crate::predict::{
-    Backend, Coverage, Field, PathContact, Perturbation, Simulation, TickOutcome,
+    AreaEntry, Backend, Coverage, Doubt, DoubtReason, Field, PathContact, Perturbation, Simulation,
+    TickOutcome,
 };
 
 /// A perturbed shot starts off by about the engine's own rounding error, in metres.
@@ -18,13 +19,16 @@ pub(super) struct Simulation3D<'a> {
     coverage: Coverage<'a, SimWorld3D>,
     spheres: Spheres,
     tick: usize,
-    unsure_from: usize,
+    doubt: Option<(usize, Doubt)>,
     /// The first tick with any choice to make, and the first with two contacts that share a ball.
     first_choice: usize,
     first_coupling: usize,
     contacts: Vec<(usize, PathContact<Vec3>)>,
     /// Each ball and collider that have touched, with the last tick and normal at which they did.
     touching: Vec<(usize, u64, usize, Vec3)>,
+    entries: Vec<AreaEntry>,
+    /// Where each ball was when areas were last looked for.
+    places: Vec<Vec3>,
 }
 
 impl<'a> Simulation3D<'a> {
@@ -57,11 +61,13 @@ impl<'a> Simulation3D<'a> {
             coverage,
             spheres,
             tick: 0,
-            unsure_from: usize::MAX,
+            doubt: None,
             first_choice: usize::MAX,
             first_coupling: usize::MAX,
             contacts: Vec::new(),
             touching: Vec::new(),
+            entries: Vec::new(),
+            places: Vec::new(),
         }
     }
 
@@ -84,10 +90,44 @@ impl<'a> Simulation3D<'a> {
     fn note_coupling(&mut self) {
         let pairs = &self.spheres.pairs;
         let joins_balls = |pair: &ContactPair| matches!(pair.other, Counterpart::Ball(_));
-        if (pairs.array_windows())
-            .any(|[a, b]| a.ball == b.ball || joins_balls(a) || joins_balls(b))
+        // The speed of a driven solid, and the sweep of a fast ball, may be out either way.
+        let is_two_sided = |pair: &ContactPair| {
+            self.world.balls[pair.ball].fidelity == Fidelity::Swept
+                || matches!(pair.other, Counterpart::Solid(at) if self.world.solids[at].drive.is_some())
+        };
+        if pairs.iter().any(is_two_sided)
+            || (pairs.array_windows())
+                .any(|[a, b]| a.ball == b.ball || joins_balls(a) || joins_balls(b))
         {
             self.first_coupling = self.first_coupling.min(self.tick);
+        }
+    }
+
+    /// Lists the areas that the shot, and the balls that it has struck, have just come into.
+    fn note_entries(&mut self) {
+        for (index, ball) in self.world.balls.iter().enumerate() {
+            if index == self.places.len() {
+                self.places.push(ball.motion.position);
+            }
+            let (history, position) = (
+                &self.spheres.histories[index],
+                self.spheres.states[index].position,
+            );
+            let before = std::mem::replace(&mut self.places[index], position);
+            if !history.is_struck || before == position {
+                continue;
+            }
+            for area in &self.world.areas {
+                if area.holds(ball, position, ball.radius) && !area.holds(ball, before, ball.radius)
+                {
+                    self.entries.push(AreaEntry {
+                        tick: self.tick,
+                        area: area.id,
+                        layer: area.layer,
+                        body: ball.id,
+                    });
+                }
+            }
         }
     }
 
@@ -100,22 +140,38 @@ impl<'a> Simulation3D<'a> {
                 Counterpart::Solid(index) => {
                     let solid = &self.world.solids[index];
                     if !solid.placed.is_back(&touch) {
-                        self.note_touch(ball, solid.collider, touch);
+                        self.note_touch(
+                            ball,
+                            solid.collider,
+                            touch,
+                            solid.velocity_at(touch.point),
+                        );
                     }
                 }
                 Counterpart::Ball(index) => {
-                    self.note_touch(ball, self.world.balls[index].id, touch);
+                    self.note_touch(
+                        ball,
+                        self.world.balls[index].id,
+                        touch,
+                        self.spheres.before[index].velocity,
+                    );
                     let reverse = SurfacePoint {
                         normal: -touch.normal,
                         ..touch
                     };
-                    self.note_touch(index, self.world.balls[ball].id, reverse);
+                    self.note_touch(
+                        index,
+                        self.world.balls[ball].id,
+                        reverse,
+                        self.spheres.before[ball].velocity,
+                    );
                 }
             }
         }
     }
 
-    fn note_touch(&mut self, ball: usize, collider: u64, touch: SurfacePoint) {
+    /// `velocity` is the collider's, before the touch.
+    fn note_touch(&mut self, ball: usize, collider: u64, touch: SurfacePoint, velocity: Vec3) {
         let (tick, normal) = (self.tick, touch.normal);
         let known = (self.touching.iter_mut())
             .find(|known| (known.0, known.1) == (ball, collider) && known.3.dot(normal) > 0.9);
@@ -132,13 +188,21 @@ impl<'a> Simulation3D<'a> {
                 normal,
                 body_position: before.position,
                 collider,
-                speed: (-before.velocity.dot(normal)).max(0.0),
+                speed: (velocity - before.velocity).dot(normal).max(0.0),
             };
             self.contacts.push((ball, contact));
         } else if tick > 1 || after.velocity.dot(normal) > 0.05 {
             return;
         }
         self.touching.push((ball, collider, tick, normal));
+    }
+}
+
+impl Drop for Simulation3D<'_> {
+    fn drop(&mut self) {
+        if self.spheres.has_driven {
+            self.world.place_driven(|_| None);
+        }
     }
 }
 
@@ -158,18 +222,24 @@ impl Simulation<Vec3> for Simulation3D<'_> {
         }
         self.spheres.tick(self.world);
         let is_finite = (self.spheres.states.iter()).all(|state| state.position.is_finite());
-        let is_unsure =
-            (self.spheres.histories.iter()).any(|ball| ball.is_struck && ball.is_doubtful);
-        if is_unsure || !is_finite || (is_likeliest && self.world.is_truncated) {
-            self.unsure_from = self.unsure_from.min(self.tick);
+        if self.doubt.is_none() {
+            let mut struck = self.spheres.histories.iter().filter(|ball| ball.is_struck);
+            let doubt = (struck.find_map(|ball| ball.doubt))
+                .or((is_likeliest && self.world.is_truncated).then_some(DoubtReason::Crowded.at(0)))
+                .or((!is_finite).then_some(DoubtReason::Sensitive.at(0)));
+            self.doubt = doubt.map(|doubt| (self.tick, doubt));
         }
         if !is_finite {
             return TickOutcome::Diverged;
         }
         if is_likeliest {
             let has_pairs = !self.spheres.pairs.is_empty();
-            if has_pairs || self.world.balls.len() > 1 || self.world.areas.len() > 1 {
+            let mut acting = self.world.areas.iter().filter(|area| area.effect.acts());
+            if has_pairs || self.world.balls.len() > 1 || acting.nth(1).is_some() {
                 self.first_choice = self.first_choice.min(self.tick);
+            }
+            if !self.world.areas.is_empty() {
+                self.note_entries();
             }
             if has_pairs {
                 self.note_coupling();
@@ -195,9 +265,11 @@ impl Simulation<Vec3> for Simulation3D<'_> {
 
     #[inline]
     fn is_moving(&self) -> bool {
-        let is_moving = |solid: &Solid| solid.unmodelled.is_some_and(|speed| speed > 0.0);
+        let is_moving = |solid: &Solid| {
+            solid.drive.is_some() || solid.unmodelled.is_some_and(|hazard| hazard.speed > 0.0)
+        };
         self.spheres.states.iter().any(|state| !state.asleep)
-            || (self.unsure_from == usize::MAX && self.world.solids.iter().any(is_moving))
+            || (self.doubt.is_none() && self.world.solids.iter().any(is_moving))
     }
 
     fn is_struck(&self, body: usize) -> bool {
@@ -205,8 +277,8 @@ impl Simulation<Vec3> for Simulation3D<'_> {
     }
 
     #[inline]
-    fn unsure_from(&self) -> usize {
-        self.unsure_from
+    fn doubt(&self) -> Option<(usize, Doubt)> {
+        self.doubt
     }
 
     fn sensitive_from(&self, perturbation: Perturbation) -> usize {
@@ -214,6 +286,10 @@ impl Simulation<Vec3> for Simulation3D<'_> {
             Perturbation::Shuffled => self.first_coupling,
             _ => self.first_choice,
         }
+    }
+
+    fn areas(&self) -> &[AreaEntry] {
+        &self.entries
     }
 
     fn contacts(&self) -> &[(usize, PathContact<Vec3>)] {

@@ -7,7 +7,9 @@ use super::contact::{ContactPair, Counterpart};
 use super::{Fidelity, ForceArea, PhysicsEngine, RigidSphere, SimWorld3D, SphereState};
 use crate::predict::backends::godot_3d::GodotSolver;
 use crate::predict::backends::jolt::{JoltSolver, SleepTest};
-use crate::predict::{AreaEffect, Ballistics, Field, Perturbation, damp_factor};
+use crate::predict::{
+    AreaEffect, Ballistics, Doubt, DoubtReason, Field, Perturbation, damp_factor,
+};
 
 /// What is kept about a ball besides its motion.
 #[derive(Clone, Debug, Default)]
@@ -23,11 +25,19 @@ pub(crate) struct SphereHistory {
     pub may_sleep: bool,
     /// Whether the shot has touched it, directly or not.
     pub is_struck: bool,
-    /// Whether it has met something that is not modelled.
-    pub is_doubtful: bool,
+    /// Set once it has met something that is not modelled.
+    pub doubt: Option<Doubt>,
 }
 
 impl SphereHistory {
+    /// Notes a doubt about `collider` if `is_so`, unless there is one already.
+    #[inline]
+    pub fn doubt_if(&mut self, is_so: bool, reason: DoubtReason, collider: u64) {
+        if is_so {
+            self.doubt.get_or_insert(reason.at(collider));
+        }
+    }
+
     #[inline]
     pub fn is_clear(&self, position: Vec3) -> bool {
         position.distance_squared(self.clear.0) < self.clear.1 * self.clear.1
@@ -50,6 +60,10 @@ pub(crate) struct Spheres {
     /// Pairs of balls that sleep and wake together.
     pub links: Vec<(usize, usize)>,
     pub time: f32,
+    /// The steps begun so far.
+    pub ticks: usize,
+    /// Whether any solid is driven.
+    pub has_driven: bool,
     pub godot: GodotSolver,
     pub jolt: JoltSolver,
 }
@@ -67,22 +81,24 @@ impl Spheres {
             self.gains.push(Vec3::ZERO);
             self.histories.push(SphereHistory {
                 last_position: ball.previous_position,
-                is_doubtful: ball.fidelity == Fidelity::Unmodelled || is_creeping,
+                doubt: match ball.fidelity {
+                    Fidelity::Unmodelled(reason) => Some(reason.at(ball.id)),
+                    _ => is_creeping.then_some(DoubtReason::Sensitive.at(ball.id)),
+                },
                 ..SphereHistory::default()
             });
         }
         for history in &mut self.histories {
             history.clear.1 = 0.0;
         }
+        self.has_driven = world.solids.iter().any(|solid| solid.drive.is_some());
     }
 
-    /// Whether the ball's motion has come to hang on something that is not modelled.
-    pub fn is_doubtful(&self, ball: usize) -> bool {
-        self.histories[ball].is_doubtful
-    }
-
-    pub fn tick(&mut self, world: &SimWorld3D) {
-        self.time += world.step;
+    pub fn tick(&mut self, world: &mut SimWorld3D) {
+        if self.has_driven {
+            world.drive(self.ticks, self.perturbation);
+        }
+        (self.time, self.ticks) = (self.time + world.step, self.ticks + 1);
         if let ([motion], [history]) = (&self.states[..], &self.histories[..])
             && self.pairs.is_empty()
             && self.godot.is_idle()
@@ -103,18 +119,18 @@ impl Spheres {
         self.pair_balls(world);
         for index in 0..self.states.len() {
             let is_linked = || self.links.iter().any(|&(a, b)| a == index || b == index);
-            if !self.states[index].asleep || is_linked() {
+            if !self.states[index].asleep || is_linked() || self.is_disturbed(world, index) {
                 self.pair_solids(world, index);
-            } else if self.histories[index].is_struck {
-                self.watch_sleeper(world, index);
             }
         }
         self.order_pairs(world);
-        let is_certain = match &world.engine {
-            PhysicsEngine::Godot(settings) => self.step_godot(settings, world),
-            PhysicsEngine::Jolt(settings) => self.step_jolt(settings, world),
+        let doubt = match world.engine {
+            PhysicsEngine::Godot(settings) => {
+                (!self.step_godot(&settings, world)).then_some(DoubtReason::Sensitive)
+            }
+            PhysicsEngine::Jolt(settings) => self.step_jolt(&settings, world),
         };
-        self.spread_doubt(world, is_certain);
+        self.spread_doubt(world, doubt);
         self.settle();
     }
 
@@ -141,12 +157,15 @@ impl Spheres {
         let mut field = world.field.at(motion.position);
         if let Some(seen_at) = seen_at.filter(|_| !world.areas.is_empty()) {
             let mut effects = world.effects_on(ball, seen_at, ball.radius);
-            history.is_doubtful |= ball.outer_radius > ball.radius
-                && world.effects_on(ball, seen_at, ball.outer_radius).len() > effects.len();
-            history.is_doubtful |= world.areas.iter().any(|area| {
+            for area in world.areas.iter().filter(|area| area.effect.acts()) {
+                let may_be_in = ball.outer_radius > ball.radius
+                    && area.holds(ball, seen_at, ball.outer_radius)
+                    && !area.holds(ball, seen_at, ball.radius);
+                history.doubt_if(may_be_in, DoubtReason::Shape, area.id);
                 let reach = ball.outer_radius + area.speed * self.time;
-                area.speed > 0.0 && area.holds(ball, motion.position, reach)
-            });
+                let may_come = area.speed > 0.0 && area.holds(ball, motion.position, reach);
+                history.doubt_if(may_come, DoubtReason::Moving, area.id);
+            }
             effects.retain(|effect| !is_launch || effect.has_found_shot);
             if self.perturbation == Perturbation::Reversed {
                 effects.reverse();
@@ -170,26 +189,32 @@ impl Spheres {
     }
 
     /// Passes doubt, and the mark of the shot, across this tick's contacts.
-    fn spread_doubt(&mut self, world: &SimWorld3D, is_solved: bool) {
+    fn spread_doubt(&mut self, world: &SimWorld3D, of_solver: Option<DoubtReason>) {
         for pair in &self.pairs {
-            let mut is_doubtful = !is_solved || self.is_doubtful(pair.ball);
-            match pair.other {
+            let known = self.histories[pair.ball].doubt;
+            self.histories[pair.ball].doubt = match pair.other {
                 Counterpart::Solid(index) => {
-                    is_doubtful |= world.solids[index].unmodelled.is_some()
+                    let solid = &world.solids[index];
+                    let reason = solid.unmodelled.map(|hazard| hazard.reason).or(of_solver);
+                    known.or(reason.map(|reason| reason.at(solid.collider)))
                 }
                 Counterpart::Ball(index) => {
-                    let least = world.balls[index]
-                        .fidelity
-                        .min(world.balls[pair.ball].fidelity);
-                    is_doubtful |= self.is_doubtful(index) || least < Fidelity::Exact;
-                    self.histories[index].is_doubtful = is_doubtful;
+                    let (ball, other) = (&world.balls[pair.ball], &world.balls[index]);
+                    let reason = match (ball.fidelity.min(other.fidelity), world.engine) {
+                        (Fidelity::FreeFlight, _) => Some(DoubtReason::Shape),
+                        (Fidelity::Swept, PhysicsEngine::Godot(_)) => Some(DoubtReason::Ccd),
+                        _ => of_solver,
+                    };
+                    let doubt = (known.or(self.histories[index].doubt))
+                        .or(reason.map(|reason| reason.at(other.id)));
                     let is_struck =
                         self.histories[index].is_struck || self.histories[pair.ball].is_struck;
+                    self.histories[index].doubt = doubt;
                     self.histories[index].is_struck = is_struck;
                     self.histories[pair.ball].is_struck = is_struck;
+                    doubt
                 }
-            }
-            self.histories[pair.ball].is_doubtful = is_doubtful;
+            };
         }
     }
 
@@ -242,7 +267,7 @@ impl SimWorld3D {
         radius: f32,
     ) -> SmallVec<&AreaEffect<Vec3>, 4> {
         (self.areas.iter())
-            .filter(|area| area.holds(ball, position, radius))
+            .filter(|area| area.effect.acts() && area.holds(ball, position, radius))
             .map(|area| &area.effect)
             .collect()
     }
@@ -250,7 +275,7 @@ impl SimWorld3D {
 
 impl ForceArea {
     /// Whether it acts on `ball`, if that reaches `radius` from `position`.
-    fn holds(&self, ball: &RigidSphere, position: Vec3, radius: f32) -> bool {
+    pub(super) fn holds(&self, ball: &RigidSphere, position: Vec3, radius: f32) -> bool {
         self.mask & ball.layer != 0 && (self.shapes.iter()).any(|s| s.overlaps(position, radius))
     }
 }

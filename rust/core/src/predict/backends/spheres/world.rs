@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec3};
 
+use super::Drive;
 use crate::geometry::dim3::PlacedShape;
 use crate::predict::backends::godot_3d::GodotSettings;
 use crate::predict::backends::jolt::JoltSettings;
-use crate::predict::{AreaEffect, BodyDamp, SpaceField, SurfaceMaterial};
+use crate::predict::{AreaEffect, BodyDamp, DoubtReason, SpaceField, SurfaceMaterial};
 
 /// The physics engine whose tick is stepped, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,9 +38,38 @@ pub struct Solid {
     pub surface_velocity: Vec3,
     /// How its surface turns, like a turntable's, in rad/s.
     pub surface_spin: Vec3,
-    /// Set if what it does is not modelled: how fast it may be closing in, in m/s. Certainty ends
-    /// when it could reach a ball.
-    pub unmodelled: Option<f32>,
+    /// Set if something moves it in a way that is foreseen.
+    pub drive: Option<Box<Drive>>,
+    /// Set if what it does is not modelled. Certainty ends when it could reach a ball.
+    pub unmodelled: Option<Hazard>,
+}
+
+/// How far a solid that is not modelled can get.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hazard {
+    /// Why it is not modelled.
+    pub reason: DoubtReason,
+    /// The most speed that any of its points has, in m/s.
+    pub speed: f32,
+    /// However it turns, it stays within `radius` of this point.
+    pub centre: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// The speed of that point.
+    pub centre_speed: f32,
+}
+
+impl Hazard {
+    /// One that may go any way at `speed`.
+    pub fn new(reason: DoubtReason, speed: f32) -> Self {
+        Self {
+            reason,
+            speed,
+            centre: Vec3::ZERO,
+            radius: f32::INFINITY,
+            centre_speed: 0.0,
+        }
+    }
 }
 
 impl Solid {
@@ -55,14 +85,31 @@ impl Solid {
             bias: 0.0,
             surface_velocity: Vec3::ZERO,
             surface_spin: Vec3::ZERO,
+            drive: None,
             unmodelled: None,
         }
     }
+
+    /// Why there is doubt, if it is not modelled and may come within `reach` of `point` in `time`.
+    #[inline]
+    pub(super) fn threat(&self, point: Vec3, reach: f32, time: f32) -> Option<DoubtReason> {
+        let hazard = self.unmodelled.filter(|hazard| {
+            hazard.speed > 0.0
+                && self.placed.bounds.separation(point) < reach + hazard.speed * time
+                && hazard.centre.distance(point)
+                    < hazard.radius + reach + hazard.centre_speed * time
+        });
+        hazard.map(|hazard| hazard.reason)
+    }
 }
 
-/// An area that overrides gravity or damp.
+/// An area that detects bodies, and may override their gravity or damp.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ForceArea {
+    /// The caller's id for it.
+    pub id: u64,
+    /// Its collision layers.
+    pub layer: u32,
     /// Where it is.
     pub shapes: Vec<PlacedShape>,
     /// The layers of the bodies that it acts on.
@@ -92,11 +139,11 @@ pub struct SphereState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fidelity {
     /// None can be relied on, as with a custom integrator or a joint.
-    Unmodelled,
+    Unmodelled(DoubtReason),
     /// Its flight, as with a box or a weighted ball.
     FreeFlight,
-    /// All, but for impacts fast enough for continuous collision detection to step in.
-    SlowContacts,
+    /// All, with continuous collision detection. Only Jolt's is modelled, and only against solids.
+    Swept,
     /// All.
     #[default]
     Exact,

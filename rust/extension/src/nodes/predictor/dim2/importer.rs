@@ -4,11 +4,11 @@
 //! [`ImportDetail`] doesn't need.
 
 use arcade_motion_core::geometry::Shape;
-use arcade_motion_core::predict::MotionTracker;
 use arcade_motion_core::predict::backends::godot_2d::{BodyRole, Fixture, SimBody, SimWorld2D};
+use arcade_motion_core::predict::{AreaEffect, DoubtReason, MotionTracker};
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::physics_server_2d::{BodyMode, BodyState};
-use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D};
+use godot::classes::{Area2D, PhysicsBody2D, PhysicsServer2D, StaticBody2D};
 use godot::prelude::*;
 
 use super::Dim2;
@@ -18,9 +18,10 @@ use super::large_polygons::LargePolygons;
 use super::seen::SeenBalls;
 use super::{parameters, tiles};
 use crate::nodes::predictor::bodies::{
-    CachedNames, are_overlaps_current, object_of, read_exceptions,
+    CachedNames, are_overlaps_current, is_listed, object_of, read_exceptions,
 };
-use crate::nodes::predictor::context::ImportDetail;
+use crate::nodes::predictor::context::{ImportDetail, ImportRequest};
+use crate::nodes::predictor::courses::{Outlook, flattened};
 use crate::nodes::predictor::dimension::Dimension;
 use crate::nodes::predictor::moving_statics::MovingStatics;
 use crate::nodes::predictor::physics::physics_tick;
@@ -46,6 +47,7 @@ pub struct BodyImporter {
     /// The physics tick, if `detail` needs it.
     tick: u64,
     detail: ImportDetail,
+    trusts_scripts: bool,
     names: CachedNames,
     rigid_count: usize,
     shot: Option<Gd<PhysicsBody2D>>,
@@ -84,9 +86,11 @@ impl BodyImporter {
         &mut self,
         rid: Rid,
         record: &mut ObjectRecord,
-        (detail, moving_statics): (ImportDetail, MovingStatics<Dim2>),
+        (request, moving_statics): (ImportRequest, MovingStatics<Dim2>),
         world: &mut SimWorld2D,
     ) -> Option<()> {
+        let detail = request.detail;
+        self.trusts_scripts = request.trusts_scripts;
         (self.number, self.detail, self.rigid_count) = (self.number + 1, detail, 0);
         if detail.has_movement() {
             self.tick = physics_tick();
@@ -100,6 +104,11 @@ impl BodyImporter {
         let transform = parameters::launch_pose(body, rid, rigid);
         (self.shot, self.moving_statics) = (Some(body.clone()), moving_statics);
         self.add_whole(rid, &record.identity, transform, world);
+        if let Some(spin) = request.spin
+            && rigid.is_some_and(|rigid| !rigid.is_lock_rotation_enabled())
+        {
+            world.bodies[0].spin = spin.z;
+        }
         Some(())
     }
 
@@ -122,17 +131,23 @@ impl BodyImporter {
         }
     }
 
-    /// Returns its transform, unless it has no effect.
+    /// Returns its transform, unless it is of no interest.
     fn add_area(&self, rid: Rid, id: u64, world: &mut SimWorld2D) -> Option<Affine2> {
-        if !self.detail.has_dynamics() {
+        if !self.detail.has_dynamics() && !self.detail.has_movement() {
             return None;
         }
         let node = object_of::<Area2D>(id);
         if let Some(mut node) = node.clone() {
             node.force_update_transform();
         }
-        let mut effect = read_area(rid, || PhysicsObject::Area(rid).transform().engine())?;
-        if let (Some(area), Some(shot)) = (node, &self.shot) {
+        let mut effect =
+            read_area(rid, || PhysicsObject::Area(rid).transform().engine()).or_else(|| {
+                let (area, shot) = (node.as_ref()?, self.shot.as_ref()?);
+                let is_wanted = self.detail.has_movement()
+                    && is_listed(&area.clone().upcast(), area.is_monitoring(), shot);
+                is_wanted.then_some(AreaEffect::NONE)
+            })?;
+        if let (Some(area), Some(shot), true) = (node, &self.shot, effect.acts()) {
             let is_still = world.bodies[0].velocity == Vec2::ZERO;
             if area.is_monitoring() && are_overlaps_current(is_still) {
                 effect.has_found_shot = area.overlaps_body(shot);
@@ -143,11 +158,12 @@ impl BodyImporter {
         world.bodies.push(SimBody {
             id,
             role: BodyRole::Area(effect),
+            layer: PhysicsServer2D::singleton().area_get_collision_layer(rid),
             mask: PhysicsServer2D::singleton().area_get_collision_mask(rid),
             position: transform.translation,
             velocity: motion_seen.unwrap_or_default().velocity,
             spin: motion_seen.unwrap_or_default().spin,
-            unmodelled: motion_seen.is_some(),
+            unmodelled: motion_seen.map(|_| DoubtReason::Moving),
             ..SimBody::default()
         });
         Some(transform)
@@ -205,7 +221,21 @@ impl BodyImporter {
             // A platform that stands still may only be at its turning point.
             let moves_by_itself = body.velocity != Vec2::ZERO || body.spin != 0.0;
             let moves = moves_by_itself || matches!(identity.kind, ObjectKind::Platform);
-            body.unmodelled = is_rigid || (mode == BodyMode::KINEMATIC && moves);
+            let is_kinematic = mode == BodyMode::KINEMATIC;
+            body.unmodelled =
+                (is_rigid || (is_kinematic && moves)).then_some(match identity.kind {
+                    ObjectKind::Rigid(_) if is_physics && is_rigid => DoubtReason::Crowded,
+                    _ => DoubtReason::Moving,
+                });
+            let outlook = self.moving_statics.outlook(identity.id);
+            if let Some(Outlook::Foreseen(course)) = outlook
+                && is_physics
+                && !(is_kinematic && identity.node.as_ref().is_some_and(has_belt))
+            {
+                (body.course, body.unmodelled) = (Some(flattened(course)), None);
+                self.push(identity, body, world);
+                return Some(transform);
+            }
             let placement = Dim2::placement(transform.engine());
             let motion_seen = tracker.observe(placement, self.tick, world.step);
             let motion_seen =
@@ -213,8 +243,14 @@ impl BodyImporter {
             if let Some(motion_seen) =
                 motion_seen.filter(|_| mode == BodyMode::STATIC || !moves_by_itself)
             {
-                (body.velocity, body.spin, body.unmodelled) =
-                    (motion_seen.velocity, motion_seen.spin, true);
+                (body.velocity, body.spin, body.unmodelled) = (
+                    motion_seen.velocity,
+                    motion_seen.spin,
+                    Some(DoubtReason::Moving),
+                );
+            }
+            if let (Some(Outlook::Pivot(pivot)), Some(_)) = (outlook, body.unmodelled) {
+                (body.position, body.velocity) = (pivot.truncate(), Vec2::ZERO);
             }
         }
         self.push(identity, body, world);
@@ -247,15 +283,15 @@ impl BodyImporter {
         record.shapes.insert(at, index);
         let (shape, local) = shape_or_stand_in(record.object(rid), index, &mut world.bodies[body]);
         self.large_polygons.note(record.identity.id, &shape);
+        let mut fixture = Fixture::in_body(body, shape, transform, local);
         let transform = transform * local;
-        let mut fixture = Fixture::new(body, &shape, transform);
         if let Some(node) = &record.identity.node {
             self.read_settings(node, index, transform, &mut fixture);
         } else if let ObjectKind::Bare(Some(owner)) = &record.identity.kind
             && self.detail.has_contacts()
             && owner.is_instance_valid()
         {
-            match tiles::is_one_way(owner, rid, &shape, transform) {
+            match tiles::is_one_way(owner, rid, &fixture.shape, transform) {
                 Some(is_one_way) => fixture.one_way = is_one_way.then(|| down_of(transform)),
                 None => fixture.inexact = true,
             }
@@ -293,30 +329,32 @@ impl BodyImporter {
             scale
         };
         let object = PhysicsObject::Body(rid);
-        let mut shapes = Vec::new();
+        let first = world.fixtures.len();
         for index in object.enabled_indices(node) {
             let (shape, local) = shape_or_stand_in(object, index, &mut body);
             self.large_polygons.note(identity.id, &shape);
-            let mut fixture = Fixture::new(world.bodies.len(), &shape, scale * local);
+            let mut fixture = Fixture::in_body(world.bodies.len(), shape, scale, local);
             if self.detail == ImportDetail::Physics {
                 self.read_settings(node, index, local, &mut fixture);
             }
             world.fixtures.push(fixture);
-            if self.detail.has_dynamics() {
-                shapes.push((shape, local));
-            }
         }
         if let ObjectKind::Rigid(node) = &identity.kind
             && self.detail.has_dynamics()
         {
             self.rigid_count += 1;
-            if !parameters::read_rigid(node, rid, &shapes, &mut body) {
-                let fixtures = world.fixtures.iter_mut().rev().take(shapes.len());
-                fixtures.for_each(|fixture| fixture.inexact = true);
+            body.basis = Some(transform.matrix2).filter(|_| scale == Affine2::IDENTITY);
+            let fixtures = &mut world.fixtures[first..];
+            if !parameters::read_rigid(node, rid, fixtures, &mut body) {
+                fixtures
+                    .iter_mut()
+                    .for_each(|fixture| fixture.inexact = true);
             }
             if self.detail == ImportDetail::Physics {
                 body.material = parameters::read_material(rid);
-                body.unmodelled |= parameters::is_unmodelled(node, rid, &self.names);
+                body.unmodelled =
+                    parameters::unmodelled(node, rid, (&self.names, self.trusts_scripts))
+                        .or(body.unmodelled);
             }
         }
         self.push(identity, body, world);
@@ -346,6 +384,14 @@ impl BodyImporter {
     }
 }
 
+/// Whether a body's surface moves, as a conveyor's does.
+fn has_belt(node: &Gd<PhysicsBody2D>) -> bool {
+    node.clone().try_cast::<StaticBody2D>().is_ok_and(|body| {
+        body.get_constant_linear_velocity() != Vector2::ZERO
+            || body.get_constant_angular_velocity() != 0.0
+    })
+}
+
 fn down_of(transform: Affine2) -> Vec2 {
     transform.matrix2.y_axis.normalize_or_zero()
 }
@@ -353,7 +399,7 @@ fn down_of(transform: Affine2) -> Vec2 {
 /// A shape, or for one that is not modelled (a separation ray) a point that marks its body as such.
 fn shape_or_stand_in(object: PhysicsObject, index: i64, body: &mut SimBody) -> (Shape, Affine2) {
     object.shape(index).unwrap_or_else(|| {
-        body.unmodelled = true;
+        body.unmodelled = Some(DoubtReason::Shape);
         (Shape::Circle { radius: 0.0 }, Affine2::IDENTITY)
     })
 }

@@ -10,6 +10,7 @@ mod node;
 mod objects;
 mod own;
 mod parameters;
+mod rounding;
 mod scene_query;
 mod seen;
 mod space_query;

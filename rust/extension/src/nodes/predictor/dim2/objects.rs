@@ -11,7 +11,7 @@ use super::Dim2;
 use super::importer::{BodyImporter, ObjectRecord};
 use super::large_polygons::LargePolygons;
 use crate::nodes::predictor::bodies::MAX_REMEMBERED;
-use crate::nodes::predictor::context::ImportDetail;
+use crate::nodes::predictor::context::ImportRequest;
 use crate::nodes::predictor::moving_statics::MovingStatics;
 use crate::runtime::direct::physics;
 use crate::scene::shapes::{PhysicsObject, is_enabled};
@@ -34,7 +34,7 @@ impl ObjectTable {
         &mut self,
         body: &Gd<PhysicsBody2D>,
         rid: Rid,
-        reading: (ImportDetail, MovingStatics<Dim2>),
+        reading: (ImportRequest, MovingStatics<Dim2>),
         mut world: SimWorld2D,
     ) -> Option<SimWorld2D> {
         if self.records.len() > MAX_REMEMBERED {

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use arcade_motion_core::geometry::Shape;
 use arcade_motion_core::predict::backends::godot_2d::{
-    BodyRole, Ccd, Dynamics, History, SimBody, SimWorld2D, SolverSettings, mass_distribution,
+    BodyRole, Ccd, Dynamics, Fixture, History, SimBody, SimWorld2D, SolverSettings,
+    mass_distribution,
 };
-use arcade_motion_core::predict::{BodyDamp, Field, SurfaceMaterial};
+use arcade_motion_core::predict::{BodyDamp, DoubtReason, Field, SurfaceMaterial};
 use glam::Affine2;
 use godot::classes::physics_server_2d::{
     BodyDampMode, BodyMode, BodyParameter, BodyState, CcdMode, SpaceParameter,
@@ -16,7 +16,8 @@ use godot::classes::{Joint2D, PhysicsBody2D, PhysicsServer2D, ProjectSettings, R
 use godot::prelude::*;
 
 use super::common::server::{felt_in, read_sleep_rule};
-use crate::nodes::predictor::bodies::{CachedNames, is_jointed};
+use super::rounding::ROUNDS_ALIKE;
+use crate::nodes::predictor::bodies::{CachedNames, outside_influence};
 use crate::runtime::convert::ToGlam;
 use crate::runtime::direct::{self, physics};
 use crate::scene::shapes::{PhysicsObject, body_state};
@@ -49,6 +50,7 @@ pub fn launch_pose(body: &Gd<PhysicsBody2D>, rid: Rid, rigid: Option<&Gd<RigidBo
 pub fn read_solver(space: Rid, world: &mut SimWorld2D) {
     let server = PhysicsServer2D::singleton();
     let number = |parameter| server.space_get_param(space, parameter);
+    world.rounds_alike = *ROUNDS_ALIKE;
     world.sleep = read_sleep_rule(space);
     world.solver = SolverSettings {
         iterations: number(SpaceParameter::SOLVER_ITERATIONS) as u32,
@@ -71,12 +73,7 @@ pub fn read_material(rid: Rid) -> SurfaceMaterial {
 /// that the server tells is read there, since a script may set it there too.
 ///
 /// Returns whether its inertia and centre of mass are known.
-pub fn read_rigid(
-    node: &RigidBody2D,
-    rid: Rid,
-    shapes: &[(Shape, Affine2)],
-    body: &mut SimBody,
-) -> bool {
+pub fn read_rigid(node: &RigidBody2D, rid: Rid, fixtures: &[Fixture], body: &mut SimBody) -> bool {
     let mut server = PhysicsServer2D::singleton();
     let Some(state) = server.body_get_direct_state(rid) else {
         return false;
@@ -88,10 +85,11 @@ pub fn read_rigid(
     };
     let is_custom = node.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM;
     let servers_centre = state.get_center_of_mass_local().glam();
-    let (centre_of_mass, spread) = mass_distribution(shapes, is_custom.then_some(servers_centre));
     let mass: f32 = get(BodyParameter::MASS).to();
+    let (centre_of_mass, of_shapes) =
+        mass_distribution(fixtures, mass, is_custom.then_some(servers_centre));
     let inertia = match node.get_inertia() {
-        0.0 => mass * spread,
+        0.0 => of_shapes,
         _ => get(BodyParameter::INERTIA).to(),
     };
     let mode = server.body_get_mode(rid);
@@ -104,6 +102,8 @@ pub fn read_rigid(
         0.0
     };
     let (felt, servers_inverse) = (felt_in(&state), state.get_inverse_inertia());
+    let agrees = (servers_inverse - inverse_inertia).abs() <= 1e-4 * inverse_inertia
+        && servers_centre.abs_diff_eq(centre_of_mass, 0.01);
     let history = if is_frozen {
         History::Frozen
     } else if felt == Field::default() && servers_inverse == 0.0 {
@@ -113,8 +113,16 @@ pub fn read_rigid(
     };
     body.role = BodyRole::Rigid(Dynamics {
         mass,
-        inverse_inertia,
-        centre_of_mass,
+        inverse_inertia: if agrees {
+            servers_inverse
+        } else {
+            inverse_inertia
+        },
+        centre_of_mass: if agrees {
+            servers_centre
+        } else {
+            centre_of_mass
+        },
         gravity_scale: get(BodyParameter::GRAVITY_SCALE).to(),
         linear_damp: damp(BodyParameter::LINEAR_DAMP, BodyParameter::LINEAR_DAMP_MODE),
         angular_damp: damp(
@@ -137,15 +145,18 @@ pub fn read_rigid(
     body.layer = physics::body_get_collision_layer(rid) as u32;
     // The server doesn't tell whether its figures were set there or are waiting to be worked out
     // again. They are waiting after a change of mass, which shows.
-    let agrees = (servers_inverse - inverse_inertia).abs() <= 1e-3 * inverse_inertia
-        && servers_centre.abs_diff_eq(centre_of_mass, 0.01);
     agrees || servers_inverse == 0.0 || (state.get_inverse_mass() * mass - 1.0).abs() > 1e-5
 }
 
-/// Whether anything but the modelled tick moves a rigid body.
-pub fn is_unmodelled(node: &RigidBody2D, rid: Rid, names: &CachedNames) -> bool {
-    !*IS_GODOT_PHYSICS
-        || PhysicsServer2D::singleton().body_is_omitting_force_integration(rid)
-        || node.has_method(&names.integrate_forces)
-        || is_jointed::<Joint2D>(node, names)
+/// Why anything but the modelled tick moves a rigid body, if it does.
+pub fn unmodelled(
+    node: &RigidBody2D,
+    rid: Rid,
+    scripts: (&CachedNames, bool),
+) -> Option<DoubtReason> {
+    if !*IS_GODOT_PHYSICS {
+        return Some(DoubtReason::Engine);
+    }
+    let is_custom = || PhysicsServer2D::singleton().body_is_omitting_force_integration(rid);
+    outside_influence::<Joint2D>(node, is_custom, scripts)
 }

@@ -65,11 +65,14 @@ impl QueryCache2D {
         if detail == ImportDetail::Physics {
             parameters::read_solver(space, &mut world);
         }
-        let moving = detail.has_movement().then(|| MovingStatics::of(&ball.body));
+        let tree = ball.body.get_tree();
+        let moving = detail
+            .has_movement()
+            .then(|| MovingStatics::of(&tree, &request));
         let moving = moving.unwrap_or_default();
-        let mut world = (self.objects).open(&ball.body, ball.rid, (detail, moving), world)?;
-        // What the shot hits may in turn hit things on any layer.
-        let filter = if detail.has_dynamics() {
+        let mut world = (self.objects).open(&ball.body, ball.rid, (request, moving), world)?;
+        // What the shot hits may in turn hit things on any layer, and an area may be on any.
+        let filter = if detail.has_dynamics() || detail.has_movement() {
             QueryFilter::ALL
         } else {
             QueryFilter {
@@ -80,7 +83,7 @@ impl QueryCache2D {
         let mut query = SceneQuery2D {
             cache: self,
             space,
-            tree: ball.body.get_tree(),
+            tree,
             filter,
             overreach: 0.0,
             is_complete: false,
@@ -168,7 +171,7 @@ impl SceneQuery2D<'_> {
                 objects.import_node(body.upcast(), world);
             }
             self.overreach += objects.moving_statics().margin(start, reach, duration);
-            for (node, _) in objects.moving_statics().0.clone() {
+            for node in objects.moving_statics().nodes() {
                 if let Ok(node) = node.try_cast::<CollisionObject2D>()
                     && PhysicsObject::of(&node).space() == self.space
                 {

@@ -2,9 +2,9 @@
 
 use arcade_motion_core::geometry::dim3::{PlacedShape, Shape3D};
 use arcade_motion_core::predict::backends::spheres::{
-    Fidelity, RigidSphere, SimWorld3D, Solid, SphereState,
+    Fidelity, Hazard, RigidSphere, SimWorld3D, Solid, SphereState,
 };
-use arcade_motion_core::predict::{BodyDamp, ObservedMotion, SurfaceMaterial};
+use arcade_motion_core::predict::{BodyDamp, DoubtReason, ObservedMotion, SurfaceMaterial};
 use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::{
     BodyAxis, BodyDampMode, BodyMode, BodyParameter, BodyState,
@@ -18,7 +18,8 @@ use godot::prelude::*;
 
 use super::engine::SpaceKind;
 use super::shapes::ImportedShape;
-use crate::nodes::predictor::bodies::{CachedNames, is_jointed, read_exceptions};
+use crate::nodes::predictor::bodies::{CachedNames, outside_influence, read_exceptions};
+use crate::nodes::predictor::courses::{Outlook, affine};
 use crate::runtime::convert::{ToGlam, id_of};
 
 /// A loose body that is faster than this, in m/s, is taken to be free to fall as well.
@@ -144,7 +145,8 @@ pub fn read_dynamics(
     ball: &mut RigidSphere,
     node: &Gd<RigidBody3D>,
     (pose, pieces): (Transform3D, &[ImportedShape]),
-    (kind, names): (&SpaceKind, &CachedNames),
+    (kind, scripts): (&SpaceKind, (&CachedNames, bool)),
+    given_spin: Option<Vec3>,
     world: &SimWorld3D,
 ) {
     let (mut server, rid) = (PhysicsServer3D::singleton(), node.get_rid());
@@ -169,7 +171,11 @@ pub fn read_dynamics(
         position: ball.motion.position,
         rotation: Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w).normalize(),
         velocity,
-        spin: if is_locked { Vec3::ZERO } else { spin },
+        spin: if is_locked {
+            Vec3::ZERO
+        } else {
+            given_spin.unwrap_or(spin)
+        },
         asleep: is_asleep(&server, rid),
     };
     ball.mass = number(BodyParameter::MASS);
@@ -179,7 +185,7 @@ pub fn read_dynamics(
     let has_felt_none =
         |state: &Gd<PhysicsDirectBodyState3D>| state.get_total_gravity() == Vector3::ZERO;
     if !is_frozen
-        && !world.areas.is_empty()
+        && world.areas.iter().any(|area| area.effect.acts())
         && state.as_ref().is_some_and(has_felt_none)
         && world.felt_by(ball).gravity != Vec3::ZERO
         && world.field.at(ball.motion.position).gravity != Vec3::ZERO
@@ -243,18 +249,17 @@ pub fn read_dynamics(
         && state.as_ref().is_some_and(is_current);
     // A body turns about its centre of mass, so the origin of a weighted one wobbles.
     let wobbles = is_weighted && (ball.motion.spin != Vec3::ZERO || ball.torque != Vec3::ZERO);
-    let fidelity = if wobbles
-        || !kind.is_known
-        || server.body_is_omitting_force_integration(rid)
-        || node.has_method(&names.integrate_forces)
-        || is_jointed::<Joint3D>(node.upcast_ref(), names)
-    {
-        Fidelity::Unmodelled
+    let is_custom = || server.body_is_omitting_force_integration(rid);
+    let reason = ((!kind.is_known).then_some(DoubtReason::Engine))
+        .or_else(|| outside_influence::<Joint3D>(node.upcast_ref(), is_custom, scripts))
+        .or(wobbles.then_some(DoubtReason::Shape));
+    let fidelity = if let Some(reason) = reason {
+        Fidelity::Unmodelled(reason)
     } else if is_weighted || has_other_inertia || (inertia != Vec3::splat(inertia.x) && !is_locked)
     {
         Fidelity::FreeFlight
     } else if server.body_is_continuous_collision_detection_enabled(rid) {
-        Fidelity::SlowContacts
+        Fidelity::Swept
     } else {
         Fidelity::Exact
     };
@@ -263,13 +268,13 @@ pub fn read_dynamics(
 
 /// The shapes of a body that the shot does not move. `node` is missing for a body that a
 /// `GridMap` or a CSG node made, and `is_loose` says that the engine would move it if hit.
-/// `motion_seen` is how it has been seen to move.
+/// `motion_seen` is how it has been seen to move, and `outlook` what follows from that.
 pub fn read_solids(
     (rid, collider): (Rid, u64),
     node: Option<&Gd<PhysicsBody3D>>,
     (pose, pieces): (Transform3D, Vec<ImportedShape>),
     is_loose: bool,
-    motion_seen: Option<ObservedMotion<Vec3>>,
+    (motion_seen, outlook): (Option<ObservedMotion<Vec3>>, Option<&Outlook>),
 ) -> impl Iterator<Item = Solid> {
     let server = PhysicsServer3D::singleton();
     let origin = pose.origin.glam();
@@ -297,25 +302,42 @@ pub fn read_solids(
         }),
     };
     let body = node.map_or(rid.to_u64(), |_| collider);
+    let has_belt = [belt, turntable] != [Vec3::ZERO; 2];
+    let (course, centre, centre_speed) = match outlook {
+        Some(Outlook::Foreseen(course)) if !has_belt => (Some(course), origin, own_speed),
+        Some(&Outlook::Pivot(pivot)) => (None, pivot, 0.0),
+        _ => (None, origin, own_speed),
+    };
     pieces.into_iter().map(move |piece| {
-        let mut speed = own_speed + spin * piece.placed.reach_from(origin);
-        if is_loose && speed > STIRRING_SPEED {
-            speed += FALLING_SPEED;
-        }
+        let radius = piece.placed.reach_from(centre);
+        let is_falling = is_loose && centre_speed + spin * radius > STIRRING_SPEED;
+        let centre_speed = centre_speed + FALLING_SPEED * f32::from(is_falling);
+        let speed = centre_speed + spin * radius;
         // A platform that stands still may only be at its turning point.
-        let is_modelled = piece.is_exact && !is_loose && !is_platform && speed == 0.0;
-        Solid {
-            placed: piece.placed,
+        let is_unforeseen = course.is_none() && (is_platform || speed > 0.0);
+        let reason = (is_unforeseen.then_some(DoubtReason::Moving))
+            .or((is_loose || !piece.is_exact).then_some(DoubtReason::Shape));
+        let mut solid = Solid {
             body,
-            collider,
             layer,
             exceptions: exceptions.clone(),
             material,
             bias: piece.bias,
             surface_velocity: belt - turntable.cross(origin),
             surface_spin: turntable,
-            unmodelled: (!is_modelled).then_some(speed),
+            unmodelled: reason.map(|reason| Hazard {
+                reason,
+                speed,
+                centre,
+                radius,
+                centre_speed,
+            }),
+            ..Solid::new(piece.placed, collider)
+        };
+        if let Some(course) = course.filter(|_| reason.is_none()) {
+            solid.follow(course.clone(), affine(pose));
         }
+        solid
     })
 }
 
@@ -329,7 +351,7 @@ pub fn read_soft(node: &Gd<SoftBody3D>) -> Solid {
     let placed = PlacedShape::new(shape, Mat3::IDENTITY, bounds.center().glam());
     Solid {
         layer: node.get_collision_layer(),
-        unmodelled: Some(0.0),
+        unmodelled: Some(Hazard::new(DoubtReason::Shape, 0.0)),
         ..Solid::new(placed, id_of(node.instance_id()))
     }
 }

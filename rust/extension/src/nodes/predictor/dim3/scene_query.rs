@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use arcade_motion_core::predict::backends::spheres::{
     Fidelity, ForceArea, Region3D, RigidSphere, SimWorld3D,
 };
-use arcade_motion_core::predict::{MotionTracker, SceneQuery};
+use arcade_motion_core::predict::{AreaEffect, MotionTracker, SceneQuery};
 use glam::Vec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{
@@ -21,8 +21,11 @@ use super::bodies::{self, pose_of};
 use super::common::server::{read_area, read_field};
 use super::engine::SpaceKind;
 use super::shapes::{ImportedShape, ShapeImporter};
-use crate::nodes::predictor::bodies::{CachedNames, MAX_REMEMBERED, are_overlaps_current};
+use crate::nodes::predictor::bodies::{
+    CachedNames, MAX_REMEMBERED, are_overlaps_current, is_listed,
+};
 use crate::nodes::predictor::context::{ImportDetail, ImportRequest};
+use crate::nodes::predictor::courses::Outlook;
 use crate::nodes::predictor::dimension::Dimension;
 use crate::nodes::predictor::moving_statics::MovingStatics;
 use crate::nodes::predictor::physics::physics_tick;
@@ -102,22 +105,32 @@ impl QueryCache3D {
         pieces.first()?;
         let mut ball = bodies::read_outline(body, pose, &pieces);
         let mut world = SimWorld3D::new(kind.engine(&server), request.step, read_field(space));
-        let moving_statics = detail.has_movement().then(|| MovingStatics::of(body));
+        let moving_statics = detail
+            .has_movement()
+            .then(|| MovingStatics::of(&tree, &request));
         let mut query = SceneQuery3D {
             cache: self,
             kind,
             state,
             detail,
+            trusts_scripts: request.trusts_scripts,
             seen: vec![rid],
             moving_statics: moving_statics.unwrap_or_default(),
             overreach: 0.0,
         };
+        if detail.has_dynamics() || detail.has_movement() {
+            query.read_areas(&tree, body, &mut world);
+        }
         if let Some(rigid) = &rigid {
-            if detail.has_dynamics() {
-                query.read_areas(&tree, body, &mut world);
-            }
-            let context = (&kind, &query.cache.names);
-            bodies::read_dynamics(&mut ball, rigid, (pose, &pieces), context, &world);
+            let context = (&kind, (&query.cache.names, request.trusts_scripts));
+            bodies::read_dynamics(
+                &mut ball,
+                rigid,
+                (pose, &pieces),
+                context,
+                request.spin,
+                &world,
+            );
             ball.motion.asleep = false;
         }
         world.balls.push(ball);
@@ -138,6 +151,7 @@ pub struct SceneQuery3D<'a> {
     kind: SpaceKind,
     state: Gd<PhysicsDirectSpaceState3D>,
     detail: ImportDetail,
+    trusts_scripts: bool,
     /// The bodies that need no more reading, in order.
     seen: Vec<Rid>,
     moving_statics: MovingStatics<Dim3>,
@@ -200,16 +214,18 @@ impl SceneQuery3D<'_> {
             if server.area_get_space(rid) != self.kind.space || is_idle() {
                 continue;
             }
-            let Some(mut effect) = read_area(rid, || area.get_global_transform()) else {
-                continue;
-            };
-            let is_still = bodies::velocities_of(&server, shot.get_rid())[0] == Vec3::ZERO;
-            if area.is_monitoring() && are_overlaps_current(is_still) {
+            let effect = read_area(rid, || area.get_global_transform()).or_else(|| {
+                let is_wanted = self.detail.has_movement()
+                    && is_listed(&area.clone().upcast(), area.is_monitoring(), shot);
+                is_wanted.then_some(AreaEffect::NONE)
+            });
+            let Some(mut effect) = effect else { continue };
+            let is_still = || bodies::velocities_of(&server, shot.get_rid())[0] == Vec3::ZERO;
+            if effect.acts() && area.is_monitoring() && are_overlaps_current(is_still()) {
                 effect.has_found_shot = area.overlaps_body(shot);
             }
-            let motion_seen = self
-                .moving_statics
-                .motion_of_node(id_of(area.instance_id()));
+            let id = id_of(area.instance_id());
+            let motion_seen = self.moving_statics.motion_of_node(id);
             let (pose, mask) = (
                 area.get_global_transform(),
                 server.area_get_collision_mask(rid),
@@ -221,6 +237,8 @@ impl SceneQuery3D<'_> {
                 .map(|piece| piece.placed.reach_from(pose.origin.glam()));
             let arm = arms.fold(0.0, f32::max);
             world.areas.push(ForceArea {
+                id,
+                layer: server.area_get_collision_layer(rid),
                 speed: motion_seen.map_or(0.0, |motion_seen| {
                     motion_seen.velocity.length() + motion_seen.spin * arm
                 }),
@@ -263,9 +281,9 @@ impl SceneQuery3D<'_> {
             unseen.extend(moving);
             let moved = self
                 .moving_statics
-                .0
-                .iter()
-                .filter_map(|(node, _)| node.clone().try_cast().ok());
+                .nodes()
+                .into_iter()
+                .filter_map(|node| node.try_cast().ok());
             unseen.extend(moved.filter(|body: &Gd<PhysicsBody3D>| is_here(body.get_rid())));
         }
         for body in unseen {
@@ -318,12 +336,17 @@ impl SceneQuery3D<'_> {
         {
             pieces.iter_mut().for_each(|piece| piece.is_exact = false);
         }
+        // Only a rigid body's path follows a course.
+        let is_followed = |outlook: &&Outlook| {
+            self.detail == ImportDetail::Physics || matches!(outlook, Outlook::Pivot(_))
+        };
+        let outlook = self.moving_statics.outlook(id).filter(is_followed);
         (world.solids).extend(bodies::read_solids(
             (rid, id),
             node.as_ref(),
             (pose, pieces),
             is_loose,
-            motion_seen,
+            (motion_seen, outlook),
         ));
     }
 
@@ -343,8 +366,8 @@ impl SceneQuery3D<'_> {
             return (self.detail == ImportDetail::Obstacles).then_some(ball);
         }
         let rigid = node.clone().try_cast().ok().filter(|_| is_loose)?;
-        let context = (&self.kind, &self.cache.names);
-        bodies::read_dynamics(&mut ball, &rigid, shapes, context, world);
+        let context = (&self.kind, (&self.cache.names, self.trusts_scripts));
+        bodies::read_dynamics(&mut ball, &rigid, shapes, context, None, world);
         (ball.motion.asleep || world.balls.len() <= MAX_AWAKE_BALLS).then_some(ball)
     }
 }

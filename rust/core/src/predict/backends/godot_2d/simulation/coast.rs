@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Ccd, Simulation2D};
+use super::{Ccd, PairKind, Simulation2D};
 use crate::math::Aabb;
 
 impl Simulation2D<'_> {
@@ -50,15 +50,16 @@ impl Simulation2D<'_> {
         let (at, pad) = (state.position, state.padded_bounds().half_size());
         let mut room = Aabb::new(state.range.min + pad, state.range.max - pad);
         for pair in &self.pairs {
-            let bounds = self.world.fixtures[pair.fixtures[1]].bounds;
             // Slightly more than the reach, so that rounding can't hide a touch.
-            let (low, high) = (
-                bounds.min - state.reach - 0.1,
-                bounds.max + state.reach + 0.1,
-            );
+            let reach = if self.hidden.is_exact {
+                pad.x
+            } else {
+                state.reach + 0.1
+            };
+            let (low, high) = (pair.bounds.min - reach, pair.bounds.max + reach);
             let gaps = (low - at).max(at - high);
             let axis = usize::from(gaps.y > gaps.x);
-            if pair.overlaps || gaps[axis] <= 0.0 {
+            if pair.overlaps || pair.kind == PairKind::Driven || gaps[axis] <= 0.0 {
                 return None;
             } else if at[axis] < low[axis] {
                 room.max[axis] = room.max[axis].min(low[axis]);

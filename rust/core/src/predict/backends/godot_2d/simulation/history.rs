@@ -1,7 +1,8 @@
 //! Working out what the engine remembers from the tick before a run.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
+use super::super::rotation::Rotation;
 use super::{BodyRole, History, PairKind, Simulation2D};
 
 impl Simulation2D<'_> {
@@ -30,35 +31,45 @@ impl Simulation2D<'_> {
                     }
                 }
                 (PairKind::Fixed, Some(gravity)) => self.restore_contact(index, gravity),
+                (PairKind::Driven, Some(gravity)) if self.tick == 0 => {
+                    self.states[other].follow(&self.world.bodies[other], 0);
+                    self.pairs[index].follow(self.world, &mut self.states);
+                    self.step_back(other);
+                    self.restore_contact(index, gravity);
+                }
                 (PairKind::Rigid, Some(_)) if self.tick == 0 => {
                     let now = self.step_back(other);
                     self.restore_contact(index, Vec2::ZERO);
-                    (self.states[other].position, self.states[other].angle) = now;
+                    (self.states[other].position, self.states[other].rotation) = now;
                 }
                 _ => {}
             }
         }
-        (self.states[rigid].position, self.states[rigid].angle) = now;
+        (self.states[rigid].position, self.states[rigid].rotation) = now;
     }
 
-    /// Returns the position and angle that the body had.
-    fn step_back(&mut self, index: usize) -> (Vec2, f32) {
+    /// Returns the position and rotation that the body had.
+    fn step_back(&mut self, index: usize) -> (Vec2, Rotation) {
         let (body, state) = (&self.world.bodies[index], &mut self.states[index]);
-        let now = (state.position, state.angle);
+        let now = (state.position, state.rotation);
         state.position -= body.velocity * self.world.step;
-        state.angle -= body.spin * self.world.step;
+        if body.spin != 0.0 {
+            let turn = -body.spin * self.world.step;
+            let basis = Mat2::from_angle(turn) * state.rotation.basis();
+            state.rotation = Rotation::new(state.rotation.angle + turn, Some(basis), false);
+        }
         now
     }
 
     fn restore_contact(&mut self, index: usize, gravity: Vec2) {
         let pair = &mut self.pairs[index];
-        if !pair.is_solid() {
+        if !pair.is_solid() || !pair.is_close(&self.states) {
             return;
         }
         let Some(frame) = pair.collide(self.world, &mut self.states, 0.0) else {
             return;
         };
-        self.is_sensitive = true;
+        (self.is_sensitive, self.has_old_contacts) = (true, true);
         let (depth, normal) = pair.manifold.deepest(&frame);
         if pair
             .fixtures
@@ -67,12 +78,13 @@ impl Simulation2D<'_> {
         {
             // A shape that was stopping the body would have taken its speed and pushed it out.
             let [a, b] = pair.bodies.map(|body| self.world.bodies[body].velocity);
-            let is_sinking = (a - b).dot(normal) > self.world.sleep.linear;
+            let is_sinking = pair.oriented(a - b).dot(normal) > self.world.sleep.linear;
             let is_deep = depth > 2.0 * self.world.solver.slop;
             pair.passing = is_sinking || (is_deep && self.hidden.just_moved);
         }
         if !self.hidden.just_moved {
-            pair.manifold.warm_start(gravity * self.world.step);
+            pair.manifold
+                .warm_start(pair.oriented(gravity) * self.world.step);
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod areas;
 mod coast;
+mod contacts;
 mod hazards;
 mod history;
 mod pairing;
@@ -14,17 +15,19 @@ use self::hazards::Hazard;
 use super::body::BodySim;
 use super::hidden::HiddenState;
 use super::pair::{FixturePair, PairKind};
-use super::{BodyRole, Ccd, History, SimWorld2D};
+use super::{BodyRole, Ccd, Fixture, History, SimWorld2D};
+use crate::math::Aabb;
 use crate::predict::{
-    Backend, Coverage, Field, PathContact, Perturbation, Simulation, TickOutcome,
+    AreaEntry, Backend, Coverage, Doubt, Field, PathContact, Perturbation, Simulation, TickOutcome,
 };
 
 /// The solver stops early once a pass changes speeds by less than this, in px/s.
 const SETTLED: f32 = 1e-3;
 
-/// The engine limits how far pushing a lopsided body out of an overlap turns it, to a little more
-/// than this many radians. That is not modelled.
-const MAX_PUSH_TURN: f32 = 0.3;
+/// Whether a fixture is a round one that stays put. Each bounce off that magnifies an error.
+fn is_peg(world: &SimWorld2D, fixture: &Fixture) -> bool {
+    fixture.is_round() && world.bodies[fixture.body].role == BodyRole::Fixed
+}
 
 pub(super) struct Simulation2D<'a> {
     world: &'a mut SimWorld2D,
@@ -37,7 +40,14 @@ pub(super) struct Simulation2D<'a> {
     rigids: Vec<usize>,
     /// Each new touch, with the index of the body that made it.
     contacts: Vec<(usize, PathContact<Vec2>)>,
-    /// Whether a body was found that should have been moving since the start.
+    entries: Vec<AreaEntry>,
+    /// Whether the shot meets shapes that magnify rounding errors, and the engine's are known.
+    follows_rounding: bool,
+    /// Whether a body started in contact. What the engine remembers of that is only guessed.
+    has_old_contacts: bool,
+    /// Whether any body has a course.
+    has_driven: bool,
+    /// Whether a body was found that would have changed the run from the start.
     outdated: bool,
     /// Whether another [`HiddenState`] could have made any difference so far.
     is_sensitive: bool,
@@ -58,13 +68,19 @@ impl<'a> Simulation2D<'a> {
         world: &'a mut SimWorld2D,
         coverage: Coverage<'a, SimWorld2D>,
         velocity: Vec2,
-        hidden: HiddenState,
+        perturbation: Perturbation,
     ) -> Self {
+        let follows_rounding = world.rounds_alike
+            && (!world.is_ball(0) || world.fixtures.iter().any(|at| is_peg(world, at)));
         let mut run = Self {
             states: Vec::with_capacity(world.bodies.len()),
             world,
             coverage,
-            hidden,
+            hidden: HiddenState::new(perturbation, follows_rounding),
+            entries: Vec::new(),
+            follows_rounding,
+            has_old_contacts: false,
+            has_driven: false,
             tick: 0,
             rigids: Vec::new(),
             contacts: Vec::new(),
@@ -80,9 +96,8 @@ impl<'a> Simulation2D<'a> {
         run.admit();
         run.states[0].velocity.linear = velocity;
         run.states[0].awake = true;
-        if run.world.bodies[0].unmodelled {
-            run.states[0].unsure_from = 1;
-        }
+        let shot = &run.world.bodies[0];
+        run.states[0].doubt = shot.unmodelled.map(|reason| (1, reason.at(shot.id)));
         run
     }
 
@@ -90,7 +105,7 @@ impl<'a> Simulation2D<'a> {
     fn admit(&mut self) {
         let world = &*self.world;
         for (index, body) in world.bodies.iter().enumerate().skip(self.states.len()) {
-            let mut state = BodySim::new(world, index);
+            let mut state = BodySim::new(world, index, self.hidden.is_exact);
             if let Some(dynamics) = body.dynamics() {
                 let is_still = world
                     .sleep
@@ -99,27 +114,31 @@ impl<'a> Simulation2D<'a> {
                 if dynamics.asleep || (is_timed && self.hidden.about_to_sleep) {
                     state.still_time = world.sleep.time;
                 }
-                state.position += self.hidden.nudge(state.position, index);
+                state.position +=
+                    self.hidden
+                        .nudge(state.position, index, self.follows_rounding && index == 0);
                 state.range = state.padded_bounds();
                 self.outdated |= state.awake && self.tick > 0;
                 self.rigids.push(index);
+            } else if let Some(course) = &body.course {
+                state.range = Aabb::around(course.poses.iter().map(|pose| pose.translation));
+                self.has_driven = true;
             }
             self.states.push(state);
         }
         for fixture in &world.fixtures[self.known_fixtures..] {
-            let body = &world.bodies[fixture.body];
-            if body.unmodelled && fixture.body != 0 {
-                let bounds = body
-                    .dynamics()
-                    .map_or(fixture.bounds, |_| self.states[fixture.body].bounds());
-                let speed = body.speed_within(bounds) * world.step;
-                self.outdated |= speed > 0.0 && self.tick > 0;
-                self.hazards.push(Hazard {
-                    body: fixture.body,
-                    bounds,
-                    speed,
-                    since: 0,
-                });
+            let (body, state) = (&world.bodies[fixture.body], &mut self.states[fixture.body]);
+            let arm = body
+                .course
+                .as_ref()
+                .map_or(0.0, |_| body.arm_within(fixture.bounds));
+            if body.course.is_some() && arm > state.reach {
+                (state.range, state.reach) = (state.range.grown(arm - state.reach), arm);
+            }
+            self.outdated |= world.rounds_alike && !self.follows_rounding && is_peg(world, fixture);
+            if let Some(hazard) = self.hazard_of(fixture) {
+                self.outdated |= hazard.speed > 0.0 && self.tick > 0;
+                self.hazards.push(hazard);
             }
         }
         self.known_fixtures = world.fixtures.len();
@@ -136,7 +155,14 @@ impl<'a> Simulation2D<'a> {
             state.in_play = state.awake;
             if state.awake {
                 self.keep_paired(rigid);
-                self.accelerate(rigid);
+            }
+        }
+        if self.has_driven {
+            self.drive();
+        }
+        for at in 0..self.rigids.len() {
+            if self.states[self.rigids[at]].awake {
+                self.accelerate(self.rigids[at]);
             }
         }
         if self.rigids.len() > 1 {
@@ -193,19 +219,37 @@ impl<'a> Simulation2D<'a> {
                 self.watch_ray(index);
             }
             let pair = &mut self.pairs[index];
-            if !pair.overlaps && !pair.is_close(self.world, &self.states) {
+            let is_known = self.follows_rounding && pair.kind == PairKind::Fixed;
+            // The engine tests a pair from further off, and keeps the axis that parts it.
+            let keeps_axis = self.hidden.is_exact
+                && pair.kind == PairKind::Fixed
+                && self.states[a].padded_bounds().overlaps(pair.bounds);
+            if !pair.overlaps
+                && !pair.is_close(&self.states)
+                && !(keeps_axis
+                    && pair.padded_separation(self.world, &mut self.states)
+                        <= self.hidden.link_margin)
+            {
+                continue;
+            }
+            if pair.kind == PairKind::Area {
+                self.is_sensitive |=
+                    matches!(self.world.bodies[b].role, BodyRole::Area(effect) if effect.acts());
+                if self.track_area(index) {
+                    self.note_entry(index);
+                }
                 continue;
             }
             self.is_sensitive = true;
-            if pair.kind == PairKind::Area {
-                self.track_area(index);
-            } else if pair.is_solid()
-                && let Some(frame) =
-                    pair.collide(self.world, &mut self.states, self.hidden.blur(self.tick))
-                && let Ok(states) = self.states.get_disjoint_mut([a, b])
-                && pair
-                    .manifold
-                    .prepare(&frame, states, self.world.solver.slop, self.world.step)
+            if self.world.fixtures[pair.fixtures[1]].is_stretched() {
+                self.watch_stretched(index);
+            }
+            let pair = &mut self.pairs[index];
+            let blur = self.hidden.blur(self.tick, is_known);
+            if pair.is_solid()
+                && let Some(frame) = pair.collide(self.world, &mut self.states, blur)
+                && let Ok(states) = self.states.get_disjoint_mut(pair.ordered([a, b]))
+                && (pair.manifold).prepare(&frame, states, self.world.solver.slop, self.world.step)
             {
                 self.touching.push(index);
             }
@@ -217,84 +261,17 @@ impl<'a> Simulation2D<'a> {
             self.touching
                 .sort_by_key(|&index| (index as u32).wrapping_mul(0x9E37_79B9));
         }
+        let settled = if self.hidden.is_exact { 0.0 } else { SETTLED };
         for _ in 0..self.world.solver.iterations {
             let mut change = 0.0;
             for &index in &self.touching {
                 let pair = &mut self.pairs[index];
-                if let Ok(states) = self.states.get_disjoint_mut(pair.bodies) {
+                if let Ok(states) = self.states.get_disjoint_mut(pair.ordered(pair.bodies)) {
                     change += pair.manifold.solve(states);
                 }
             }
-            if change < SETTLED {
+            if change <= settled {
                 break;
-            }
-        }
-    }
-
-    /// Records this tick's new touches, and what they mean for certainty.
-    fn note_contacts(&mut self) {
-        let tick = self.tick;
-        while let Some(index) = self.touching.pop() {
-            let pair = &mut self.pairs[index];
-            let Some(strongest) = pair.manifold.strongest() else {
-                continue;
-            };
-            let is_new = pair
-                .last_active
-                .replace(tick)
-                .is_none_or(|last| last + 1 < tick);
-            let FixturePair {
-                bodies,
-                fixtures,
-                kind,
-                ..
-            } = *pair;
-            let inverse_masses = pair.manifold.inverse_masses;
-            let struck = bodies.iter().any(|&body| self.states[body].struck);
-            let mut is_exact = !self.world.fixtures[fixtures[1]].inexact
-                && !self.world.bodies[bodies[1]].unmodelled;
-            // Of two balls in one place, which goes which way hangs on the order of the pair.
-            let [a, b] = bodies.map(|body| self.states[body].position);
-            is_exact &= kind != PairKind::Rigid || a != b;
-            for side in 0..if kind == PairKind::Rigid { 2 } else { 1 } {
-                let BodySim { is_ball, push, .. } = self.states[bodies[side]];
-                is_exact &= is_ball && push.angular.abs() * self.world.step < MAX_PUSH_TURN;
-                if inverse_masses[side].inverse_mass == 0.0 {
-                    continue;
-                }
-                let other = &mut self.states[bodies[1 - side]];
-                let position = other.position
-                    + other.facing().rotate(other.centre_of_mass)
-                    + strongest.arms[1 - side];
-                let state = &mut self.states[bodies[side]];
-                let was_free = std::mem::replace(&mut state.last_touch, tick) + 1 < tick;
-                state.struck |= struck;
-                // Rolling over a seam, or setting off along the floor, is not a hit.
-                if is_new
-                    && (was_free
-                        || strongest.approach
-                            > self.world.sleep.linear + state.acceleration() * self.world.step)
-                {
-                    self.contacts.push((
-                        bodies[side],
-                        PathContact {
-                            tick,
-                            position,
-                            normal: if side == 0 {
-                                -strongest.normal
-                            } else {
-                                strongest.normal
-                            },
-                            body_position: state.position,
-                            collider: self.world.bodies[bodies[1 - side]].id,
-                            speed: strongest.approach.max(0.0),
-                        },
-                    ));
-                    state.position += self.hidden.nudge(state.position, tick);
-                }
-            }
-            if !is_exact {
-                self.doubt_about(bodies);
             }
         }
     }
@@ -368,6 +345,7 @@ impl Simulation<Vec2> for Simulation2D<'_> {
 
     fn is_moving(&self) -> bool {
         self.rigids.iter().any(|&rigid| self.states[rigid].awake)
+            || self.pairs.iter().any(|pair| pair.kind == PairKind::Driven)
             || self.hazards.iter().any(|hazard| hazard.speed > 0.0)
     }
 
@@ -375,13 +353,11 @@ impl Simulation<Vec2> for Simulation2D<'_> {
         self.states[body].struck
     }
 
-    fn unsure_from(&self) -> usize {
+    #[inline]
+    fn doubt(&self) -> Option<(usize, Doubt)> {
         let states = self.rigids.iter().map(|&rigid| &self.states[rigid]);
-        let struck = states.filter(|state| state.struck);
-        struck
-            .map(|state| state.unsure_from)
-            .min()
-            .unwrap_or(usize::MAX)
+        let doubts = states.filter_map(|state| state.doubt.filter(|_| state.struck));
+        doubts.min_by_key(|doubt| doubt.0)
     }
 
     fn sensitive_from(&self, _: Perturbation) -> usize {
@@ -390,6 +366,10 @@ impl Simulation<Vec2> for Simulation2D<'_> {
         } else {
             usize::MAX
         }
+    }
+
+    fn areas(&self) -> &[AreaEntry] {
+        &self.entries
     }
 
     fn contacts(&self) -> &[(usize, PathContact<Vec2>)] {

@@ -41,9 +41,12 @@ impl Simulation2D<'_> {
         let (world, states) = (&*self.world, &self.states);
         let range_of = |fixture: usize| {
             let fixture = &world.fixtures[fixture];
-            world.bodies[fixture.body]
-                .dynamics()
-                .map_or(fixture.bounds, |_| states[fixture.body].range)
+            let body = &world.bodies[fixture.body];
+            if body.dynamics().is_some() || body.course.is_some() {
+                states[fixture.body].range
+            } else {
+                fixture.bounds
+            }
         };
         self.pairs.retain(|pair| {
             !pair.bodies.contains(&rigid)
@@ -59,7 +62,8 @@ impl Simulation2D<'_> {
                     .iter()
                     .any(|pair| pair.fixtures == [mine, theirs] || pair.fixtures == [theirs, mine])
                 {
-                    self.pairs.extend(FixturePair::new(world, [mine, theirs]));
+                    let pair = FixturePair::new(world, [mine, theirs], self.hidden.reversed);
+                    self.pairs.extend(pair);
                 }
             }
         }
@@ -68,6 +72,32 @@ impl Simulation2D<'_> {
         }
         if is_first {
             self.restore_history(rigid);
+        }
+    }
+
+    /// Moves the driven bodies that are in range. One that moves wakes what is near it: a static one
+    /// at once, and a kinematic one if it then pushes.
+    pub(super) fn drive(&mut self) {
+        let mut placed = usize::MAX;
+        for index in 0..self.pairs.len() {
+            let pair = &mut self.pairs[index];
+            let [rigid, other] = pair.bodies;
+            let body = &self.world.bodies[other];
+            let Some(course) = &body.course else { continue };
+            if std::mem::replace(&mut placed, other) != other {
+                self.states[other].follow(body, self.tick);
+                self.states[other].position += self.hidden.nudge(body.position, other, false);
+            }
+            pair.follow(self.world, &mut self.states);
+            if !self.states[rigid].awake
+                && course.at(self.tick) != course.at(self.tick + 1)
+                && pair.padded_separation(self.world, &mut self.states)
+                    < self.hidden.link_margin
+                        + self.states[other].velocity.linear.length() * self.world.step
+            {
+                self.states[rigid].awake = !course.is_kinematic;
+                self.states[rigid].in_play = true;
+            }
         }
     }
 
