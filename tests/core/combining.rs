@@ -180,10 +180,11 @@ fn only_a_change_of_structure_changes_the_layout() {
     assert!(!wave.shares_layout_with(&program(Orbit::default().into())));
 }
 
-fn any_motion() -> impl Strategy<Value = Motion> {
+pub fn any_motion() -> impl Strategy<Value = Motion> {
+    const MODES: [AimMode; 3] = [AimMode::Target, AimMode::Absolute, AimMode::Relative];
     let size = || prop_oneof![Just(0.0), 1e-30f32..1e-20, 0f32..500.0, Just(1e6)];
     let leaf =
-        (0..11, size(), size(), size(), any::<bool>()).prop_map(
+        (0..15, size(), size(), size(), any::<bool>()).prop_map(
             |(kind, a, b, c, flag)| match kind {
                 0 => Motion::from(Wave {
                     amplitude: a,
@@ -195,11 +196,14 @@ fn any_motion() -> impl Strategy<Value = Motion> {
                     radius: vec2(a, b),
                     angular_speed: c,
                     around_target: flag,
+                    follow_heading: b > 250.0,
                     ..Orbit::default()
                 }
                 .into(),
                 2 => Path {
                     speed: a,
+                    at_end: [AtEnd::Stop, AtEnd::Continue, AtEnd::PingPong][c as usize % 3],
+                    follow_heading: c > 250.0,
                     ..corner_path(b > 100.0, flag)
                 }
                 .into(),
@@ -250,6 +254,25 @@ fn any_motion() -> impl Strategy<Value = Motion> {
                     mask: 1,
                 }
                 .into(),
+                10 => Speed {
+                    speed: a,
+                    curve: flag.then(|| SpeedCurve::new(b, |share| share * share)),
+                }
+                .into(),
+                11 => Aim {
+                    mode: MODES[a as usize % 3],
+                    angle: b,
+                }
+                .into(),
+                12 => Fire {
+                    delay: a / 1000.0,
+                    interval: 0.001 + b / 1000.0,
+                    volleys: c as u32 % 3,
+                    aim: MODES[b as usize % 3],
+                    ..Fire::default()
+                }
+                .into(),
+                13 => Script { identity: 1 }.into(),
                 _ => Flock {
                     max_speed: a,
                     ..Flock::default()

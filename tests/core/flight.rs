@@ -31,7 +31,7 @@ pub fn assert_near(actual: Vec2, expected: Vec2, tolerance: f32) {
 pub struct Flyer {
     pub program: Program,
     pub member: Member,
-    pub state: Vec<u64>,
+    pub state: Vec<u32>,
     pub rate: u32,
     pub time: f32,
     pub obstacles: Box<dyn Obstacles>,

@@ -1,7 +1,9 @@
 //! Tests of the inner logic. They need no Godot.
 
+mod batches;
 mod boat;
 mod broad_phase;
+mod changes;
 mod collision;
 mod combining;
 mod departure;

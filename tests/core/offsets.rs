@@ -9,10 +9,10 @@ use crate::flight::*;
 pub fn corner_path(looping: bool, absolute: bool) -> Path {
     let line = Polyline::new([vec2(10.0, 10.0), vec2(110.0, 10.0), vec2(110.0, 210.0)]).unwrap();
     Path {
-        line,
         speed: 100.0,
         looping,
         absolute,
+        ..Path::along(line)
     }
 }
 
@@ -168,6 +168,84 @@ fn an_absolute_path_is_joined_without_a_jump() {
             .all(|(step, _)| step.displacement.length() < 2.5)
     );
     assert_near(flyer.member.position, vec2(110.0, 210.0), 0.01);
+}
+
+#[test]
+fn a_path_can_fly_on_from_its_end() {
+    for (absolute, end) in [(false, vec2(100.0, 400.0)), (true, vec2(110.0, 410.0))] {
+        for rate in [30, 144] {
+            let path = Path {
+                at_end: AtEnd::Continue,
+                ..corner_path(false, absolute)
+            };
+            let mut flyer = Flyer::new(path, Vec2::ZERO, rate);
+            assert!(flyer.fly(5.0).last().unwrap().0.finished);
+            assert_near(flyer.member.position, end, 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_path_can_go_back_and_forth() {
+    let path = Path {
+        at_end: AtEnd::PingPong,
+        ..corner_path(false, false)
+    };
+    let mut flyer = Flyer::new(path, Vec2::ZERO, 60);
+    for (seconds, place) in [
+        (4.0, vec2(100.0, 100.0)),
+        (1.5, vec2(50.0, 0.0)),
+        (1.0, vec2(50.0, 0.0)),
+        (3.0, vec2(100.0, 150.0)),
+    ] {
+        assert_near(flyer.end_after(seconds), place, 0.01);
+    }
+}
+
+#[test]
+fn paths_and_orbits_can_follow_the_heading() {
+    let path = Path {
+        follow_heading: true,
+        ..corner_path(false, false)
+    };
+    let orbit = Orbit {
+        follow_heading: true,
+        radius: vec2(80.0, 20.0),
+        ..Orbit::default()
+    };
+    let ends = [vec2(100.0, 50.0), Vec2::from_angle(3.0) * orbit.radius];
+    for (motion, end) in [Motion::from(path), orbit.into()].into_iter().zip(ends) {
+        for speed in [0.0, 40.0] {
+            let mut flyer = Flyer::new(motion.clone(), Vec2::Y * speed, 60);
+            flyer.member.heading = Vec2::Y;
+            assert_near(
+                flyer.end_after(1.5),
+                end.perp() + Vec2::Y * speed * 1.5,
+                0.01,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_path_that_follows_the_heading_goes_on_from_where_it_was_turned() {
+    let path = Path {
+        follow_heading: true,
+        ..corner_path(false, false)
+    };
+    let mut flyer = Flyer::new(path, vec2(10.0, 0.0), 1000);
+    flyer.fly(0.5);
+    flyer.member.velocity *= -1.0;
+    assert_near(flyer.end_after(1.0), vec2(-5.0, -50.0), 0.2);
+}
+
+#[test]
+fn a_line_is_looked_up_rightly_where_its_points_crowd() {
+    let xs = (0..50).map(|n| n as f32 * 0.01).chain([500.0]);
+    let line = Polyline::new(xs.map(|x| vec2(x, 0.0))).unwrap();
+    for x in [0.0, 0.005, 0.255, 0.49, 3.0, 500.0] {
+        assert_near(line.at(x).0, vec2(x, 0.0), 1e-4);
+    }
 }
 
 #[test]

@@ -255,22 +255,23 @@ fn flock(
     seconds: u32,
 ) -> (Vec<Vec2>, Vec<Vec2>) {
     let (program, count) = (Program::new(&motion).unwrap(), positions.len());
-    let mut state = vec![0; program.state_words() * count];
-    let mut neighbours = Neighbours::default();
+    let mut states = States::new(program.state_words(), count);
+    let (mut neighbours, mut displacements) = (Neighbours::default(), vec![Vec2::ZERO; count]);
     for _ in 0..seconds * 60 {
-        program.sense_flocks(&mut neighbours, &positions, &velocities, &mut state);
-        for (index, state) in state.chunks_mut(program.state_words()).enumerate() {
-            let mut member = Member {
-                position: positions[index],
-                velocity: velocities[index],
-                target,
-                ..Member::default()
-            };
-            positions[index] += program
-                .step(&mut member, state, 1.0 / 60.0, &NoObstacles)
-                .displacement;
-            velocities[index] = member.velocity;
-        }
+        program.sense_flocks(&mut neighbours, &positions, &velocities, states.all());
+        let batch = Batch {
+            positions: &positions,
+            velocities: &mut velocities,
+            headings: None,
+            seeds: &vec![0; count],
+            state: states.all(),
+            targets: &[target],
+            target_numbers: None,
+            statuses: None,
+            displacements: &mut displacements,
+        };
+        program.step_batch(batch, 1.0 / 60.0, &NoObstacles, &mut |_, _| {});
+        (positions.iter_mut().zip(&displacements)).for_each(|(position, by)| *position += *by);
     }
     (positions, velocities)
 }

@@ -47,13 +47,7 @@ fn motion(name: &str) -> Motion {
         "flee" => motion::Flee::default().into(),
         "path" => {
             let corners = (0..200).map(|n| vec2(n as f32 * 6.0, (n as f32 * 0.1).sin() * 50.0));
-            let path = motion::Path {
-                line: motion::Polyline::new(corners).unwrap(),
-                speed: 200.0,
-                looping: false,
-                absolute: false,
-            };
-            path.into()
+            motion::Path::along(motion::Polyline::new(corners).unwrap()).into()
         }
         "sequence" => Motion::sequence([motion("flee").lasting(1.0), motion("accelerate")], false),
         _ => Motion::stack([]),

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 /// When something leaving the origin in a straight line at `speed` can first meet a target that is
 /// at `offset` and moves at `velocity`. `None` if the target outruns it.
+#[inline(always)]
 pub fn intercept_time(offset: Vec2, velocity: Vec2, speed: f32) -> Option<f32> {
     // |offset + velocity·t| = speed·t, in the form that stays exact when the two speeds are equal.
     let closing = -offset.dot(velocity);
@@ -14,6 +15,7 @@ pub fn intercept_time(offset: Vec2, velocity: Vec2, speed: f32) -> Option<f32> {
 }
 
 /// The offset to aim at to meet that target, or `offset` itself if it can't be met.
+#[inline(always)]
 pub fn lead(offset: Vec2, velocity: Vec2, speed: f32) -> Vec2 {
     offset + velocity * intercept_time(offset, velocity, speed).unwrap_or(0.0)
 }

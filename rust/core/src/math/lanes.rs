@@ -84,21 +84,11 @@ impl Vec2x4 {
         self.dot(self)
     }
 
-    #[inline(always)]
-    pub fn perp_dot(self, other: Self) -> f32x4 {
-        self.x * other.y - self.y * other.x
-    }
-
     /// Where the length is zero, so is the direction.
     #[inline(always)]
     pub fn direction_and_length(self) -> (Self, f32x4) {
         let length = self.length_squared().sqrt();
         (self * ((f32x4::ONE / length) & length.simd_gt(0.0)), length)
-    }
-
-    #[inline(always)]
-    pub fn first(self) -> Vec2 {
-        self.to_array()[0]
     }
 
     /// `other` turned by this vector's angle and scaled by its length.

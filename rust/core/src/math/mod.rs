@@ -5,9 +5,12 @@ pub mod angle;
 pub mod carry;
 pub mod intercept;
 pub(crate) mod lanes;
+pub(crate) mod plane;
 pub(crate) mod random;
+pub(crate) mod sum;
 pub mod trig;
 mod vector;
+pub(crate) mod words;
 
 pub use aabb::Aabb;
 pub use vector::Vector;

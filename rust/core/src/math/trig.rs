@@ -21,7 +21,6 @@ pub fn direction(angle: f32) -> Vec2 {
 /// [`direction`] with no `f64`, so twice as many fit in a vector. It loses a ten-millionth of the
 /// angle, which must be under a million.
 #[inline(always)]
-#[allow(dead_code)]
 pub(crate) fn coarse_direction(angle: f32) -> Vec2 {
     const ROUNDER: f32 = (3 << 22) as f32;
     let quarters = angle * std::f32::consts::FRAC_2_PI + ROUNDER;

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
-use super::{DEFAULT_PUSH_DAMP, Member, Obstacles, Program, PushFade, Step};
+use super::{
+    DEFAULT_PUSH_DAMP, Member, Obstacles, Program, PushFade, ScriptInput, ScriptSlot, Step,
+};
 
 /// A member together with the state that its motion keeps for it.
 #[derive(Clone, Debug)]
@@ -10,7 +12,7 @@ pub struct Agent {
     /// Set its position, up direction and target before each step.
     pub member: Member,
     /// See [`Program::state_words`].
-    pub state: Vec<u64>,
+    pub state: Vec<u32>,
     /// Knock-back, px/s.
     pub push: Vec2,
     /// See [`PushFade::over`].
@@ -46,6 +48,27 @@ impl Agent {
             self.member.velocity -= change;
             self.push = Vec2::select(change.cmpne(Vec2::ZERO), change, self.push);
         }
+    }
+
+    /// What to tell one of its program's scripts before a step, if that script is running.
+    pub fn script_input(&self, program: &Program, slot: ScriptSlot) -> Option<ScriptInput> {
+        let age = program.script_age(slot, self.state[..].into())?;
+        let Member {
+            position,
+            velocity,
+            target,
+            seed,
+            ..
+        } = self.member;
+        let mut input = ScriptInput::default();
+        input.push(
+            position,
+            velocity,
+            age,
+            target.map(|target| target.position),
+            seed,
+        );
+        Some(input)
     }
 
     /// Advances by `dt` seconds. A step of no time only places it, and leaves its velocity alone.

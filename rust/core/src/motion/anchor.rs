@@ -1,6 +1,6 @@
 //! Applying global steps to a position in a parent's space, which may turn, flip and scale.
 
-use glam::{Affine2, DMat2, DVec2, Mat2, Vec2};
+use glam::{Affine2, BVec2, DMat2, DVec2, Mat2, Vec2};
 
 use super::Step;
 
@@ -88,6 +88,15 @@ impl Anchor {
     #[inline]
     pub fn position(&self) -> Vec2 {
         (self.base + self.to_local * (self.pending + self.offset.as_dvec2())).as_vec2()
+    }
+
+    /// Whether the parent's space is mirrored from left to right, or from top to bottom. Of a space
+    /// that is also turned, it is the mirroring that leaves the lesser turn.
+    #[inline]
+    pub fn flip(&self) -> BVec2 {
+        let is_mirrored = self.basis.determinant() < 0.0;
+        let is_sideways = self.basis.x_axis.x < self.basis.y_axis.y;
+        BVec2::new(is_mirrored && is_sideways, is_mirrored && !is_sideways)
     }
 
     /// A global direction, in the parent's space.

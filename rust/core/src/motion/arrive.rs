@@ -3,7 +3,9 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Role, approach_gradually};
+use super::pass::Pass;
+use crate::math::plane::{at_least, direction_and_length, limited};
 
 /// The share of the acceleration that braking plans on. The rest corrects sideways drift.
 const BRAKING_SHARE: f32 = 0.9;
@@ -33,10 +35,10 @@ impl Default for Arrive {
     }
 }
 
-impl Behaviour for Arrive {
+impl Arrive {
     #[inline(always)]
-    fn desire(&self, member: &Member, _state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        let (target, dt) = (member.target?, dt as f32);
+    fn wish(self, member: &Member, dt: f32) -> (DesiredVelocity, bool) {
+        let target = member.target_or_none();
         // With `lead` all is worked out in the target's frame.
         let (drift, shift) = if self.lead {
             (target.velocity, target.shift)
@@ -45,37 +47,58 @@ impl Behaviour for Arrive {
         };
         let offset = target.position - shift - member.position;
         let velocity = member.velocity - drift;
-        let (heading, distance) = offset.normalize_and_length();
-        let gap = (distance - self.stop_distance).max(0.0);
+        let (heading, distance) = direction_and_length(offset);
+        let gap = at_least(distance - self.stop_distance, 0.0);
         let change = self.max_acceleration * dt;
         let can_keep_up = drift.length_squared() <= self.max_speed * self.max_speed;
-        if gap <= change * dt && velocity.length_squared() <= change * change && can_keep_up {
-            let displacement = if gap > 0.0 {
-                offset - heading * self.stop_distance
-            } else {
-                Vec2::ZERO
-            };
-            let movement = Movement {
-                velocity: drift,
-                displacement: displacement + shift,
-            };
-            return Some(DesiredVelocity {
-                arrived: true,
-                ..DesiredVelocity::exactly(movement)
-            });
-        }
+        let lands =
+            (gap <= change * dt) & (velocity.length_squared() <= change * change) & can_keep_up;
+        let rest = if gap > 0.0 {
+            offset - heading * self.stop_distance
+        } else {
+            Vec2::ZERO
+        };
+
         // The speed from which it can still stop in the gap that is left after this step.
         let braking = self.max_acceleration * BRAKING_SHARE;
         let half = 0.5 * braking * dt;
         let room = 2.0 * gap - velocity.dot(heading) * dt;
-        let speed = (half * half + braking * room.max(0.0)).sqrt() - half;
-        Some(DesiredVelocity::new(
-            (heading * speed + drift).clamp_length_max(self.max_speed),
-        ))
+        let speed = (half * half + braking * at_least(room, 0.0)).sqrt() - half;
+        let desire = DesiredVelocity {
+            is_exact: lands,
+            exact: Movement {
+                velocity: drift,
+                displacement: rest + shift,
+            },
+            ..DesiredVelocity::new(if lands {
+                drift
+            } else {
+                limited(heading * speed + drift, self.max_speed)
+            })
+        };
+        (
+            desire.only_if(member.target.is_some()),
+            lands & member.target.is_some(),
+        )
+    }
+}
+
+impl Behaviour for Arrive {
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Steers]
     }
 
-    #[inline(always)]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
-        Movement::accelerating(velocity, wanted, self.max_acceleration, dt)
+    #[inline]
+    fn desire<const N: usize>(&self, pass: &mut Pass<N>) {
+        let (arrive, dt) = (*self, pass.slice.dt);
+        pass.desire(
+            #[inline(always)]
+            move |member, (): &mut ()| arrive.wish(member, dt),
+        );
+    }
+
+    #[inline]
+    fn approach<const N: usize>(&self, pass: &mut Pass<N>) {
+        approach_gradually(pass, self.max_acceleration);
     }
 }

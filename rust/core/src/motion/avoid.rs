@@ -2,12 +2,14 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, view_mut, words_of};
+use super::behaviour::{Behaviour, DesiredVelocity, Role};
+use super::pass::Pass;
 use crate::math::angle::shortest_turn;
+use crate::math::trig;
+use crate::math::words::{Words, words};
 
 /// The angle between probes.
 const FAN_STEP: f32 = PI / 12.0;
@@ -53,17 +55,17 @@ impl Default for Avoid {
     }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Detour {
-    /// The heading that was wanted on the last step.
-    wanted: f32,
-    /// The turn from that to the heading taken. Its sign is the side; zero is no detour.
-    turn: f32,
-    /// How far off the target was when the last detour began.
-    start_distance: f32,
-    /// The side of that detour if it wound past a half turn, or else zero.
-    retreated: f32,
+words! {
+    struct Detour {
+        /// The heading that was wanted on the last step.
+        wanted: f32,
+        /// The turn from that to the heading taken. Its sign is the side; zero is no detour.
+        turn: f32,
+        /// How far off the target was when the last detour began.
+        start_distance: f32,
+        /// The side of that detour if it wound past a half turn, or else zero.
+        retreated: f32,
+    }
 }
 
 /// From `turn`, the least turn to the same side that is clear without crossing a blocked one.
@@ -91,18 +93,37 @@ fn hug(mut turn: f32, blocked: impl Fn(f32) -> bool) -> Option<f32> {
 }
 
 impl Behaviour for Avoid {
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Deflects]
+    }
+
     fn words(&self) -> usize {
-        words_of::<Detour>()
+        Detour::COUNT
+    }
+}
+
+impl Avoid {
+    /// Changes each member's wanted velocity, if that leads into something.
+    pub(super) fn deflect_each<const N: usize>(
+        &self,
+        pass: &mut Pass<N>,
+        obstacles: &dyn Obstacles,
+    ) {
+        pass.one_by_one(|tile, lane, detour| {
+            let wanted = tile.desire.get(lane).velocity;
+            if let Some(deflected) = self.deflect(&tile.member(lane), wanted, detour, obstacles) {
+                tile.desire.set(lane, DesiredVelocity::new(deflected));
+            }
+        });
     }
 
     fn deflect(
         &self,
         member: &Member,
         wanted: Vec2,
-        state: &mut [u64],
+        detour: &mut Detour,
         obstacles: &dyn Obstacles,
     ) -> Option<Vec2> {
-        let detour: &mut Detour = view_mut(state);
         let direction = wanted.try_normalize()?;
         // A wall behind the target is not in the way.
         let to_target = member
@@ -126,13 +147,13 @@ impl Behaviour for Avoid {
             detour.turn = 0.0;
         }
         let blocked = |turn: f32| {
-            let probe = Vec2::from_angle(turn).rotate(direction) * reach;
+            let probe = trig::direction(turn).rotate(direction) * reach;
             obstacles.blocks(member.position, probe, self.radius, self.mask)
         };
         if detour.turn == 0.0 && !blocked(0.0) {
             return None;
         }
-        let heading = direction.to_angle();
+        let heading = trig::angle_of(direction);
         let kept = detour.turn - shortest_turn(detour.wanted, heading);
         let start = if kept * detour.turn > 0.0 && kept.abs() < TAU {
             Some(kept)
@@ -161,7 +182,7 @@ impl Behaviour for Avoid {
         match turn {
             None => Some(Vec2::ZERO),
             Some(0.0) => None,
-            Some(turn) => Some(Vec2::from_angle(turn).rotate(wanted)),
+            Some(turn) => Some(trig::direction(turn).rotate(wanted)),
         }
     }
 }

@@ -1,20 +1,23 @@
 //! The parts that one behaviour can play in a step.
 
-use bytemuck::Pod;
 use glam::Vec2;
 
+use super::pass::Pass;
 use super::*;
+use crate::math::plane::limited;
+use crate::math::words::words;
 
-/// How a base moves in one step.
-#[derive(Clone, Copy)]
-pub(super) struct Movement {
-    /// At the end of the step.
-    pub velocity: Vec2,
-    pub displacement: Vec2,
+words! {
+    /// How a base moves in one step.
+    pub(super) struct Movement {
+        /// At the end of the step.
+        pub velocity: Vec2,
+        pub displacement: Vec2,
+    }
 }
 
 impl Movement {
-    #[inline]
+    #[inline(always)]
     pub fn steady(velocity: Vec2, dt: f32) -> Self {
         Self {
             velocity,
@@ -23,7 +26,7 @@ impl Movement {
     }
 
     /// The velocity changes evenly over the step, which keeps paths alike at any tick rate.
-    #[inline]
+    #[inline(always)]
     pub fn between(from: Vec2, to: Vec2, dt: f32) -> Self {
         Self {
             velocity: to,
@@ -32,165 +35,172 @@ impl Movement {
     }
 
     /// From `from` towards `to` at no more than `acceleration`.
-    #[inline]
+    #[inline(always)]
     pub fn accelerating(from: Vec2, to: Vec2, acceleration: f32, dt: f32) -> Self {
-        let change = (to - from).clamp_length_max(acceleration * dt);
-        Self::between(from, from + change, dt)
+        Self::between(from, from + limited(to - from, acceleration * dt), dt)
+    }
+
+    /// Adds the change to `velocity`, made evenly over the step.
+    #[inline(always)]
+    pub fn end_at(&mut self, velocity: Vec2, dt: f32) {
+        self.displacement += (velocity - self.velocity) * (0.5 * dt);
+        self.velocity = velocity;
+    }
+
+    #[inline(always)]
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self {
+            velocity: self.velocity.lerp(other.velocity, share),
+            displacement: self.displacement.lerp(other.displacement, share),
+        }
     }
 }
 
-/// What a steering behaviour wants.
-#[derive(Clone, Copy)]
-pub(super) struct DesiredVelocity {
-    pub velocity: Vec2,
-    /// Scales the behaviour's weight.
-    pub strength: f32,
-    /// The very move to make if nothing else is steering: how a chase lands exactly.
-    pub exact: Option<Movement>,
-    pub arrived: bool,
+words! {
+    /// What a steering behaviour wants. The default is nothing.
+    pub(super) struct DesiredVelocity {
+        pub velocity: Vec2,
+        /// Scales the behaviour's weight.
+        pub strength: f32,
+        pub is_exact: bool,
+        /// The very move to make if nothing else is steering: how a chase lands exactly.
+        pub exact: Movement,
+    }
 }
 
 impl DesiredVelocity {
-    #[inline]
+    #[inline(always)]
     pub fn new(velocity: Vec2) -> Self {
         Self {
             velocity,
             strength: 1.0,
-            exact: None,
-            arrived: false,
+            ..Self::default()
         }
     }
 
-    /// To cover `displacement` and stop there, having come at `velocity`.
-    #[inline]
-    pub fn landing(velocity: Vec2, displacement: Vec2) -> Self {
+    #[inline(always)]
+    pub fn exactly(exact: Movement) -> Self {
         Self {
-            exact: Some(Movement {
-                velocity: Vec2::ZERO,
-                displacement,
-            }),
-            arrived: true,
-            ..Self::new(velocity)
+            is_exact: true,
+            exact,
+            ..Self::new(exact.velocity)
         }
     }
 
-    pub fn exactly(movement: Movement) -> Self {
+    /// It counts for nothing unless `condition` holds.
+    #[inline(always)]
+    pub fn only_if(self, condition: bool) -> Self {
         Self {
-            exact: Some(movement),
-            ..Self::new(movement.velocity)
+            strength: if condition { self.strength } else { 0.0 },
+            ..self
         }
     }
 }
 
-/// Where a pattern holds a member, relative to its base.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Offset {
-    /// Px.
-    pub position: Vec2,
-    /// The derivative of `position`, px/s.
-    pub velocity: Vec2,
+words! {
+    /// Where a pattern holds a member, relative to its base.
+    pub struct Offset {
+        /// Px.
+        pub position: Vec2,
+        /// The derivative of `position`, px/s.
+        pub velocity: Vec2,
+    }
 }
 
-/// A step asks each active behaviour for these, in this order. Each must accept a `dt` of zero.
+impl Offset {
+    /// Turned by the angle of the unit vector `axis`.
+    #[inline(always)]
+    pub(super) fn rotated(self, axis: Vec2) -> Self {
+        Self {
+            position: axis.rotate(self.position),
+            velocity: axis.rotate(self.velocity),
+        }
+    }
+}
+
+/// The stages of a slice, in order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// [`Behaviour::time_left`].
+    Ends,
+    /// [`Behaviour::desire`], then [`Behaviour::approach`].
+    Steers,
+    /// Changes what the steerers want, between those two.
+    Deflects,
+    /// This and the next two are [`Behaviour::push`].
+    Aims,
+    Pushes,
+    SetsSpeed,
+    /// [`Behaviour::offset`].
+    Offsets,
+}
+
+impl Role {
+    pub const COUNT: usize = Self::Offsets as usize + 1;
+}
+
+/// A slice calls the methods of each running behaviour's roles. Each must accept a `dt` of zero.
 pub(super) trait Behaviour {
+    fn roles(&self) -> &'static [Role];
+
     /// Words of state needed for each member.
     fn words(&self) -> usize {
         0
     }
 
-    #[inline]
-    fn desire(&self, _member: &Member, _state: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
-        None
+    /// When it arrives or ends, so that the tick can be cut there.
+    fn time_left<const N: usize>(&self, _pass: &mut Pass<N>) {}
+
+    fn desire<const N: usize>(&self, _pass: &mut Pass<N>) {}
+
+    /// Changes the velocity towards the wanted one, as fast as this behaviour can.
+    #[inline(always)]
+    fn approach<const N: usize>(&self, pass: &mut Pass<N>) {
+        approach_at_once(pass);
     }
 
-    /// Another velocity than `wanted`, if that one leads into something.
-    #[inline]
-    fn deflect(
-        &self,
-        _member: &Member,
-        _wanted: Vec2,
-        _state: &mut [u64],
-        _obstacles: &dyn Obstacles,
-    ) -> Option<Vec2> {
-        None
-    }
+    fn push<const N: usize>(&self, _pass: &mut Pass<N>) {}
 
-    /// Changes `velocity` towards `wanted`, as fast as this behaviour can.
-    #[inline]
-    fn approach(&self, _velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
-        Movement::steady(wanted, dt)
-    }
+    fn offset<const N: usize>(&self, _pass: &mut Pass<N>) {}
 
+    /// Whether it has nothing more to do, ever. [`time_left`](Self::time_left) must foresee it.
     #[inline]
-    fn push(&self, _glide: &mut Movement, _heading: Vec2, _weight: f32, _dt: f32) {}
-
-    /// The steady acceleration that [`push`](Self::push) gives.
-    #[inline]
-    fn gravity(&self) -> Vec2 {
-        Vec2::ZERO
-    }
-
-    /// Whether it steers through the air, and so can't be kept to the ground.
-    #[inline]
-    fn flies(&self) -> bool {
+    fn is_spent(&self, _state: &[u32]) -> bool {
         false
     }
-
-    /// Advances a pattern, for a base that now moves at `velocity`.
-    #[inline]
-    fn offset(&self, _velocity: Vec2, _state: &mut [u64], _dt: f64) -> Option<Offset> {
-        None
-    }
-
-    /// Whether it has nothing more to do, ever.
-    #[inline]
-    fn is_spent(&self, _state: &[u64]) -> bool {
-        false
-    }
-
-    /// Seconds until it arrives, if known, so that a sequence can hand over in mid-tick.
-    #[inline]
-    fn time_left(&self, _member: &Member, _state: &[u64]) -> f64 {
-        f64::INFINITY
-    }
-}
-
-pub(super) const fn words_of<State>() -> usize {
-    size_of::<State>().div_ceil(8)
 }
 
 #[inline]
-pub(super) fn view<State: Pod>(state: &[u64]) -> &State {
-    bytemuck::from_bytes(&bytemuck::cast_slice(state)[..size_of::<State>()])
+fn approach_at_once<const N: usize>(pass: &mut Pass<N>) {
+    let dt = pass.slice.dt;
+    pass.approach(
+        #[inline(always)]
+        move |_, wanted| Movement::steady(wanted, dt),
+    );
 }
 
+/// Changes the velocity towards the wanted one at no more than `acceleration`.
 #[inline]
-pub(super) fn view_mut<State: Pod>(state: &mut [u64]) -> &mut State {
-    bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(state)[..size_of::<State>()])
+pub(super) fn approach_gradually<const N: usize>(pass: &mut Pass<N>, acceleration: f32) {
+    let dt = pass.slice.dt;
+    pass.approach(
+        #[inline(always)]
+        move |from, to| Movement::accelerating(from, to, acceleration, dt),
+    );
 }
 
-/// Evaluates `$body` with `$behaviour` bound to the leaf's own type.
-macro_rules! with_leaf {
-    ($leaf:expr, $behaviour:ident => $body:expr) => {
-        match $leaf {
-            Leaf::Wave($behaviour) => $body,
-            Leaf::Orbit($behaviour) => $body,
-            Leaf::Path($behaviour) => $body,
-            Leaf::Accelerate($behaviour) => $body,
-            Leaf::Chase($behaviour) => $body,
-            Leaf::Homing($behaviour) => $body,
-            Leaf::Arrive($behaviour) => $body,
-            Leaf::Flee($behaviour) => $body,
-            Leaf::Wander($behaviour) => $body,
-            Leaf::Avoid($behaviour) => $body,
-            Leaf::Flock($behaviour) => $body,
-        }
-    };
+/// Does nothing: it stands for an empty stack or sequence.
+#[derive(Clone, Copy, Debug)]
+pub struct Coast;
+
+impl Behaviour for Coast {
+    fn roles(&self) -> &'static [Role] {
+        &[]
+    }
 }
-pub(super) use with_leaf;
 
 macro_rules! leaves {
-    ($($name:ident),*) => {
+    ($dollar:tt $($name:ident),*) => {
         /// A motion that has no others inside it.
         #[derive(Clone, Debug)]
         pub enum Leaf {$(
@@ -203,10 +213,21 @@ macro_rules! leaves {
                 MotionKind::Leaf(Leaf::$name(behaviour)).into()
             }
         })*
+
+        /// Evaluates `$body` with `$behaviour` bound to the leaf's own type.
+        macro_rules! with_leaf {
+            ($dollar leaf:expr, $dollar behaviour:ident => $dollar body:expr) => {
+                match $dollar leaf {
+                    $(Leaf::$name($dollar behaviour) => $dollar body,)*
+                }
+            };
+        }
+        pub(super) use with_leaf;
     };
 }
 leaves!(
-    Wave, Orbit, Path, Accelerate, Chase, Homing, Arrive, Flee, Wander, Avoid, Flock
+    $ Wave, Orbit, Path, Accelerate, Speed, Aim, Chase, Homing, Arrive, Flee, Wander, Avoid, Flock,
+    Fire, Script, Coast
 );
 
 impl Leaf {
@@ -215,64 +236,53 @@ impl Leaf {
         match self {
             Self::Chase(_) | Self::Homing(_) | Self::Arrive(_) | Self::Flee(_) => true,
             Self::Orbit(orbit) => orbit.around_target,
+            Self::Aim(aim) => aim.mode == AimMode::Target,
+            Self::Fire(fire) => fire.aim == AimMode::Target,
             _ => false,
         }
     }
 
-    pub(super) fn has_offset(&self) -> bool {
-        matches!(self, Self::Wave(_) | Self::Orbit(_) | Self::Path(_))
-    }
-}
-
-impl Behaviour for Leaf {
-    fn words(&self) -> usize {
-        with_leaf!(self, leaf => leaf.words())
+    /// Whether it may make use of a target.
+    pub fn uses_target(&self) -> bool {
+        self.needs_target() || matches!(self, Self::Avoid(_) | Self::Script(_))
     }
 
-    #[inline]
-    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        with_leaf!(self, leaf => leaf.desire(member, state, dt))
+    /// Whether a slice reads how its target moves, as well as where it is.
+    pub(super) fn tracks_target(&self) -> bool {
+        match self {
+            Self::Chase(Chase { lead, .. })
+            | Self::Homing(Homing { lead, .. })
+            | Self::Arrive(Arrive { lead, .. })
+            | Self::Flee(Flee { lead, .. }) => *lead,
+            Self::Orbit(orbit) => orbit.around_target,
+            _ => false,
+        }
     }
 
-    #[inline]
-    fn deflect(
-        &self,
-        member: &Member,
-        wanted: Vec2,
-        state: &mut [u64],
-        obstacles: &dyn Obstacles,
-    ) -> Option<Vec2> {
-        with_leaf!(self, leaf => leaf.deflect(member, wanted, state, obstacles))
+    /// The steady acceleration that it gives.
+    pub(super) fn gravity(&self) -> Vec2 {
+        match self {
+            Self::Accelerate(accelerate) => accelerate.gravity,
+            _ => Vec2::ZERO,
+        }
     }
 
-    #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
-        with_leaf!(self, leaf => leaf.approach(velocity, wanted, dt))
+    /// Whether it steers through the air, and so can't be kept to the ground.
+    pub(super) fn flies(&self) -> bool {
+        match self {
+            Self::Homing(_) => true,
+            Self::Orbit(orbit) => orbit.around_target,
+            Self::Path(path) => path.absolute,
+            _ => false,
+        }
     }
 
-    #[inline]
-    fn push(&self, movement: &mut Movement, heading: Vec2, weight: f32, dt: f32) {
-        with_leaf!(self, leaf => leaf.push(movement, heading, weight, dt))
-    }
-
-    fn gravity(&self) -> Vec2 {
-        with_leaf!(self, leaf => leaf.gravity())
-    }
-
-    fn flies(&self) -> bool {
-        with_leaf!(self, leaf => leaf.flies())
-    }
-
-    #[inline]
-    fn offset(&self, velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
-        with_leaf!(self, leaf => leaf.offset(velocity, state, dt))
-    }
-
-    fn is_spent(&self, state: &[u64]) -> bool {
-        with_leaf!(self, leaf => leaf.is_spent(state))
-    }
-
-    fn time_left(&self, member: &Member, state: &[u64]) -> f64 {
-        with_leaf!(self, leaf => leaf.time_left(member, state))
+    /// Seconds that it lasts if its motion's duration is zero.
+    pub(super) fn default_duration(&self) -> f32 {
+        match self {
+            Self::Speed(speed) => speed.curve.as_ref().map_or(0.0, |curve| curve.seconds),
+            Self::Aim(_) => 0.0,
+            _ => f32::INFINITY,
+        }
     }
 }

@@ -1,18 +1,19 @@
 //! Smoothing a change from one way of moving to another.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Offset;
+use crate::math::plane::at_least;
+use crate::math::words::words;
 
-/// A cubic that starts with the position and velocity that the new way lacks, and ends at nothing.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Blend {
-    position: Vec2,
-    velocity: Vec2,
-    duration: f32,
-    time_left: f32,
+words! {
+    /// A cubic that starts with the position and velocity that the new way lacks, and ends at nothing.
+    pub(crate) struct Blend {
+        time_left: f32,
+        duration: f32,
+        position: Vec2,
+        velocity: Vec2,
+    }
 }
 
 impl Blend {
@@ -21,12 +22,22 @@ impl Blend {
             position,
             velocity,
             duration,
-            time_left: duration,
+            time_left: if position == Vec2::ZERO && velocity == Vec2::ZERO {
+                0.0
+            } else {
+                duration
+            },
         }
     }
 
+    #[inline(always)]
+    pub(super) fn is_under_way(&self) -> bool {
+        self.time_left > 0.0
+    }
+
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32) -> Offset {
-        self.time_left = (self.time_left - dt).max(0.0);
+        self.time_left = at_least(self.time_left - dt, 0.0);
         if self.time_left < 1e-6 {
             return Offset::default();
         }

@@ -3,12 +3,15 @@
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Role};
+use super::pass::Pass;
+use super::tile::specialised;
+use crate::math::plane::{direction_and_length, direction_or, length};
 
 /// Slack for rounding in a position, px.
 const REACH: f32 = 1e-3;
 /// An arrival nearer than this, in seconds, is not worth cutting a tick for.
-const SHORTEST_WAIT: f64 = 1e-4;
+const SHORTEST_WAIT: f32 = 1e-4;
 
 /// Goes straight at the target at a constant speed, lands exactly, and stays. Without a target it
 /// carries on as it was going.
@@ -32,32 +35,66 @@ impl Default for Chase {
     }
 }
 
-impl Behaviour for Chase {
-    #[inline]
-    fn desire(&self, member: &Member, _state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        let target = member.target?;
+impl Chase {
+    #[inline(always)]
+    fn wish(self, member: &Member, dt: f32) -> (DesiredVelocity, bool) {
+        let target = member.target_or_none();
         let offset = target.position - member.position;
-        let (heading, distance) = offset.normalize_and_length();
+        let (mut heading, distance) = direction_and_length(offset);
         let gap = distance - self.stop_distance;
-        Some(if gap <= REACH && self.stop_distance > 0.0 {
-            DesiredVelocity::landing(Vec2::ZERO, Vec2::ZERO)
-        } else if gap <= self.speed * dt as f32 + REACH {
-            let speed = if gap > REACH { self.speed } else { 0.0 };
-            DesiredVelocity::landing(heading * speed, offset - heading * self.stop_distance)
-        } else if self.lead {
-            let aim = target.aim(member.position + target.shift, true, self.speed);
-            DesiredVelocity::new(aim.normalize_or(heading) * self.speed)
+        let lands = gap <= self.speed * dt + REACH;
+        let is_near_enough = (gap <= REACH) & (self.stop_distance > 0.0);
+        let rest = if is_near_enough {
+            Vec2::ZERO
         } else {
-            DesiredVelocity::new(heading * self.speed)
-        })
+            offset - heading * self.stop_distance
+        };
+        if self.lead && !lands {
+            heading = direction_or(
+                target.aim(member.position + target.shift, true, self.speed),
+                heading,
+            );
+        }
+        let desire = DesiredVelocity {
+            is_exact: lands,
+            exact: Movement {
+                velocity: Vec2::ZERO,
+                displacement: rest,
+            },
+            ..DesiredVelocity::new(heading * if gap > REACH { self.speed } else { 0.0 })
+        };
+        (desire.only_if(member.target.is_some()), lands)
+    }
+}
+
+impl Behaviour for Chase {
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Ends, Role::Steers]
     }
 
-    fn time_left(&self, member: &Member, _state: &[u64]) -> f64 {
-        let gap = member
-            .target
-            .map(|target| target.position.distance(member.position) - self.stop_distance);
-        let time = gap.map(|gap| f64::from(gap / self.speed));
-        time.filter(|&time| time > SHORTEST_WAIT)
-            .unwrap_or(f64::INFINITY)
+    #[inline]
+    fn time_left<const N: usize>(&self, pass: &mut Pass<N>) {
+        let chase = *self;
+        pass.time_left(
+            #[inline(always)]
+            move |member, (): &()| {
+                let gap = length(member.target_or_none().position - member.position)
+                    - chase.stop_distance;
+                let time = gap / chase.speed;
+                if time > SHORTEST_WAIT {
+                    time
+                } else {
+                    f32::INFINITY
+                }
+            },
+        );
+    }
+
+    #[inline]
+    fn desire<const N: usize>(&self, pass: &mut Pass<N>) {
+        let (chase, dt) = (*self, pass.slice.dt);
+        specialised!(LEAD = self.lead => {
+            pass.desire(#[inline(always)] move |member, (): &mut ()| Self { lead: LEAD, ..chase }.wish(member, dt))
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! What a step has to report, beside the movement.
 
 use super::Step;
+use super::step::MAX_SLICES;
 
 /// Something that happened to one member's motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub enum MotionEvent {
 pub struct MotionStatus {
     arrived: bool,
     finished: bool,
-    sequence_step: Option<u32>,
+    steps_begun: (u32, u32),
 }
 
 impl Step {
@@ -28,7 +29,7 @@ impl Step {
         MotionStatus {
             arrived: self.arrived,
             finished: self.finished,
-            sequence_step: self.sequence_step,
+            steps_begun: self.steps_begun,
         }
     }
 }
@@ -37,15 +38,15 @@ impl MotionStatus {
     /// What has happened since an `earlier` status, in order.
     #[inline]
     pub fn events_since(self, earlier: Self) -> impl Iterator<Item = MotionEvent> {
-        let started = self
-            .sequence_step
-            .filter(|_| self.sequence_step != earlier.sequence_step);
-        [
-            (self.arrived && !earlier.arrived).then_some(MotionEvent::Arrived),
-            started.map(MotionEvent::StepStarted),
-            (self.finished && !earlier.finished).then_some(MotionEvent::Finished),
-        ]
-        .into_iter()
-        .flatten()
+        let (begun, count) = self.steps_begun;
+        let new = begun
+            .wrapping_sub(earlier.steps_begun.0)
+            .min(begun)
+            .min(MAX_SLICES + 1);
+        let arrived = (self.arrived && !earlier.arrived).then_some(MotionEvent::Arrived);
+        let finished = (self.finished && !earlier.finished).then_some(MotionEvent::Finished);
+        let started =
+            (begun - new..begun).map(move |number| MotionEvent::StepStarted(number % count));
+        arrived.into_iter().chain(started).chain(finished)
     }
 }

@@ -2,9 +2,11 @@
 
 use glam::Vec2;
 
-use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, view};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Role};
+use super::pass::Pass;
 use crate::math::lanes::Vec2x4;
+use crate::math::plane::limited;
+use crate::math::words::Words;
 
 /// How fast the velocity closes on the flock's wish, per second.
 const RESPONSE: f32 = 8.0;
@@ -67,24 +69,34 @@ impl Flock {
 }
 
 impl Behaviour for Flock {
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Steers]
+    }
+
     fn words(&self) -> usize {
-        1
+        Vec2::COUNT
     }
 
     #[inline]
-    fn desire(&self, member: &Member, state: &mut [u64], _dt: f64) -> Option<DesiredVelocity> {
-        let wanted = member.velocity + *view::<Vec2>(state);
-        Some(DesiredVelocity::new(
-            wanted.clamp_length_max(self.max_speed),
-        ))
+    fn desire<const N: usize>(&self, pass: &mut Pass<N>) {
+        let max_speed = self.max_speed;
+        pass.desire(
+            #[inline(always)]
+            move |member, nudge: &mut Vec2| {
+                (
+                    DesiredVelocity::new(limited(member.velocity + *nudge, max_speed)),
+                    false,
+                )
+            },
+        );
     }
 
     #[inline]
-    fn approach(&self, velocity: Vec2, wanted: Vec2, dt: f32) -> Movement {
-        Movement::between(
-            velocity,
-            velocity.lerp(wanted, (RESPONSE * dt).min(1.0)),
-            dt,
-        )
+    fn approach<const N: usize>(&self, pass: &mut Pass<N>) {
+        let (dt, share) = (pass.slice.dt, (RESPONSE * pass.slice.dt).min(1.0));
+        pass.approach(
+            #[inline(always)]
+            move |from, to| Movement::between(from, from.lerp(to, share), dt),
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! The thing that a motion moves, and what it is after.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
 use crate::math::intercept;
 
@@ -15,6 +15,8 @@ pub struct Member {
     pub heading: Vec2,
     /// For a body that can stand on a floor, its up direction, of length 1. Otherwise zero.
     pub up: Vec2,
+    /// The axis along which its paths are mirrored, if any. See [`Anchor::flip`](super::Anchor::flip).
+    pub flip: BVec2,
     /// What it chases, flees or orbits.
     pub target: Option<Target>,
     /// Sets it apart from others that start in the same place.
@@ -23,21 +25,27 @@ pub struct Member {
 
 impl Member {
     /// Updates [`heading`](Self::heading). Drag leaves speeds that are too small to point anywhere.
-    #[inline]
+    #[inline(always)]
     pub fn keep_heading(&mut self) {
         if self.velocity.length_squared() > 1e-12 {
             self.heading = self.velocity;
         }
     }
 
+    /// A vector loop works with a missing target as with any other, and then drops the result.
+    #[inline(always)]
+    pub(super) fn target_or_none(&self) -> Target {
+        self.target.unwrap_or(Target::NONE)
+    }
+
     /// As one that walks sees things: it is not falling, and its target is level with it.
-    pub(super) fn along_ground(&self) -> Self {
-        let level = |vector: Vec2| vector.reject_from_normalized(self.up);
+    pub(super) fn along_ground(&self, up: Vec2) -> Self {
+        let level = |vector: Vec2| vector.reject_from_normalized(up);
         Self {
             velocity: level(self.velocity),
             target: self.target.map(|target| Target {
                 position: target.position
-                    - (target.position - self.position).project_onto_normalized(self.up),
+                    - (target.position - self.position).project_onto_normalized(up),
                 shift: level(target.shift),
                 velocity: level(target.velocity),
             }),
@@ -58,6 +66,13 @@ pub struct Target {
 }
 
 impl Target {
+    /// Stands for no target. Every comparison of its position is false.
+    pub(super) const NONE: Self = Self {
+        position: Vec2::NAN,
+        shift: Vec2::ZERO,
+        velocity: Vec2::ZERO,
+    };
+
     /// A target that stands still.
     pub fn at(position: Vec2) -> Self {
         Self {
@@ -67,7 +82,7 @@ impl Target {
     }
 
     /// The way from `from` to the target, or with `lead` to where it can be met at `speed`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn aim(&self, from: Vec2, lead: bool, speed: f32) -> Vec2 {
         let offset = self.position - from;
         if lead {

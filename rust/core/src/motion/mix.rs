@@ -1,183 +1,256 @@
 //! One slice of time under a fixed set of behaviours.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset};
-use super::{Member, Obstacles};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, Role, with_leaf};
+use super::pass::Pass;
+use super::tile::{LeafSet, Poll, Tile};
+use super::{Leaf, Obstacles, Program};
+use crate::math::lanes::ones;
 
 /// A behaviour's place in a program.
 #[derive(Clone, Debug)]
-pub(super) struct Instruction<B> {
-    pub behaviour: B,
+pub(super) struct Instruction {
+    pub behaviour: Leaf,
     /// Times those of the stacks that it is in.
     pub weight: f32,
-    /// Where its state starts.
+    /// Seconds.
+    pub duration: f32,
+    /// Where its state starts, and how many words it has.
     pub state: usize,
+    pub words: usize,
 }
 
-pub(super) struct Mixed {
-    /// Of the base.
-    pub displacement: Vec2,
-    /// Of the base at the end of the slice, before any landing stopped it.
-    pub velocity: Vec2,
-    pub offset: Offset,
-    /// A bit for each instruction that has arrived.
-    pub arrived: u64,
+/// What all the members of a tile have in common during a slice.
+#[derive(Clone, Copy)]
+pub(super) struct Slice {
+    pub seconds: f64,
+    /// The same, rounded.
+    pub dt: f32,
+    /// See [`Member::up`](super::Member::up). Only a lone member has one.
+    pub up: Vec2,
+    pub flip: BVec2,
 }
 
-/// The instructions whose bit is set in `mask`, each with its bit.
-#[inline(always)]
-pub(super) fn selected<B>(
-    instructions: &[Instruction<B>],
-    mask: u64,
-) -> impl Iterator<Item = (u64, &Instruction<B>)> {
-    let bits = instructions
-        .iter()
-        .enumerate()
-        .map(|(index, instruction)| (1 << index, instruction));
-    bits.filter(move |(bit, _)| mask & bit != 0)
+impl Slice {
+    pub fn new(seconds: f64, up: Vec2, flip: BVec2) -> Self {
+        Self {
+            seconds,
+            dt: seconds as f32,
+            up,
+            flip,
+        }
+    }
 }
 
-/// Whether gravity pulls a member with this `up` towards its floor, and nothing flies it.
-#[inline(always)]
-pub(super) fn walks<B: Behaviour>(instructions: &[Instruction<B>], active: u64, up: Vec2) -> bool {
-    let running = || selected(instructions, active).map(|(_, instruction)| &instruction.behaviour);
-    up != Vec2::ZERO
-        && running().any(|behaviour| behaviour.gravity().dot(up) < 0.0)
-        && !running().any(Behaviour::flies)
+impl<const N: usize> Tile<N> {
+    /// Starts a lane's slice as one of flying straight.
+    #[inline(always)]
+    pub fn begin(&mut self, lane: usize, running: LeafSet, dt: f32) {
+        let mut member = self.member(lane);
+        member.keep_heading();
+        self.heading.set(lane, member.heading);
+        self.running.set(lane, running);
+        self.arrived.set(lane, LeafSet::default());
+        self.movement
+            .set(lane, Movement::steady(member.velocity, dt));
+        self.landing.set(lane, Vec2::NAN);
+        self.offset.set(lane, Offset::default());
+    }
 }
 
-/// Steps the `active` instructions: steering, forces, then offsets. `member.position` is the base; its
-/// velocity is updated.
-#[inline(always)]
-pub(super) fn mix<B: Behaviour>(
-    instructions: &[Instruction<B>],
-    active: u64,
-    member: &mut Member,
-    state: &mut [u64],
-    time: f64,
-    obstacles: &dyn Obstacles,
-) -> Mixed {
-    let dt = time as f32;
-    member.keep_heading();
-    let is_walking = walks(instructions, active, member.up);
-    let steered = if is_walking {
-        &member.along_ground()
-    } else {
-        &*member
+/// Calls a method of [`Behaviour`] for each of some instructions.
+macro_rules! call_each {
+    ($program:ident.$method:ident($leaves:expr, $tile:ident, $rows:ident, $slice:ident)) => {
+        for index in ones($leaves) {
+            let (leaf, mut pass) = $program.pass(index, $tile, $rows, $slice);
+            with_leaf!(leaf, behaviour => behaviour.$method(&mut pass));
+        }
     };
-    let (mut movement, landing, arrived) =
-        steer(instructions, active, steered, state, time, obstacles);
-    if is_walking {
-        // Rising and falling are left to the forces.
-        let fall = Movement::steady(member.velocity - steered.velocity, dt);
-        movement.velocity = movement.velocity.reject_from_normalized(member.up) + fall.velocity;
-        movement.displacement =
-            movement.displacement.reject_from_normalized(member.up) + fall.displacement;
-    }
-    for (_, instruction) in selected(instructions, active) {
-        instruction
-            .behaviour
-            .push(&mut movement, member.heading, instruction.weight, dt);
-    }
-    member.velocity = movement.velocity;
-
-    let mut offset = Offset::default();
-    for (_, instruction) in selected(instructions, active) {
-        if let Some(own) =
-            instruction
-                .behaviour
-                .offset(movement.velocity, &mut state[instruction.state..], time)
-        {
-            offset.position += own.position * instruction.weight;
-            offset.velocity += own.velocity * instruction.weight;
-        }
-    }
-    Mixed {
-        displacement: movement.displacement,
-        velocity: landing.unwrap_or(movement.velocity),
-        offset,
-        arrived,
-    }
 }
 
-/// The move that steering makes, the velocity that it came at if that move is an exact one, and a
-/// bit for each instruction that has arrived.
-///
-/// Steerers first agree on one wanted velocity, by weight, and then each moves towards it within
-/// its own limits. Averaging their accelerations instead would let a chase, which has no limit,
-/// drown out every other.
-#[inline(always)]
-fn steer<B: Behaviour>(
-    instructions: &[Instruction<B>],
-    active: u64,
-    member: &Member,
-    state: &mut [u64],
-    time: f64,
-    obstacles: &dyn Obstacles,
-) -> (Movement, Option<Vec2>, u64) {
-    let dt = time as f32;
-    let (mut arrived, mut steering, mut faint) = (0, 0u64, 0);
-    let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-    let mut last = DesiredVelocity::new(member.velocity);
-    for (bit, instruction) in selected(instructions, active) {
-        if let Some(desire) =
-            instruction
-                .behaviour
-                .desire(member, &mut state[instruction.state..], time)
-        {
-            let weight = instruction.weight * desire.strength;
-            // Among others, one that is landing wants only to cover what is left.
-            let wanted = match desire.exact {
-                Some(exact) if dt > 0.0 && instructions.len() > 1 => exact.displacement / dt,
-                _ => desire.velocity,
-            };
-            sum += wanted * weight;
-            total += weight;
-            steering |= bit;
-            faint |= if desire.strength < 1.0 { bit } else { 0 };
-            arrived |= if desire.arrived { bit } else { 0 };
-            last = desire;
-        }
-    }
-    let alone = steering.count_ones() <= 1;
-    let mut wanted = if alone { last.velocity } else { sum / total };
-    let mut exact = last.exact.filter(|_| alone);
-    // A step of no time sees no obstacles, and must not end a detour.
-    for (_, instruction) in selected(instructions, if dt > 0.0 { active } else { 0 }) {
-        let state = &mut state[instruction.state..];
-        if let Some(deflected) = instruction
-            .behaviour
-            .deflect(member, wanted, state, obstacles)
-        {
-            (wanted, exact) = (deflected, None);
-        }
+impl Program {
+    #[inline(always)]
+    fn pass<'a, const N: usize>(
+        &self,
+        index: usize,
+        tile: &'a mut Tile<N>,
+        rows: &'a mut [[u32; N]],
+        slice: Slice,
+    ) -> (&Leaf, Pass<'a, N>) {
+        let instruction = &self.instructions[index];
+        let pass = Pass {
+            tile,
+            rows: &mut rows[instruction.state..],
+            leaf: LeafSet::new(1 << index),
+            weight: instruction.weight,
+            duration: instruction.duration,
+            has_rivals: self.rivals >> index & 1 != 0,
+            slice,
+        };
+        (&instruction.behaviour, pass)
     }
 
-    let mut movement = exact.unwrap_or(Movement::steady(wanted, dt));
-    if exact.is_none() && steering != 0 {
-        let movers = if steering == faint {
-            steering
-        } else {
-            steering & !faint
-        };
-        let mut total = 0.0;
-        for (_, instruction) in selected(instructions, movers) {
-            let own = instruction.behaviour.approach(member.velocity, wanted, dt);
-            total += instruction.weight;
-            movement = if total == instruction.weight {
-                own
-            } else {
-                Movement {
-                    velocity: movement
-                        .velocity
-                        .lerp(own.velocity, instruction.weight / total),
-                    displacement: movement
-                        .displacement
-                        .lerp(own.displacement, instruction.weight / total),
-                }
-            };
-        }
+    /// Whether gravity pulls a member with this `up` towards its floor, and nothing flies it.
+    #[inline]
+    pub(super) fn walks(&self, active: u64, up: Vec2) -> bool {
+        let running =
+            || ones(active & self.weighted).map(|index| &self.instructions[index].behaviour);
+        up != Vec2::ZERO
+            && running().any(|leaf| leaf.gravity().dot(up) < 0.0)
+            && !running().any(Leaf::flies)
     }
-    (movement, exact.map(|_| last.velocity), arrived)
+
+    /// Lowers each lane's `time_left` to that of its behaviours.
+    #[inline]
+    pub(super) fn foresee<const N: usize>(
+        &self,
+        tile: &mut Tile<N>,
+        rows: &mut [[u32; N]],
+        active: u64,
+        slice: Slice,
+    ) {
+        call_each!(self.time_left(active & self.with_role(Role::Ends), tile, rows, slice));
+    }
+
+    /// Works out each lane's movement and offset: steering, forces, then offsets. `active` has every
+    /// instruction that some lane runs.
+    pub(super) fn mix<const N: usize>(
+        &self,
+        tile: &mut Tile<N>,
+        rows: &mut [[u32; N]],
+        active: u64,
+        slice: Slice,
+        obstacles: &dyn Obstacles,
+    ) {
+        let with = |role| active & self.with_role(role);
+        let upright = (N == 1 && self.walks(active, slice.up)).then(|| tile.member(0));
+        if let Some(member) = &upright {
+            let level = member.along_ground(slice.up);
+            tile.set_member(0, &level);
+            tile.movement
+                .set(0, Movement::steady(level.velocity, slice.dt));
+        }
+        if active & self.rivals != 0 {
+            self.steer_together(tile, rows, active & self.rivals, slice, obstacles);
+        }
+        for index in ones(with(Role::Steers) & !self.rivals) {
+            let (leaf, mut pass) = self.pass(index, tile, rows, slice);
+            with_leaf!(leaf, behaviour => {
+                behaviour.desire(&mut pass);
+                behaviour.approach(&mut pass);
+            });
+        }
+        if let Some(member) = &upright {
+            // Rising and falling are left to the forces.
+            let fall = Movement::steady(member.velocity - tile.velocity.get(0), slice.dt);
+            let Movement {
+                velocity,
+                displacement,
+            } = tile.movement.get(0);
+            let movement = Movement {
+                velocity: velocity.reject_from_normalized(slice.up) + fall.velocity,
+                displacement: displacement.reject_from_normalized(slice.up) + fall.displacement,
+            };
+            tile.movement.set(0, movement);
+            tile.set_member(0, member);
+        }
+        for role in [Role::Aims, Role::Pushes, Role::SetsSpeed] {
+            call_each!(self.push(with(role), tile, rows, slice));
+        }
+        call_each!(self.offset(with(Role::Offsets), tile, rows, slice));
+    }
+
+    /// Steerers first agree on one wanted velocity, by weight, and then each moves towards it within
+    /// its own limits. Averaging their accelerations instead would let a chase, which has no limit,
+    /// drown out every other.
+    #[inline(never)]
+    fn steer_together<const N: usize>(
+        &self,
+        tile: &mut Tile<N>,
+        rows: &mut [[u32; N]],
+        rivals: u64,
+        slice: Slice,
+        obstacles: &dyn Obstacles,
+    ) {
+        let (steerers, dt) = (rivals & self.with_role(Role::Steers), slice.dt);
+        tile.each(
+            #[inline(always)]
+            |tile, lane| {
+                tile.poll.set(lane, Poll::default());
+                tile.polled
+                    .set(lane, DesiredVelocity::new(tile.velocity.get(lane)));
+            },
+        );
+        for index in ones(steerers) {
+            let (behaviour, mut pass) = self.pass(index, tile, rows, slice);
+            with_leaf!(behaviour, behaviour => behaviour.desire(&mut pass));
+            let (leaf, weight, per_second) = (pass.leaf, pass.weight, 1.0 / dt);
+            tile.each(
+                #[inline(always)]
+                move |tile, lane| {
+                    let (desire, poll) = (tile.desire.get(lane), tile.poll.get(lane));
+                    // Among others, one that is landing wants only to cover what is left.
+                    let is_landing = desire.is_exact & per_second.is_finite();
+                    let wanted = if is_landing {
+                        desire.exact.displacement * per_second
+                    } else {
+                        desire.velocity
+                    };
+                    let weight = weight * desire.strength;
+                    let poll = Poll {
+                        sum: poll.sum + wanted * weight,
+                        weight: poll.weight + weight,
+                        count: poll.count.wrapping_add(1),
+                        steering: poll.steering.with(leaf),
+                        faint: poll.faint.with(leaf.only_if(desire.strength < 1.0)),
+                    };
+                    tile.poll.set_if(desire.strength > 0.0, lane, poll);
+                    tile.polled.set_if(desire.strength > 0.0, lane, desire);
+                },
+            );
+        }
+        tile.each(
+            #[inline(always)]
+            |tile, lane| {
+                let (poll, mut desire) = (tile.poll.get(lane), tile.polled.get(lane));
+                if poll.count > 1 {
+                    (desire.velocity, desire.is_exact) = (poll.sum / poll.weight, false);
+                }
+                tile.desire.set(lane, desire);
+            },
+        );
+
+        // A step of no time sees no obstacles, and must not end a detour.
+        for index in ones(rivals & self.with_role(Role::Deflects)).filter(|_| dt > 0.0) {
+            if let (Leaf::Avoid(avoid), mut pass) = self.pass(index, tile, rows, slice) {
+                avoid.deflect_each(&mut pass, obstacles);
+            }
+        }
+
+        let rivals = LeafSet::new(rivals);
+        tile.each(
+            #[inline(always)]
+            move |tile, lane| {
+                let (poll, desire) = (tile.poll.get(lane), tile.desire.get(lane));
+                let runs = tile.running.get(lane).meets(rivals);
+                tile.follow(runs, lane, desire, Movement::steady(desire.velocity, dt));
+                let strong = poll.steering.toggled(poll.faint);
+                let steering = if strong.meets(strong) {
+                    strong
+                } else {
+                    poll.steering
+                };
+                tile.poll.set(
+                    lane,
+                    Poll {
+                        weight: 0.0,
+                        steering: steering.only_if(!desire.is_exact),
+                        ..poll
+                    },
+                );
+            },
+        );
+        call_each!(self.approach(steerers, tile, rows, slice));
+    }
 }

@@ -29,6 +29,7 @@ mod aim;
 mod anchor;
 mod arrive;
 mod avoid;
+mod axis;
 mod batch;
 mod behaviour;
 mod blend;
@@ -37,28 +38,36 @@ mod events;
 mod fire;
 mod flee;
 mod flock;
+mod hand_over;
 mod homing;
 mod member;
 mod mix;
 mod neighbours;
 mod orbit;
+mod pass;
 mod path;
+mod polyline;
 mod program;
 mod push;
 mod schedule;
+mod script;
+mod slice;
+mod speed;
 mod spring;
+mod states;
 mod step;
+mod tile;
 mod wander;
 mod wave;
 
 pub use accelerate::Accelerate;
 pub use agent::Agent;
-pub use aim::AimMode;
+pub use aim::{Aim, AimMode};
 pub use anchor::Anchor;
 pub use arrive::Arrive;
 pub use avoid::{Avoid, NoObstacles, Obstacles};
-pub use batch::Batch;
-pub use behaviour::{Leaf, Offset};
+pub use batch::{Batch, Report};
+pub use behaviour::{Coast, Leaf, Offset};
 pub(crate) use blend::Blend;
 pub use chase::Chase;
 pub use events::{MotionEvent, MotionStatus};
@@ -69,11 +78,16 @@ pub use homing::Homing;
 pub use member::{Member, Target, TargetTracker};
 pub use neighbours::Neighbours;
 pub use orbit::{Orbit, OrbitState};
-pub use path::{Path, Polyline};
+pub use path::{AtEnd, Path};
+pub use polyline::Polyline;
 pub use program::{MAX_LEAVES, Program, TooManyMotions};
 pub use push::{DEFAULT_PUSH_DAMP, PushFade};
+pub use script::{Script, ScriptInput, ScriptSlot};
+pub use speed::{Speed, SpeedCurve};
+pub use states::{MemberState, States, StatesMut};
 pub(crate) use step::LONGEST_SLICE;
 pub use step::Step;
+pub use tile::TILE;
 pub use wander::Wander;
 pub use wave::{Wave, WaveState, Waveform};
 
@@ -85,7 +99,8 @@ pub const DEFAULT_BLEND_TIME: f32 = 0.5;
 pub struct Motion {
     /// What it does.
     pub kind: MotionKind,
-    /// Seconds after which it ends. Zero is never.
+    /// Seconds after which it ends. Zero is never; but a [`Speed`] or an [`Aim`] takes this long, and
+    /// with zero no time.
     pub duration: f32,
     /// Its share in a stack: steering is averaged by weight, and offsets and forces scaled by it.
     pub weight: f32,

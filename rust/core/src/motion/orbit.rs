@@ -1,12 +1,17 @@
 //! Circles, ellipses, spirals and figure-eights.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, view_mut, words_of};
-use super::spring::Spring;
+use super::axis::Axis;
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, Role};
+use super::pass::Pass;
+use super::spring::{Spring, SpringStep};
 use crate::math::angle::Turning;
+use crate::math::plane::at_least;
+use crate::math::sum::Sum;
+use crate::math::trig;
+use crate::math::words::{Words, words};
 
 /// An offset of `radius · (cos a, sin(frequency_ratio · a))`, where `a = angular_speed · t + phase`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +28,8 @@ pub struct Orbit {
     pub frequency_ratio: f32,
     /// Glides into orbit round the target. Otherwise the member's start is the centre.
     pub around_target: bool,
+    /// One that is not round a target is turned, so that its right is the member's heading.
+    pub follow_heading: bool,
 }
 
 impl Default for Orbit {
@@ -34,62 +41,89 @@ impl Default for Orbit {
             phase: 0.0,
             frequency_ratio: 1.0,
             around_target: false,
+            follow_heading: false,
         }
     }
 }
 
-/// One member's progress round an [`Orbit`].
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct OrbitState {
-    x: Turning,
-    y: Turning,
-    grown: f64,
+words! {
+    /// One member's progress round an [`Orbit`].
+    pub struct OrbitState {
+        x: Turning,
+        y: Turning,
+        grown: Sum,
+    }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct TargetOrbitState {
-    orbit: OrbitState,
-    /// From the centre to the member's base: the offset at the start, which is not applied.
-    entry: Vec2,
-    spring: Spring,
-    started: u64,
+words! {
+    struct HeadedOrbitState {
+        orbit: OrbitState,
+        axis: Axis,
+    }
+}
+
+words! {
+    struct TargetOrbitState {
+        orbit: OrbitState,
+        /// From the centre to the member's base: the offset at the start, which is not applied.
+        entry: Vec2,
+        spring: Spring,
+        is_started: bool,
+    }
 }
 
 impl Orbit {
     /// Advances by `dt` seconds, and returns the offset from the centre.
     #[inline(always)]
     pub fn advance(&self, state: &mut OrbitState, dt: f64) -> Offset {
-        let rates = Vec2::new(1.0, self.frequency_ratio) * self.angular_speed;
-        state.x.advance(rates.x, dt);
-        state.y.advance(rates.y, dt);
-        state.grown += f64::from(self.radius_growth) * dt;
-        let angle_x = state.x.radians() + self.phase;
-        let angle_y = state.y.radians() + self.phase * self.frequency_ratio;
-        let x = Vec2::from_angle(angle_x);
-        let y = if angle_x == angle_y {
-            x
-        } else {
-            Vec2::from_angle(angle_y)
-        };
-        let radius = (self.radius + state.grown as f32).max(Vec2::ZERO);
-        let growth = Vec2::select(
-            radius.cmpgt(Vec2::ZERO),
-            Vec2::splat(self.radius_growth),
-            Vec2::ZERO,
-        );
-        let unit = Vec2::new(x.x, y.y);
-        Offset {
-            position: radius * unit,
-            velocity: radius * rates * Vec2::new(-x.y, y.x) + growth * unit,
-        }
+        self.formula(dt)(state)
     }
 
-    fn enter(&self, around: &mut TargetOrbitState, member: &Member) {
-        around.started = 1;
+    /// [`advance`](Self::advance), with all that members have in common worked out.
+    #[inline(always)]
+    fn formula(self, dt: f64) -> impl Fn(&mut OrbitState) -> Offset {
+        let rates = Vec2::new(1.0, self.frequency_ratio) * self.angular_speed;
+        let turns = [Turning::over(rates.x, dt), Turning::over(rates.y, dt)];
+        let phases = [
+            Turning::new(self.phase),
+            Turning::new(self.phase * self.frequency_ratio),
+        ];
+        let gain = Sum::new(f64::from(self.radius_growth) * dt);
+        std::convert::identity(
+            #[inline(always)]
+            move |state: &mut OrbitState| {
+                (state.x, state.y) = (state.x + turns[0], state.y + turns[1]);
+                state.grown += gain;
+                let (x, y) = (
+                    (state.x + phases[0]).direction(),
+                    (state.y + phases[1]).direction(),
+                );
+                let radius = self.radius + state.grown.high;
+                let radius = Vec2::new(at_least(radius.x, 0.0), at_least(radius.y, 0.0));
+                let growth = |radius: f32| {
+                    if radius > 0.0 {
+                        self.radius_growth
+                    } else {
+                        0.0
+                    }
+                };
+                let unit = Vec2::new(x.x, y.y);
+                Offset {
+                    position: radius * unit,
+                    velocity: radius * rates * Vec2::new(-x.y, y.x)
+                        + Vec2::new(growth(radius.x), growth(radius.y)) * unit,
+                }
+            },
+        )
+    }
+
+    #[cold]
+    fn enter(&self, member: &Member, around: &mut TargetOrbitState) {
+        around.is_started = true;
         if let Some(target) = member.target {
-            let bearing = f64::from((member.position - target.position + target.shift).to_angle());
+            let bearing = f64::from(trig::angle_of(
+                member.position - target.position + target.shift,
+            ));
             around.orbit.x.advance(1.0, bearing);
             around.orbit.y.advance(self.frequency_ratio, bearing);
             around.spring.velocity = member.velocity - target.velocity;
@@ -99,46 +133,80 @@ impl Orbit {
 }
 
 impl Behaviour for Orbit {
-    fn flies(&self) -> bool {
-        self.around_target
+    fn roles(&self) -> &'static [Role] {
+        if self.around_target {
+            &[Role::Steers, Role::Offsets]
+        } else {
+            &[Role::Offsets]
+        }
     }
 
     fn words(&self) -> usize {
+        match (self.around_target, self.follow_heading) {
+            (true, _) => TargetOrbitState::COUNT,
+            (false, true) => HeadedOrbitState::COUNT,
+            (false, false) => OrbitState::COUNT,
+        }
+    }
+
+    #[inline]
+    fn desire<const N: usize>(&self, pass: &mut Pass<N>) {
+        pass.prepare(
+            |around: &TargetOrbitState| !around.is_started,
+            |member, around| self.enter(member, around),
+        );
+        let stretch = SpringStep::over(pass.slice.dt);
+        pass.desire(
+            #[inline(always)]
+            move |member, around: &mut TargetOrbitState| {
+                let Some(target) = member.target else {
+                    return (DesiredVelocity::new(Vec2::ZERO), false);
+                };
+                let gap = member.position - around.entry - (target.position - target.shift);
+                let centre = Movement {
+                    velocity: target.velocity,
+                    displacement: target.shift,
+                };
+                (
+                    DesiredVelocity::exactly(around.spring.follow(gap, centre, stretch)),
+                    false,
+                )
+            },
+        );
+    }
+
+    #[inline]
+    fn offset<const N: usize>(&self, pass: &mut Pass<N>) {
+        let advance = self.formula(pass.slice.seconds);
         if self.around_target {
-            words_of::<TargetOrbitState>()
+            pass.offset(
+                #[inline(always)]
+                move |_, _, around: &mut TargetOrbitState| {
+                    let offset = advance(&mut around.orbit);
+                    Offset {
+                        position: offset.position - around.entry,
+                        ..offset
+                    }
+                },
+            );
+        } else if self.follow_heading {
+            let limit = Axis::turn_limit(pass.slice.seconds);
+            pass.offset(
+                #[inline(always)]
+                move |tile, lane, headed: &mut HeadedOrbitState| {
+                    let is_unstarted =
+                        (headed.orbit.x == Turning::default()) & (headed.orbit.grown.high == 0.0);
+                    let axis = headed
+                        .axis
+                        .follow(tile.course(lane), Vec2::X, is_unstarted, limit);
+                    advance(&mut headed.orbit).rotated(axis)
+                },
+            );
         } else {
-            words_of::<OrbitState>()
+            pass.offset(
+                #[inline(always)]
+                move |_, _, state| advance(state),
+            );
         }
-    }
-
-    #[inline(always)]
-    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        if !self.around_target {
-            return None;
-        }
-        let around: &mut TargetOrbitState = view_mut(state);
-        if around.started == 0 {
-            self.enter(around, member);
-        }
-        let Some(target) = member.target else {
-            return Some(DesiredVelocity::new(Vec2::ZERO));
-        };
-        let gap = member.position - around.entry - (target.position - target.shift);
-        let centre = Movement {
-            velocity: target.velocity,
-            displacement: target.shift,
-        };
-        Some(DesiredVelocity::exactly(
-            around.spring.follow(gap, centre, dt as f32),
-        ))
-    }
-
-    #[inline(always)]
-    fn offset(&self, _velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
-        let mut offset = self.advance(view_mut(state), dt);
-        if self.around_target {
-            offset.position -= view_mut::<TargetOrbitState>(state).entry;
-        }
-        Some(offset)
     }
 }

@@ -1,88 +1,27 @@
 //! Following a curve at an even speed.
 
-use std::sync::Arc;
-
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::Member;
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, view, view_mut, words_of};
-use super::spring::Spring;
+use super::Polyline;
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, Role};
+use super::pass::Pass;
+use super::schedule::SLACK;
+use super::spring::{Spring, SpringStep};
+use super::tile::Tile;
+use crate::math::plane::{at_least, at_most, direction_or, rounded};
+use crate::math::sum::Sum;
+use crate::math::words::{Words, words};
 
-/// Points joined by straight lines, looked up by distance. Cloning it is cheap.
-#[derive(Clone, Debug)]
-pub struct Polyline {
-    /// Each point with its distance from the start. There are at least two, none repeated.
-    points: Arc<[(Vec2, f32)]>,
-    /// The line is cut into as many equal stretches as it has points. This counts, for each, the
-    /// inner points in earlier ones, so that a lookup has only a few to search.
-    firsts: Arc<[u32]>,
-    stretches_per_pixel: f32,
-}
-
-impl Polyline {
-    /// `None` unless the points are finite and span some length.
-    pub fn new(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
-        let mut measured: Vec<(Vec2, f32)> = Vec::new();
-        for point in points {
-            let (last, so_far) = measured.last().copied().unwrap_or((point, 0.0));
-            let distance = so_far + point.distance(last);
-            if !distance.is_finite() {
-                return None;
-            }
-            if measured.is_empty() || distance > so_far {
-                measured.push((point, distance));
-            }
-        }
-        let [_, inner @ .., (_, length)] = &measured[..] else {
-            return None;
-        };
-        let stretches_per_pixel = (measured.len() as f32 / length).min(f32::MAX);
-        let first_in = |stretch| {
-            inner.partition_point(|&(_, along)| ((along * stretches_per_pixel) as usize) < stretch)
-        };
-        let firsts = (0..measured.len()).map(first_in).chain([inner.len()]);
-        Some(Self {
-            firsts: firsts.map(|first| first as u32).collect(),
-            points: measured.into(),
-            stretches_per_pixel,
-        })
-    }
-
-    /// Px.
-    pub fn length(&self) -> f32 {
-        self.points[self.points.len() - 1].1
-    }
-
-    /// The point at `distance` from the start, and the direction there.
-    #[inline]
-    pub fn at(&self, distance: f32) -> (Vec2, Vec2) {
-        let stretch = ((distance * self.stretches_per_pixel) as usize).min(self.points.len() - 1);
-        let [first, end] = [stretch, stretch + 1].map(|stretch| self.firsts[stretch] as usize);
-        let near = &self.points[1..][first..end];
-        let index = first + near.partition_point(|&(_, along)| along <= distance);
-        let ((from, start), (to, end)) = (self.points[index], self.points[index + 1]);
-        let direction = (to - from) / (end - start);
-        (from + direction * (distance - start), direction)
-    }
-
-    fn span(&self) -> Vec2 {
-        self.points[self.points.len() - 1].0 - self.points[0].0
-    }
-
-    fn distance_nearest_to(&self, point: Vec2) -> f32 {
-        let candidates = self.points.windows(2).map(|pair| {
-            let ((from, start), (to, end)) = (pair[0], pair[1]);
-            let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-            (
-                from.lerp(to, share).distance_squared(point),
-                start + (end - start) * share,
-            )
-        });
-        candidates
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(0.0, |nearest| nearest.1)
-    }
+/// What a member does at the end of a [`Path`] that is not looping.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AtEnd {
+    /// The path is over, and takes its speed with it.
+    #[default]
+    Stop,
+    /// The path is over, and the member keeps the velocity that it had on it.
+    Continue,
+    /// It goes back and forth for ever.
+    PingPong,
 }
 
 /// Follows a [`Polyline`], and ends with it.
@@ -94,106 +33,288 @@ pub struct Path {
     pub speed: f32,
     /// Starts again at the end. An open line that is not `absolute` goes on from where it ended.
     pub looping: bool,
+    /// What happens there otherwise.
+    pub at_end: AtEnd,
     /// The points are places in the world, and the member glides onto the line: at its start, or
     /// at the nearest point if it loops. Otherwise the line is moved to start at the member.
     pub absolute: bool,
+    /// A line that is not `absolute` is turned, so that its right is the member's heading.
+    pub follow_heading: bool,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct PathState {
-    /// Laps included.
-    distance: f64,
+words! {
+    struct PathState {
+        /// In this lap.
+        distance: Sum,
+        /// Whole laps done. Back and forth, it is 1 on the way back.
+        laps: f32,
+    }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct AbsolutePathState {
-    progress: PathState,
-    spring: Spring,
-    started: u64,
+words! {
+    struct HeadedPathState {
+        progress: PathState,
+        /// Zero until the first step.
+        heading: Vec2,
+        /// Keeps the way so far where it was, as the heading turns the way ahead.
+        shift: Vec2,
+    }
 }
 
-impl Path {
-    /// The whole laps done, and the point and its velocity in the current one.
-    #[inline]
-    fn locate(&self, distance: f64) -> (f32, Offset) {
-        let length = f64::from(self.line.length());
-        let laps = if self.looping {
-            (distance / length).floor()
+words! {
+    struct AbsolutePathState {
+        progress: PathState,
+        spring: Spring,
+        is_started: bool,
+    }
+}
+
+/// What a lookup on a path needs, apart from the line.
+#[derive(Clone, Copy)]
+struct Course {
+    length: f32,
+    repeats: bool,
+    ping_pongs: bool,
+    /// What each lap adds to the position.
+    span: Vec2,
+    speed: f32,
+}
+
+impl Course {
+    /// Moves on by `gain`, and returns the distance from the line's start.
+    #[inline(always)]
+    fn advance(self, state: &mut PathState, gain: Sum) -> f32 {
+        state.distance += gain;
+        let share = state.distance.high / self.length;
+        let nearest = rounded(share);
+        let laps = if self.repeats {
+            nearest - f32::from(nearest > share)
         } else {
             0.0
         };
-        let (position, direction) = self.line.at((distance - laps * length).min(length) as f32);
-        let velocity = direction * self.speed;
-        (laps as f32, Offset { position, velocity })
+        state.distance += Sum::exactly(-laps * self.length);
+        state.laps += laps;
+        if self.ping_pongs {
+            state.laps = (state.laps - 2.0 * rounded(0.5 * state.laps)).abs();
+        }
+        let distance = at_most(at_least(state.distance.high, 0.0), self.length);
+        if self.is_returning(state) {
+            self.length - distance
+        } else {
+            distance
+        }
     }
 
-    fn distance_left(&self, state: &[u64]) -> f64 {
-        if self.looping {
-            return f64::INFINITY;
+    #[inline(always)]
+    fn is_returning(self, state: &PathState) -> bool {
+        self.ping_pongs & (state.laps != 0.0)
+    }
+
+    /// The point and its velocity, from the point and the direction that were `found`.
+    #[inline(always)]
+    fn point(self, state: &PathState, found: Offset) -> Offset {
+        let speed = if self.is_returning(state) {
+            -self.speed
+        } else {
+            self.speed
+        };
+        Offset {
+            position: found.position,
+            velocity: found.velocity * speed,
         }
-        f64::from(self.line.length()) - view::<PathState>(state).distance
+    }
+
+    /// Seconds until the end.
+    #[inline(always)]
+    fn time_left(self, state: &PathState) -> f32 {
+        let left = state.distance.short_of(Sum::exactly(self.length));
+        if left > 0.0 { left / self.speed } else { 0.0 }
+    }
+}
+
+impl Path {
+    /// Once along `line` at 200 px/s, from where the member stands.
+    pub fn along(line: Polyline) -> Self {
+        Self {
+            line,
+            speed: 200.0,
+            looping: false,
+            at_end: AtEnd::Stop,
+            absolute: false,
+            follow_heading: false,
+        }
+    }
+
+    /// Whether the velocity of its offset stays with the member when it ends.
+    pub(super) fn flies_on(&self) -> bool {
+        self.at_end == AtEnd::Continue && !self.looping
+    }
+
+    #[inline]
+    fn course(&self) -> Course {
+        let ping_pongs = self.at_end == AtEnd::PingPong && !self.looping;
+        Course {
+            length: self.line.length(),
+            repeats: self.looping || ping_pongs,
+            ping_pongs,
+            span: if self.looping {
+                self.line.span()
+            } else {
+                Vec2::ZERO
+            },
+            speed: self.speed,
+        }
+    }
+
+    /// Moves each member on by `seconds`, and leaves in `found[slot]` the line's point and direction
+    /// there.
+    #[inline(always)]
+    fn find<const N: usize>(&self, pass: &mut Pass<N>, seconds: f64, slot: usize) {
+        let (course, gain) = (self.course(), Sum::new(f64::from(self.speed) * seconds));
+        pass.each(
+            #[inline(always)]
+            move |tile, lane, _, state| tile.along.set(lane, course.advance(state, gain)),
+        );
+        look_up(&self.line, pass.tile, slot);
+    }
+}
+
+/// A vector loop can't read a table, so this is a loop of its own.
+#[inline]
+fn look_up<const N: usize>(line: &Polyline, tile: &mut Tile<N>, slot: usize) {
+    let found = &mut tile.found[slot];
+    for lane in 0..N {
+        let (position, velocity) = line.at(tile.along.get(lane));
+        found.set(lane, Offset { position, velocity });
     }
 }
 
 impl Behaviour for Path {
-    fn flies(&self) -> bool {
-        self.absolute
+    fn roles(&self) -> &'static [Role] {
+        match (self.absolute, self.course().repeats) {
+            (true, true) => &[Role::Steers],
+            (true, false) => &[Role::Ends, Role::Steers],
+            (false, true) => &[Role::Offsets],
+            (false, false) => &[Role::Ends, Role::Offsets],
+        }
     }
 
     fn words(&self) -> usize {
-        if self.absolute {
-            words_of::<AbsolutePathState>()
-        } else {
-            words_of::<PathState>()
+        match (self.absolute, self.follow_heading) {
+            (true, _) => AbsolutePathState::COUNT,
+            (false, true) => HeadedPathState::COUNT,
+            (false, false) => PathState::COUNT,
         }
     }
 
     #[inline]
-    fn desire(&self, member: &Member, state: &mut [u64], dt: f64) -> Option<DesiredVelocity> {
-        if !self.absolute {
-            return None;
-        }
-        let absolute: &mut AbsolutePathState = view_mut(state);
-        let distance = &mut absolute.progress.distance;
-        if std::mem::replace(&mut absolute.started, 1) == 0 && self.looping {
-            *distance = f64::from(self.line.distance_nearest_to(member.position));
-        }
-        let (laps_before, before) = self.locate(*distance);
-        *distance += f64::from(self.speed) * dt;
-        let (laps, after) = self.locate(*distance);
-        let point = Movement {
-            velocity: after.velocity,
-            displacement: after.position - before.position
-                + self.line.span() * (laps - laps_before),
+    fn time_left<const N: usize>(&self, pass: &mut Pass<N>) {
+        let course = self.course();
+        pass.time_left(
+            #[inline(always)]
+            move |_, state| course.time_left(state),
+        );
+    }
+
+    #[inline]
+    fn desire<const N: usize>(&self, pass: &mut Pass<N>) {
+        pass.prepare(
+            |state: &AbsolutePathState| !state.is_started,
+            |member, state| {
+                state.is_started = true;
+                if self.looping {
+                    state.progress.distance =
+                        Sum::exactly(self.line.distance_nearest_to(member.position));
+                }
+            },
+        );
+        // Only this slice's laps count, as the line stays where it is.
+        let looping = self.looping;
+        self.find(pass, 0.0, 0);
+        pass.each(
+            #[inline(always)]
+            move |_, _, _, state: &mut PathState| {
+                state.laps = if looping { 0.0 } else { state.laps };
+            },
+        );
+        self.find(pass, pass.slice.seconds, 1);
+        let (course, stretch) = (self.course(), SpringStep::over(pass.slice.dt));
+        let stops = !course.repeats && self.at_end == AtEnd::Stop;
+        pass.desire_in_lane(
+            #[inline(always)]
+            move |tile, lane, state: &mut AbsolutePathState| {
+                let before = tile.found[0].get(lane).position;
+                let after = course.point(&state.progress, tile.found[1].get(lane));
+                let point = Movement {
+                    velocity: after.velocity,
+                    displacement: after.position - before + course.span * state.progress.laps,
+                };
+                let movement =
+                    state
+                        .spring
+                        .follow(tile.position.get(lane) - before, point, stretch);
+                let mut desire = DesiredVelocity::exactly(movement);
+                if stops & (course.time_left(&state.progress) <= SLACK) {
+                    desire.exact.velocity = Vec2::ZERO;
+                }
+                (desire, false)
+            },
+        );
+    }
+
+    #[inline]
+    fn offset<const N: usize>(&self, pass: &mut Pass<N>) {
+        self.find(pass, pass.slice.seconds, 0);
+        let (course, first, flip, dt) = (
+            self.course(),
+            self.line.first(),
+            pass.slice.flip,
+            pass.slice.dt,
+        );
+        let mirror = match (self.follow_heading, flip.any()) {
+            // The heading is the one that the member has, so only left and right of it change places.
+            (true, true) => Vec2::new(1.0, -1.0),
+            _ => Vec2::select(flip, Vec2::NEG_ONE, Vec2::ONE),
         };
-        let gap = member.position - before.position;
-        let movement = absolute.spring.follow(gap, point, dt as f32);
-        Some(if self.is_spent(state) {
-            DesiredVelocity::landing(movement.velocity, movement.displacement)
-        } else {
-            DesiredVelocity::exactly(movement)
-        })
-    }
-
-    #[inline]
-    fn offset(&self, _velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
-        if self.absolute {
-            return None;
+        let local = std::convert::identity(
+            #[inline(always)]
+            move |state: &PathState, found: Offset| {
+                let point = course.point(state, found);
+                Offset {
+                    position: (point.position + (course.span * state.laps - first)) * mirror,
+                    velocity: point.velocity * mirror,
+                }
+            },
+        );
+        if !self.follow_heading {
+            return pass.offset(
+                #[inline(always)]
+                move |tile, lane, state| local(state, tile.found[0].get(lane)),
+            );
         }
-        let progress: &mut PathState = view_mut(state);
-        progress.distance += f64::from(self.speed) * dt;
-        let (laps, mut offset) = self.locate(progress.distance);
-        offset.position += self.line.span() * laps - self.line.points[0].0;
-        Some(offset)
+        pass.offset(
+            #[inline(always)]
+            move |tile, lane, state: &mut HeadedPathState| {
+                let local = local(&state.progress, tile.found[0].get(lane));
+                let heading = direction_or(tile.course(lane), Vec2::X);
+                let before = if state.heading.length_squared() > 0.0 {
+                    state.heading
+                } else {
+                    heading
+                };
+                state.shift +=
+                    (before - heading).rotate(local.position - local.velocity * (0.5 * dt));
+                state.heading = heading;
+                let turned = local.rotated(heading);
+                Offset {
+                    position: turned.position + state.shift,
+                    ..turned
+                }
+            },
+        );
     }
 
-    fn is_spent(&self, state: &[u64]) -> bool {
-        self.distance_left(state) <= 1e-6
-    }
-
-    fn time_left(&self, _member: &Member, state: &[u64]) -> f64 {
-        self.distance_left(state) / f64::from(self.speed)
+    fn is_spent(&self, state: &[u32]) -> bool {
+        self.course().time_left(&PathState::load(state)) <= SLACK
     }
 }

@@ -17,7 +17,7 @@ impl PushFade {
     #[inline]
     pub fn over(seconds: f64, damp: f32) -> Self {
         let damp = f64::from(damp);
-        let lost = -(-damp * seconds).exp_m1();
+        let lost = -libm::expm1(-damp * seconds);
         let time = if damp > 0.0 { lost / damp } else { seconds };
         Self {
             time: time as f32,

@@ -1,16 +1,14 @@
 //! Swinging from side to side across the heading.
 
-use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::behaviour::{Behaviour, Offset, view_mut, words_of};
-use crate::math::angle::{Turning, turn_direction};
-
-/// How fast the wave's axis follows a change of heading, rad/s. At once would throw the member
-/// across its path when it bounces or turns back.
-const AXIS_TURN_RATE: f32 = TAU;
+use super::axis::Axis;
+use super::behaviour::{Behaviour, Offset, Role};
+use super::pass::Pass;
+use crate::math::angle::Turning;
+use crate::math::words::{Words, words};
 
 /// The shape of a [`Wave`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,11 +23,14 @@ pub enum Waveform {
 impl Waveform {
     /// The height, from -1 to 1, and its slope.
     #[inline(always)]
-    fn at(self, angle: f32) -> (f32, f32) {
+    fn at(self, angle: Turning) -> (f32, f32) {
         match self {
-            Self::Sine => angle.sin_cos(),
+            Self::Sine => {
+                let direction = angle.direction();
+                (direction.y, direction.x)
+            }
             Self::Triangle => {
-                let past_peak = (angle + FRAC_PI_2).rem_euclid(TAU) - PI;
+                let past_peak = (angle + Turning::new(-FRAC_PI_2)).radians();
                 (
                     1.0 - past_peak.abs() * FRAC_2_PI,
                     -FRAC_2_PI.copysign(past_peak),
@@ -64,51 +65,67 @@ impl Default for Wave {
     }
 }
 
-/// One member's progress along a [`Wave`].
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct WaveState {
-    angle: Turning,
-    /// Zero until the first step.
-    heading: Vec2,
+words! {
+    /// One member's progress along a [`Wave`].
+    pub struct WaveState {
+        angle: Turning,
+        axis: Axis,
+    }
 }
 
 impl Wave {
     /// Advances by `dt` seconds across `heading`, which need not be of length 1.
     #[inline(always)]
     pub fn advance(&self, state: &mut WaveState, heading: Vec2, dt: f64) -> Offset {
-        if state.heading == Vec2::ZERO || state.angle == Turning::default() {
-            state.heading = heading.normalize_or(Vec2::NEG_X);
-        } else if state.heading.perp_dot(heading).abs() > 1e-6 * state.heading.dot(heading)
-            // What a wall leaves of a velocity points nowhere.
-            && heading.length_squared() > 0.25
-            && let Some(goal) = heading.try_normalize()
-        {
-            let limit = Vec2::from_angle((AXIS_TURN_RATE * dt as f32).min(PI));
-            state.heading = turn_direction(state.heading, goal, limit);
-        }
-        state.angle.advance(self.frequency, dt);
-        let (height, slope) = self.waveform.at(state.angle.radians() + self.phase);
+        self.formula(dt)(state, heading)
+    }
+
+    /// [`advance`](Self::advance), with all that members have in common worked out.
+    #[inline(always)]
+    fn formula(self, dt: f64) -> impl Fn(&mut WaveState, Vec2) -> Offset {
+        let (turn, limit) = (Turning::over(self.frequency, dt), Axis::turn_limit(dt));
+        let phase = Turning::new(self.phase);
         let start = if self.phase == 0.0 {
             0.0
         } else {
-            self.waveform.at(self.phase).0
+            self.waveform.at(phase).0
         };
-        let across = -state.heading.perp() * self.amplitude;
-        Offset {
-            position: across * (height - start),
-            velocity: across * (slope * self.frequency),
-        }
+        std::convert::identity(
+            #[inline(always)]
+            move |state: &mut WaveState, heading| {
+                let axis = state.axis.follow(
+                    heading,
+                    Vec2::NEG_X,
+                    state.angle == Turning::default(),
+                    limit,
+                );
+                state.angle = state.angle + turn;
+                let (height, slope) = self.waveform.at(state.angle + phase);
+                let across = -axis.perp() * self.amplitude;
+                Offset {
+                    position: across * (height - start),
+                    velocity: across * (slope * self.frequency),
+                }
+            },
+        )
     }
 }
 
 impl Behaviour for Wave {
-    fn words(&self) -> usize {
-        words_of::<WaveState>()
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Offsets]
     }
 
-    #[inline(always)]
-    fn offset(&self, velocity: Vec2, state: &mut [u64], dt: f64) -> Option<Offset> {
-        Some(self.advance(view_mut(state), velocity, dt))
+    fn words(&self) -> usize {
+        WaveState::COUNT
+    }
+
+    #[inline]
+    fn offset<const N: usize>(&self, pass: &mut Pass<N>) {
+        let advance = self.formula(pass.slice.seconds);
+        pass.offset(
+            #[inline(always)]
+            move |tile, lane, state| advance(state, tile.movement.get(lane).velocity),
+        );
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::column::OptionalColumn;
 use super::hits::NO_OVERLAP;
 use super::{Appearance, MemberId, MotionKey, ShotStyle, SwarmSettings};
-use crate::motion::{MotionStatus, Program};
+use crate::motion::{MotionStatus, Program, States, StatesMut};
 
 /// Runs the same method on every array that has one item for each member.
 macro_rules! each_array {
@@ -63,8 +63,8 @@ pub(super) struct Group {
     pub colors: OptionalColumn<[f32; 4]>,
     pub scales: OptionalColumn<f32>,
     pub frames: OptionalColumn<u16>,
-    /// [`Program::state_words`] for each member.
-    pub state: Vec<u64>,
+    /// What the motion keeps for each member.
+    pub state: States,
 }
 
 impl Group {
@@ -94,7 +94,7 @@ impl Group {
             colors: OptionalColumn::new(appearance.color),
             scales: OptionalColumn::new(appearance.scale),
             frames: OptionalColumn::new(appearance.frame),
-            state: Vec::new(),
+            state: States::default(),
         }
     }
 
@@ -132,17 +132,13 @@ impl Group {
     }
 
     pub fn remove(&mut self, row: usize) {
-        let (last, words) = (self.len() - 1, self.program.state_words());
         each_array!(self.swap_remove(row));
-        if words > 0 {
-            self.state.copy_within(last * words.., row * words);
-            self.state.truncate(last * words);
-        }
+        self.state.swap_remove(row);
     }
 
     pub fn clear(&mut self) {
         each_array!(self.truncate(0));
-        self.state.clear();
+        self.state.resize(0);
     }
 
     /// Makes room for `count` members, and gives how many more that is room for than there are.
@@ -152,7 +148,7 @@ impl Group {
         // Doubling a large swarm would leave up to half of its memory unused.
         let more = (count - len).max((len / 8).max(len.clamp(64, 8192)));
         each_array!(self.reserve_exact(more));
-        self.state.reserve_exact(more * self.program.state_words());
+        self.state.reserve_exact(more);
         more
     }
 
@@ -163,7 +159,7 @@ impl Group {
         let count = self.len();
         self.births.resize(count, birth);
         self.overlaps.resize(count, NO_OVERLAP);
-        self.state.resize(count * self.program.state_words(), 0);
+        self.state.resize(count);
         each_array!(optional self.resize(count));
         if let Some(facings) = &mut self.facings.values {
             let velocities = self.velocities[first..].iter();
@@ -208,10 +204,10 @@ impl Group {
 
     /// Makes every member start its motion afresh.
     pub fn restart_motion(&mut self) {
-        let words = self.program.state_words();
         self.statuses.values = None;
-        self.state = Vec::with_capacity(self.positions.capacity() * words);
-        self.state.resize(self.len() * words, 0);
+        self.state = States::new(self.program.state_words(), self.len());
+        self.state
+            .reserve_exact(self.positions.capacity() - self.len());
     }
 }
 
@@ -222,19 +218,15 @@ macro_rules! rows {
         pub(super) struct Rows<'a> {
             /// The first one's row in the group.
             pub first: usize,
-            /// Of `state`, for each member.
-            pub words: usize,
-            pub state: &'a mut [u64],
+            pub state: StatesMut<'a>,
             $(pub $array: &'a mut [$type],)*
         }
 
         impl Group {
             pub fn rows(&mut self, range: Range<usize>) -> (&Program, Rows<'_>) {
-                let words = self.program.state_words();
                 let rows = Rows {
                     first: range.start,
-                    words,
-                    state: &mut self.state[range.start * words..range.end * words],
+                    state: self.state.slice(range.clone()),
                     $($array: self.$array.as_mut_slice().get_mut(range.clone()).unwrap_or_default(),)*
                 };
                 (&self.program, rows)
@@ -249,8 +241,7 @@ macro_rules! rows {
                 self.first += count;
                 (count > 0).then(|| Self {
                     first,
-                    words: self.words,
-                    state: self.state.split_off_mut(..count * self.words).unwrap_or_default(),
+                    state: self.state.split_off(count),
                     $($array: self.$array.split_off_mut(..count).unwrap_or_default(),)*
                 })
             }
@@ -282,10 +273,6 @@ impl Rows<'_> {
     #[inline]
     pub fn len(&self) -> usize {
         self.positions.len()
-    }
-
-    pub fn state_of(&mut self, index: usize) -> &mut [u64] {
-        &mut self.state[index * self.words..][..self.words]
     }
 
     /// After a bounce: faces a member along its new velocity, and mirrors a push into the surface.

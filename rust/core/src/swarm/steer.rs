@@ -2,24 +2,27 @@
 
 use glam::Vec2;
 
+use super::children::ParentFiring;
 use super::group::{Group, Rows};
 use super::stage::{Findings, Stage};
-use crate::motion::{Batch, Fire, FireTrigger, Firing, Member};
+use super::{MemberIndex, RemovalReason};
+use crate::motion::{Batch, Fire, FireTrigger, Firing, Member, Report};
 
 impl Group {
     /// All in its motion that fires.
     pub fn fires(&self) -> impl Iterator<Item = &Fire> {
-        std::iter::empty()
+        self.program.fires()
     }
 
     /// What one member fires at a hit, or at its removal.
     pub fn firings(
         &self,
-        _row: usize,
-        _trigger: FireTrigger,
-        _member: &Member,
+        row: usize,
+        trigger: FireTrigger,
+        member: &Member,
     ) -> impl Iterator<Item = Firing> {
-        std::iter::empty()
+        self.program
+            .firings(trigger, self.state.member(row), member)
     }
 }
 
@@ -31,31 +34,33 @@ impl Stage<'_> {
             velocities: rows.velocities,
             headings: (!rows.headings.is_empty()).then_some(rows.headings),
             seeds: rows.seeds,
-            state: rows.state,
+            state: rows.state.reborrow(),
+            targets: self.targets,
+            target_numbers: (!rows.targets.is_empty()).then_some(rows.targets),
+            statuses: (!rows.statuses.is_empty()).then_some(rows.statuses),
             displacements,
         };
-        let (program, seconds, numbers) = (self.program, self.slice.seconds, &*rows.targets);
-        let target = |number: u32| self.targets.get(number as usize).copied().flatten();
-        if !rows.statuses.is_empty() {
-            program.step_batch_with_events(
-                batch,
-                |index| target(numbers.get(index).map_or(0, |number| *number)),
-                seconds,
-                self.obstacles,
-                rows.statuses,
-                |index, event| findings.motion_events.push((rows.ids[index], event)),
-            );
-        } else if numbers.is_empty() {
-            let shared = target(0);
-            program.step_batch(batch, |_| shared, seconds, self.obstacles);
-        } else {
-            let own = |index: usize| target(numbers[index]);
-            program.step_batch(batch, own, seconds, self.obstacles);
-        }
+        let report = &mut |index: usize, report| match report {
+            Report::Event(event) => findings.motion_events.push((rows.ids[index], event)),
+            Report::Firing(firing) => {
+                let parent = MemberIndex::new(self.group, rows.first + index);
+                let moment = self.slice.start + f64::from(firing.time);
+                findings.firings.push(ParentFiring {
+                    parent,
+                    firing,
+                    moment,
+                });
+                if firing.removes_parent {
+                    findings.mark(parent, RemovalReason::Motion, moment);
+                }
+            }
+        };
+        self.program
+            .step_batch(batch, self.slice.seconds, self.obstacles, report);
     }
 
     /// What pulls one member steadily, in the swarm's own space.
-    pub fn gravity(&self, rows: &mut Rows, index: usize) -> Vec2 {
-        self.program.gravity(rows.state_of(index))
+    pub fn gravity(&self, rows: &Rows, index: usize) -> Vec2 {
+        self.program.gravity(rows.state.member(index))
     }
 }

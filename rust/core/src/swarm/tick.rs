@@ -171,7 +171,7 @@ impl Swarm {
             if slice.seconds > 0.0 {
                 let (positions, velocities) = (&group.positions, &group.velocities);
                 let neighbours = &mut self.neighbours;
-                (group.program).sense_flocks(neighbours, positions, velocities, &mut group.state);
+                (group.program).sense_flocks(neighbours, positions, velocities, group.state.all());
             }
             self.run(number, 0..count, slice, environment);
         }

@@ -162,7 +162,9 @@ impl PlanReader {
     fn mover_plan(&mut self, mover: &Gd<Mover2D>, moved: &Gd<Node2D>) -> MoverPlan {
         let shared = Mover2D::state_of(mover);
         let program = self.program(&shared.borrow().motion);
-        let needs_target = program.leaves().any(Leaf::needs_target);
+        let needs_target = program
+            .leaves()
+            .any(|leaf| leaf.needs_target() || matches!(leaf, Leaf::Script(_)));
         let found = needs_target.then(|| mover.bind().find_target()).flatten();
         let target = found.map(|(offset, node)| PreviewTarget {
             position: moved.get_global_position().glam() + offset,
@@ -181,7 +183,8 @@ impl PlanReader {
             seed: state.agent.member.seed,
             target,
             facing: state.face_velocity.then_some(facing),
-            edits: (program.obstacle_mask() != 0).then_some(self.edits),
+            edits: (program.obstacle_mask() != 0 || program.scripts().next().is_some())
+                .then_some(self.edits),
             program,
         }
     }

@@ -9,6 +9,7 @@ use glam::{Affine2, Mat2, Vec2};
 use super::formation_preview::FormationSim;
 use super::plan::{BoatPlan, MoverPlan, Plan};
 use crate::nodes::mover::obstacles::MoverStep;
+use crate::resources::{ask_scripts, script_inputs};
 use crate::runtime::prelude::*;
 use crate::scene::world::SceneWorld;
 
@@ -109,6 +110,11 @@ impl<'a> MoverSim<'a> {
         if number == 1 && mask != 0 {
             self.world = SceneWorld::snapshot(node, mask);
         }
+        if dt > 0.0 {
+            for (slot, velocity) in ask_scripts(script_inputs(&self.agent, program), dt) {
+                slot.answer(&mut self.agent.state, velocity);
+            }
+        }
         let mut step = MoverStep {
             program,
             agent: &mut self.agent,
@@ -190,6 +196,7 @@ impl PreviewSim {
                     (boat.velocity, boat.direction())
                 } else {
                     let position = run.anchor.locate(local.translation, space, dt as f32);
+                    run.agent.member.flip = run.anchor.flip();
                     let step = run.advance(node, position, number, dt);
                     local.translation = run.anchor.advance(&step);
                     (step.velocity, step.direction())

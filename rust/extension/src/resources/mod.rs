@@ -1,9 +1,11 @@
 //! The Motion resources, and their compiling into core's programs.
 
 mod accelerate;
+mod aim;
 mod arrive;
 mod avoid;
 mod chase;
+mod fire;
 mod flee;
 mod flock;
 mod homing;
@@ -12,15 +14,19 @@ mod path;
 mod property;
 mod reader;
 mod reference;
+mod script;
 mod sequence;
+mod speed;
 mod stack;
 mod wander;
+mod watch;
 mod wave;
 
 use arcade_motion_core::motion::{Motion, MotionKind};
 pub use property::MotionResource;
 pub use reader::Reader;
 pub use reference::{Change, MotionRef};
+pub use script::{ask_script, ask_scripts, script_inputs};
 #[cfg(feature = "editor")]
 pub use wave::MotionWave;
 
@@ -44,6 +50,9 @@ pub trait Describe: Default + 'static {
     fn fingerprint(&self) -> u32 {
         0
     }
+
+    /// Keeps a property that has no effect out of the inspector.
+    fn hide_unused(&self, _property: &mut PropertyInfo) {}
 }
 
 /// Any motion resource's state.
@@ -93,6 +102,8 @@ motion_classes!(
     orbit::MotionOrbit,
     path::MotionPath,
     accelerate::MotionAccelerate,
+    speed::MotionSpeed,
+    aim::MotionAim,
     chase::MotionChase,
     homing::MotionHoming,
     arrive::MotionArrive,
@@ -100,6 +111,8 @@ motion_classes!(
     wander::MotionWander,
     avoid::MotionAvoid,
     flock::MotionFlock,
+    fire::MotionFire,
+    script::MotionScript,
     stack::MotionStack,
     sequence::MotionSequence
 );
@@ -138,7 +151,8 @@ macro_rules! motion_class {
             properties {
                 $($properties)*
                 /// How long this motion runs. Zero is for ever, or in a [MotionSequence] until it
-                /// arrives.
+                /// arrives. For a [MotionSpeed] or a [MotionAim] it is how long the change takes, and
+                /// zero is at once.
                 #[export_group(name = "Combining")]
                 #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
                 duration: f32 => duration, within limits::TIME;
@@ -163,6 +177,10 @@ macro_rules! motion_class {
                 let parameters = <$parameters>::default();
                 let state = super::MotionState { parameters, duration: 0.0, weight: 1.0, revision: 0 };
                 Self::with_state(base, state)
+            }
+
+            fn on_validate_property(&self, property: &mut PropertyInfo) {
+                super::Describe::hide_unused(&self.state.borrow().parameters, property);
             }
         }
     };

@@ -30,5 +30,9 @@ motion_class! {
         /// Glide into orbit round the target, and follow it.
         #[export]
         around_target: bool => parameters.around_target;
+        /// Turn the orbit, so that its right is the way that the thing is heading. Each bullet of a
+        /// ring then flies its own copy. It does not apply with [member around_target].
+        #[export]
+        follow_heading: bool => parameters.follow_heading;
     }
 }

@@ -81,6 +81,12 @@ impl MotionRef {
         )
     }
 
+    /// The program that the last [`refresh`](Self::refresh) returned.
+    #[inline]
+    pub fn current(&mut self) -> &Arc<Program> {
+        self.program.get_or_insert_default()
+    }
+
     /// The program as it is now, and what is wrong with it. For the editor: it logs nothing.
     pub fn inspect(&self) -> (Program, Vec<String>) {
         let mut reader = Reader::default();

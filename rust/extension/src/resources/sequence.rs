@@ -18,7 +18,8 @@ motion_class! {
         /// Start again after the last motion.
         #[export]
         looping: bool => parameters.looping;
-        /// How long the change from one motion to the next is smoothed over.
+        /// How long the change from one motion to the next is smoothed over. A change to or from a
+        /// [MotionSpeed] or a [MotionAim] is never smoothed.
         #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
         blend_time: f32 => parameters.blend_time, within 0.0..=1000.0;
     }

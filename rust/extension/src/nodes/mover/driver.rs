@@ -112,6 +112,12 @@ impl Driver {
         self.anchor.inherit_offset(offset);
     }
 
+    /// How the parent's space is mirrored.
+    #[inline]
+    pub fn flip(&self) -> glam::BVec2 {
+        self.anchor.flip()
+    }
+
     /// Tells a formation which way it is flown.
     #[inline]
     pub fn tell_heading(&self, heading: Vec2) {

@@ -63,7 +63,7 @@ impl Flocking {
     pub fn sense(
         &mut self,
         program: &Program,
-        state: &mut [u64],
+        state: &mut [u32],
         world: Option<InstanceId>,
         frame: &Frame,
     ) {

@@ -246,9 +246,10 @@ impl INode2D for Mover2D {
         let mut found = warnings([
             (self.parent().is_none(), driver::NEEDS_PARENT),
             (
-                self.parent().is_some_and(|parent| is_member(&parent)),
+                self.get_active() && self.parent().is_some_and(|parent| is_member(&parent)),
                 state::HELD_BY_FORMATION,
             ),
+            (program.fires().next().is_some(), state::CANNOT_FIRE),
             (
                 needs_target && !state.targeting.is_set(),
                 "The motion needs a target. Choose one under Target, or set it from a script.",

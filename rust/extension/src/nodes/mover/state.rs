@@ -1,6 +1,8 @@
 //! One mover's tick: read the scene, step the motion, move the parent, send the signals.
 
-use arcade_motion_core::motion::{Agent, MotionEvent, MotionStatus, NoObstacles, Step};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use arcade_motion_core::motion::{Agent, MotionEvent, MotionStatus, NoObstacles, Program, Step};
 use glam::Vec2;
 
 use super::driver::{Driver, Move, NEEDS_PARENT, Start};
@@ -8,15 +10,21 @@ use super::flocking::Flocking;
 use super::obstacles::MoverStep;
 use super::target::Targeting;
 use crate::nodes::formation;
-use crate::resources::{Change, MotionRef};
+use crate::resources::{self, Change, MotionRef};
 use crate::runtime::prelude::*;
 use crate::runtime::progress::Progress;
 use crate::runtime::ticker::{self, LastPass};
 
 pub const HELD_BY_FORMATION: &str = "The parent is in a Formation2D, which decides where it goes. \
-    Make this mover a child of the formation, or have it move a child of the member.";
+    Make this mover a child of the formation, or have it move a child of the member. \
+    To have it fly the member's dives, turn Active off.";
+pub const CANNOT_FIRE: &str = "A MotionFire fires only in a Swarm2D. \
+    To fire from a node, give it a SwarmEmitter2D.";
 /// Marks a mover that has given its body a velocity, so that a copy does not take that for its own.
 const HAS_DRIVEN_BODY: &str = "_has_driven_body";
+
+/// One warning will do for a whole squadron.
+static HAS_WARNED_OF_FIRE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Default)]
 pub struct Mover {
@@ -66,15 +74,10 @@ impl Mover {
         self.status = MotionStatus::default();
     }
 
-    /// Steps the motion. Also returns whether the target has just been lost, and whether the motion
-    /// has gravity. With no `frame` it only places the parent.
+    /// Brings the motion and the agent up to date for a step. Returns whether the target has just
+    /// been lost.
     #[inline]
-    fn step(
-        &mut self,
-        driver: &mut Driver,
-        start: &Start,
-        frame: Option<&Frame>,
-    ) -> (Step, bool, bool) {
+    fn prepare(&mut self, driver: &mut Driver, start: &Start, frame: Option<&Frame>) -> bool {
         let (pass, dt) = frame.map_or((None, 0.0), |frame| (Some(frame.number), frame.delta));
         let (program, change) = self.motion.refresh(pass);
         let inherited = self
@@ -86,6 +89,10 @@ impl Mover {
                 self.progress = Progress::default();
             }
             self.agent.start(program);
+            if program.fires().next().is_some() && !HAS_WARNED_OF_FIRE.swap(true, Ordering::Relaxed)
+            {
+                log_warning!("Mover2D: {CANNOT_FIRE}");
+            }
             self.status = MotionStatus::default();
         }
         if frame.is_some_and(|frame| !self.last_pass.is_followed_by(frame)) {
@@ -101,6 +108,7 @@ impl Mover {
         }
         let member = &mut self.agent.member;
         (member.position, member.up, member.target) = (start.position, start.up, target);
+        member.flip = driver.flip();
         if let Some(before) = start.velocity_before_script {
             self.agent.keep_change(program, before);
         }
@@ -110,6 +118,30 @@ impl Mover {
             self.status = caught_up.status();
             driver.inherit_offset(caught_up.offset);
         }
+        lost
+    }
+
+    /// Has the motion's scripts say where to go in `dt` seconds. They may do anything meanwhile.
+    #[cold]
+    fn ask_scripts(this: &Shared<Self>, program: &Program, dt: f64) {
+        let inputs = resources::script_inputs(&this.borrow().agent, program);
+        for (slot, velocity) in resources::ask_scripts(inputs, dt) {
+            slot.answer(&mut this.borrow_mut().agent.state, velocity);
+        }
+    }
+
+    /// Steps the motion, or the `scripted` one that it had before its scripts ran. Also returns
+    /// whether the motion has gravity. With no `frame` it only places the parent.
+    #[inline]
+    fn step(
+        &mut self,
+        scripted: Option<&Program>,
+        driver: &Driver,
+        start: &Start,
+        frame: Option<&Frame>,
+    ) -> (Step, bool) {
+        let program = scripted.unwrap_or_else(|| self.motion.current());
+        let dt = frame.map_or(0.0, |frame| frame.delta);
         let step = MoverStep {
             program,
             agent: &mut self.agent,
@@ -130,11 +162,7 @@ impl Mover {
             );
         }
         self.real_velocity = step.velocity;
-        (
-            step,
-            lost,
-            start.up != Vec2::ZERO && program.falls(start.up),
-        )
+        (step, start.up != Vec2::ZERO && program.falls(start.up))
     }
 
     /// Steps and moves the parent.
@@ -148,7 +176,20 @@ impl Mover {
             .start(frame, &mut mover.agent.member.velocity)?;
         // Taken out, because moving a body can run a script that uses the mover.
         let mut driver = mover.driver.take()?;
-        let (step, has_lost_target, falls) = mover.step(&mut driver, &start, frame);
+        let has_lost_target = mover.prepare(&mut driver, &start, frame);
+        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
+        let program = mover.motion.current();
+        let scripted = (dt > 0.0 && program.scripts().next().is_some()).then(|| program.clone());
+        if let Some(program) = &scripted {
+            drop(guard);
+            Self::ask_scripts(this, program, dt);
+            if !this.schedule().is_in_tree() || this.borrow().driver.is_some() {
+                return None;
+            }
+            guard = this.borrow_mut();
+        }
+        let mover = &mut *guard;
+        let (step, falls) = mover.step(scripted.as_deref(), &driver, &start, frame);
         let report = Report {
             statuses: [mover.status, step.status()],
             has_lost_target,
@@ -164,7 +205,6 @@ impl Mover {
             falls,
         };
         let stepped = mover.agent.member.velocity;
-        let dt = frame.map_or(0.0, |frame| frame.delta * f64::from(start.time_scale));
         if !driver.moves_body() {
             let placement = driver.place(&start, &next, stepped);
             mover.progress.advance(placement.position, dt);

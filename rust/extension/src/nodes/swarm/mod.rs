@@ -9,6 +9,7 @@ pub mod motions;
 mod mount;
 mod ramps;
 mod renderer;
+mod script;
 mod signals;
 mod state;
 mod targets;
@@ -230,7 +231,7 @@ impl INode2D for Swarm2D {
         let (program, problems) = state.motions.own.inspect();
         let has_target = state.targets.shared.get().is_some();
         let mut warnings = warnings([(
-            has_target && !program.leaves().any(Leaf::needs_target),
+            has_target && !program.leaves().any(Leaf::uses_target),
             "The motion makes no use of the target. Add a MotionHoming or a MotionChase.",
         )]);
         warnings.extend(problems.iter().map(GString::from));

@@ -82,6 +82,9 @@ impl Motions {
 }
 
 /// The motions that a program's members give to what they fire.
-fn child_keys(_program: &Program) -> impl Iterator<Item = MotionKey> {
-    std::iter::empty()
+fn child_keys(program: &Program) -> impl Iterator<Item = MotionKey> {
+    program
+        .fires()
+        .filter_map(|fire| fire.motion)
+        .map(MotionKey)
 }

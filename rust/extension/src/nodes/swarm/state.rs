@@ -106,6 +106,10 @@ impl Ticked for SwarmState {
     }
 
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
+        super::script::ask_scripts(this, frame);
+        if !this.schedule().is_in_tree() {
+            return;
+        }
         let mut contacts = Contacts::default();
         let target_lost = this.borrow_mut().step(node, frame, &mut contacts);
         signals::send(this, node, contacts);

@@ -72,6 +72,17 @@ impl Targets {
         })
     }
 
+    /// Where the target with this number is right now.
+    pub fn position_of(&self, number: u32) -> Option<glam::Vec2> {
+        let own = (number as usize)
+            .checked_sub(1)
+            .and_then(|entry| self.entries.get(entry));
+        let (position, _) = own
+            .and_then(|own| own.node.sight())
+            .or_else(|| self.shared.sight())?;
+        position.is_finite().then_some(position)
+    }
+
     /// Tells any thread whether the node with an instance id is one of them.
     pub fn membership(&self) -> impl Fn(u64) -> bool + Sync {
         let (shared, numbers) = (self.shared_observer.seen.map(id_of), &self.numbers);
