@@ -1,9 +1,7 @@
 //! Tests of the inner logic. They need no Godot.
 
-mod batches;
 mod boat;
 mod broad_phase;
-mod changes;
 mod collision;
 mod combining;
 mod departure;

@@ -26,6 +26,9 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
     }
 
     fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            runtime::ticker::stop();
+        }
         if stage == InitStage::Scene {
             runtime::ticker::shut_down();
             scene::shut_down();

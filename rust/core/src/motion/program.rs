@@ -263,13 +263,6 @@ impl Program {
             .map(|instruction| &instruction.behaviour)
     }
 
-    /// Whether its future depends on nothing but the member and its state.
-    pub fn is_foreseeable(&self) -> bool {
-        !self
-            .leaves()
-            .any(|leaf| leaf.uses_target() || matches!(leaf, Leaf::Flock(_)))
-    }
-
     /// Whether some steering in it takes no notice of the velocity that a member has.
     pub fn sets_velocity(&self) -> bool {
         self.leaves().any(|leaf| match leaf {

@@ -45,7 +45,7 @@ impl Mover {
         let is_still = (agent.member.target).is_none_or(|target| target.velocity == Vec2::ZERO);
         let is_fixed = self.targeting.mode == TargetMode::Position || !self.targeting.is_set();
         let is_foreseeable = |leaf: &Leaf| match leaf {
-            Leaf::Avoid(_) | Leaf::Flock(_) => false,
+            Leaf::Avoid(_) | Leaf::Flock(_) | Leaf::Script(_) => false,
             Leaf::Orbit(_) => is_still || !leaf.needs_target(),
             _ => (is_still && is_fixed) || !leaf.needs_target(),
         };

@@ -31,6 +31,7 @@ pub trait AnyTickList: Any {
     fn is_empty(&self) -> bool;
     fn settle(&self);
     fn run(&self, frame: &Frame);
+    fn clear(&self);
 }
 
 impl<State: Ticked> Default for TickList<State> {
@@ -110,6 +111,10 @@ impl<State: Ticked> AnyTickList for TickList<State> {
 
     fn is_empty(&self) -> bool {
         self.entries.borrow().is_empty()
+    }
+
+    fn clear(&self) {
+        drop((self.entries.take(), self.unsettled.take()));
     }
 
     fn settle(&self) {

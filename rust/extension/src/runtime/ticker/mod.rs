@@ -179,6 +179,13 @@ fn run(tree: &Gd<SceneTree>, root: &Gd<Window>, is_physics: bool) {
     TICKER.with_borrow_mut(|ticker| ticker.moment += 1);
 }
 
+/// Lets each node's state go with its node, once the last frame is over. A state may hold an object
+/// with a script, and freeing that after the engine's script languages have shut down is a crash.
+pub fn stop() {
+    let lists = TICKER.with_borrow(|ticker| ticker.lists.clone());
+    lists.iter().for_each(|list| list.clear());
+}
+
 /// Lets go of every Godot object, while the engine is still there to take them back.
 pub fn shut_down() {
     TICKER.take();
