@@ -84,7 +84,8 @@ static func slider(info: Dictionary) -> Array:
 
 
 static func _is_ours(type: String) -> bool:
-	return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
+	# The loader is internal: no user meets it.
+	return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type != "BulletMLLoader"
 
 
 static func _is_saved(type: String) -> bool:

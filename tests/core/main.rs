@@ -2,9 +2,11 @@
 
 mod boat;
 mod broad_phase;
+mod bulletml;
 mod collision;
 mod combining;
 mod departure;
+mod emitter;
 mod enemies;
 mod flight;
 mod formation;

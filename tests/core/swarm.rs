@@ -345,13 +345,14 @@ fn fans_are_centred_and_rings_are_even() {
             spread,
             ..VolleyPattern::default()
         };
+        let mut shots = Vec::new();
         Volley {
             pattern,
             ..Volley::default()
         }
-        .shots()
-        .map(|(_, velocity)| velocity.to_angle().to_degrees().round())
-        .collect()
+        .write_shots(&mut shots);
+        let angle = |shot: &Shot| shot.direction.to_angle().to_degrees().round();
+        shots.iter().map(angle).collect()
     };
     assert_eq!(angles(1, PI), [0.0]);
     assert_eq!(angles(3, PI), [-90.0, 0.0, 90.0]);

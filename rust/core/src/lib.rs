@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 pub mod boat;
+pub mod bulletml;
 pub mod collision;
 pub mod enemy;
 pub mod formation;

@@ -5,6 +5,7 @@
     reason = "godot-rust's derive writes `base: base`"
 )]
 
+mod bulletml;
 #[cfg(feature = "editor")]
 mod editor;
 mod nodes;
@@ -19,6 +20,9 @@ struct ArcadeMotion;
 #[gdextension]
 unsafe impl ExtensionLibrary for ArcadeMotion {
     fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            bulletml::add_loader();
+        }
         if stage == InitStage::MainLoop {
             runtime::ticker::start();
             nodes::predictor::start_watching();
@@ -32,6 +36,7 @@ unsafe impl ExtensionLibrary for ArcadeMotion {
         if stage == InitStage::Scene {
             runtime::ticker::shut_down();
             scene::shut_down();
+            bulletml::remove_loader();
             nodes::enemy::shut_down();
             nodes::swarm::shut_down();
         }

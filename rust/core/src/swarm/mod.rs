@@ -36,6 +36,7 @@ mod instances;
 mod margin;
 mod members;
 mod numbers;
+mod patterns;
 mod queries;
 mod rebound;
 mod removal;
@@ -55,7 +56,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub use effects::{Effects, Ramp, ScaleRamp, Transition};
-pub use emitter::{DueVolley, Volley, VolleyPattern, VolleyTimer};
+pub use emitter::{CurveMode, DueVolley, Volley, VolleyCounter, VolleyPattern, VolleyTimer};
 pub use hits::{MemberHit, OnHit};
 pub use ids::{MemberId, MemberIndex};
 pub use instances::{InstanceLayout, InstancePlacement, SpriteSheet};
@@ -92,6 +93,7 @@ pub struct Swarm {
     pub members: Members,
     pending: spawn::PendingShots,
     children: children::Children,
+    patterns: patterns::Patterns,
     shooters: shooters::Shooters,
     /// What the current step has found so far, or what the last one found.
     findings: stage::Findings,
@@ -168,7 +170,9 @@ impl Swarm {
     /// The styles of all that may yet become members.
     fn held_styles(&self) -> impl Iterator<Item = ShotStyle> {
         let pending = self.pending.volleys.iter().map(|volley| volley.style);
-        pending.chain(self.children.styles())
+        pending
+            .chain(self.children.styles())
+            .chain(self.patterns.styles())
     }
 
     fn release_unused_shooters(&mut self) {
@@ -182,7 +186,7 @@ impl Swarm {
 
     /// Whether a step would have nothing to move.
     pub fn is_idle(&self) -> bool {
-        self.members.is_empty() && self.held_styles().next().is_none()
+        self.members.is_empty() && self.patterns.is_idle() && self.held_styles().next().is_none()
     }
 
     /// Brings the arrays that drawing needs into line with the settings.

@@ -61,7 +61,9 @@ impl Swarm {
             max.max(-min).max_element().max(0.0)
         };
         let programs = || members.groups.iter().map(|group| &*group.program);
-        let keeps_speed = programs().all(Program::is_straight) && settings.on_hit != OnHit::Bounce;
+        let keeps_speed = programs().all(Program::is_straight)
+            && settings.on_hit != OnHit::Bounce
+            && self.patterns.is_idle();
         let slack = if keeps_speed { 0.0 } else { SLACK } + self.fastest_child();
         let stretch = members.space.map_or(1.0, |space| space.end.stretch());
         let seconds = delta as f32 * settings.time_scale;
@@ -80,6 +82,9 @@ impl Swarm {
             for positions in group.positions.chunks(size) {
                 add(Aabb::around_slice(positions), speed);
             }
+        }
+        for (place, speed) in self.patterns.launches() {
+            add(Aabb::between(place, place), speed);
         }
         if !pending.muzzle_sweeps.is_empty() {
             let ends = pending.muzzle_sweeps.iter();

@@ -132,6 +132,7 @@ impl Swarm {
         self.pending.clear_volleys();
         self.pending.muzzle_sweeps.clear();
         self.children.clear();
+        self.patterns.clear();
     }
 
     /// With [`reports_removals`](super::SwarmSettings::reports_removals): the members that the last

@@ -204,9 +204,9 @@ impl Swarm {
         check_range("velocity", velocities)
     }
 
-    /// Members that are marked for removal take no room.
+    /// Whether this many more would fit. Members that are marked for removal take no room.
     #[inline(always)]
-    pub(super) fn check_room(&self, count: usize) -> Result<(), SpawnError> {
+    pub fn check_room(&self, count: usize) -> Result<(), SpawnError> {
         let wanted = self.members.len() - self.removals.marks.len() + self.pending.count + count;
         if wanted > self.settings.max_members && count > 0 {
             return Err(SpawnError::Full(wanted, self.settings.max_members));

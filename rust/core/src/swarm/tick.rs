@@ -11,6 +11,7 @@ use super::space::LocalObstacles;
 use super::stage::{Findings, Slice, Stage};
 use super::workers::PART;
 use super::{MemberHit, MemberId, SpawnError, Swarm, Workers};
+use crate::bulletml::LONGEST_TICK;
 use crate::collision::{SweepHint, WorldView};
 use crate::motion::{LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Target};
 
@@ -77,9 +78,13 @@ impl Swarm {
         let longest = total / (total / LONGEST_SLICE).ceil().clamp(1.0, MOST_SLICES);
         let (step_start, mut past, mut next_volley) = (self.members.clock, 0.0, 0);
         loop {
-            let seconds = longest.min(total - past);
-            let is_last = past + seconds >= total * (1.0 - 1e-9);
             let share = |time: f64| (time / total.max(f64::MIN_POSITIVE)) as f32;
+            let mut seconds = longest.min(total - past);
+            if !self.patterns.is_idle() && past < LONGEST_TICK && seconds > 0.0 {
+                self.place_targets([share(past); 2], delta, environment);
+                seconds = self.run_patterns(seconds);
+            }
+            let is_last = past + seconds >= total * (1.0 - 1e-9);
             let slice = Slice {
                 start: self.members.clock,
                 seconds,
@@ -150,7 +155,13 @@ impl Swarm {
     fn begin_slice(&mut self, slice: Slice, delta: f64, environment: &Environment) {
         self.findings.hits.begin_slice(&mut self.were_inside);
         self.findings.grazes.begin_slice(&mut self.were_grazing);
-        let (space, [from, to]) = (self.members.space, slice.time);
+        self.place_targets(slice.time, delta, environment);
+        self.sweep_to_muzzles(slice, environment);
+    }
+
+    /// For the part of the step between these two shares of it.
+    fn place_targets(&mut self, [from, to]: [f32; 2], delta: f64, environment: &Environment) {
+        let space = self.members.space;
         let during = |mut target: Target| {
             if let Some(space) = &space {
                 target = space.target_to_local(target, delta as f32);
@@ -160,7 +171,6 @@ impl Swarm {
         };
         self.targets.clear();
         (self.targets).extend(environment.targets.iter().map(|it| it.map(during)));
-        self.sweep_to_muzzles(slice, environment);
     }
 
     /// Steps all of a group's members.

@@ -1,130 +1,162 @@
 //! An emitter's preview: a small swarm of core's own, with nothing to hit.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use arcade_motion_core::bulletml::Pattern;
 use arcade_motion_core::math::Aabb;
 use arcade_motion_core::motion::{Program, Target};
-use arcade_motion_core::swarm::{
-    AtBounds, Environment, Members, MotionKey, Swarm, VolleyPattern, VolleyTimer,
-};
-use glam::Vec2;
+use arcade_motion_core::swarm::{Appearance, AtBounds, Environment, MemberId, ShotStyle, Swarm};
+use glam::{Affine2, Vec2};
 
 use super::ghost_sprite::GhostSprite;
 use super::plan::{ByIdentity, PlanReader};
 use super::preview_sim::{PoseTrack, RATE};
 use crate::nodes::swarm::Swarm2D;
-use crate::nodes::swarm::emitter::{SwarmEmitter2D, shots_of};
+use crate::nodes::swarm::emitter::{Design, Gun, Sighting, SwarmEmitter2D};
+use crate::nodes::swarm::motions::Motions;
+use crate::resources::MotionRef;
 use crate::runtime::prelude::*;
+use crate::runtime::stored::Stored;
 
 const MOST_MEMBERS: usize = 2000;
+const MOST_IN_A_VOLLEY: u32 = MOST_MEMBERS as u32 / 4;
 const MOST_TRAILS: usize = 72;
 /// Every volley flies alike, so a short trail tells all, and long ones would cover the scene.
 const TRAIL_STEPS: usize = 2 * RATE as usize;
+
+/// Equal only to itself. Each edit makes another.
+struct PatternIdentity(Arc<Pattern>);
+
+impl PartialEq for PatternIdentity {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 /// What decides where an emitter's shots go.
 #[derive(PartialEq)]
 pub struct EmitterPlan {
     emitter: Gd<SwarmEmitter2D>,
-    pattern: VolleyPattern,
-    aim: Option<Vec2>,
-    program: ByIdentity<Program>,
-    target: Option<Vec2>,
+    design: Design,
+    curve: Vec<Vec2>,
+    pattern: Option<PatternIdentity>,
+    appearance: Appearance,
+    /// The emitter's target, and the swarm's.
+    targets: [Option<Vec2>; 2],
+    /// The emitter's motion, and the swarm's. They tell of edits.
+    programs: [ByIdentity<Program>; 2],
+    swarm: Option<InstanceId>,
     lifetime: f64,
     bounds: Option<(Aabb, AtBounds)>,
 }
 
 impl EmitterPlan {
-    /// `None` unless `node` is an emitter. One that has no swarm yet shows straight shots.
+    /// `None` unless `node` is an emitter. One that has no swarm yet shows its shots all the same.
     pub fn read(node: &Gd<Node2D>, context: &mut PlanReader) -> Option<Self> {
         let emitter = node.clone().try_cast::<SwarmEmitter2D>().ok()?;
         let shared = SwarmEmitter2D::state_of(&emitter);
-        let state = shared.borrow();
+        let mut state = shared.borrow_mut();
+        // Nothing tells an emitter in the editor that it has been moved in the tree.
+        state.links.forget();
+        (state.links).update(node, node.get_global_position().glam(), true);
         let place = |node: &NodeRef<Node2D>| node.sight().map(|(position, _)| position);
-        let mut emitter_plan = Self {
+        let mut design = state.design;
+        design.volley.layers = design.volley.layers.min(MOST_IN_A_VOLLEY);
+        design.volley.count = (design.volley.count).min(MOST_IN_A_VOLLEY / design.volley.layers);
+        let swarm = state.links.swarm(node);
+        let mut plan = Self {
             emitter,
-            pattern: state.pattern,
-            aim: place(&state.target),
-            program: context.program(&Default::default()),
-            target: None,
+            design,
+            curve: state.curve_points(design.volley.count),
+            pattern: state.pattern.current().map(PatternIdentity),
+            appearance: state.appearance(),
+            targets: [place(state.links.target()), None],
+            programs: [&state.motion, &MotionRef::default()].map(|it| context.program(it)),
+            swarm: swarm.as_ref().map(Gd::instance_id),
             lifetime: 0.0,
             bounds: None,
         };
-        if let Some(swarm) = state.swarm(node) {
+        state.links.forget();
+        if let Some(swarm) = swarm {
             let swarm = Swarm2D::state_of(&swarm);
             let swarm = swarm.borrow();
             let settings = swarm.swarm.settings;
-            emitter_plan.program = context.program(&swarm.motions.own);
-            emitter_plan.target = place(&swarm.targets.shared);
-            emitter_plan.lifetime = settings.lifetime;
-            emitter_plan.bounds = settings.bounds.map(|bounds| (bounds, settings.at_bounds));
+            plan.programs[1] = context.program(&swarm.motions.own);
+            plan.targets[1] = place(&swarm.targets.shared);
+            plan.lifetime = settings.lifetime;
+            plan.bounds = settings.bounds.map(|bounds| (bounds, settings.at_bounds));
         }
-        Some(emitter_plan)
+        Some(plan)
     }
 
-    /// How one shot looks, flying right; and whether it turns the way that it flies.
-    pub fn shot_likeness(&self) -> (GhostSprite, bool) {
-        let shared = SwarmEmitter2D::state_of(&self.emitter);
-        let state = shared.borrow();
-        let Some(swarm) = state.swarm(&self.emitter.clone().upcast()) else {
-            return (
-                GhostSprite::disc(4.0 * state.member_scale, state.color),
-                false,
-            );
+    fn swarm(&self) -> Option<Gd<Swarm2D>> {
+        Gd::try_from_instance_id(self.swarm?).ok()
+    }
+
+    /// How a shot looks, flying right; and whether it turns the way that it flies.
+    fn likeness(
+        &self,
+        Appearance {
+            color,
+            scale,
+            frame,
+        }: Appearance,
+    ) -> (GhostSprite, bool) {
+        let color = Color::from_rgba(color[0], color[1], color[2], color[3]);
+        let Some(swarm) = self.swarm() else {
+            return (GhostSprite::disc(4.0 * scale, color), false);
         };
         let swarm = Swarm2D::state_of(&swarm);
         let swarm = swarm.borrow();
         let (style, settings) = (&swarm.sprite, swarm.swarm.settings);
         let Some(texture) = &style.texture else {
-            return (
-                GhostSprite::disc(settings.radius * state.member_scale, state.color),
-                false,
-            );
+            return (GhostSprite::disc(settings.radius * scale, color), false);
         };
-        let turn = if settings.face_velocity {
-            -style.forward_angle
-        } else {
-            0.0
-        };
-        let scale = Vec2::splat(style.texture_scale * state.member_scale);
-        let transform = glam::Affine2::from_scale_angle_translation(scale, turn, Vec2::ZERO);
-        let sheet = [style.hframes, style.vframes, state.frame];
-        (
-            GhostSprite::frame(texture, sheet, transform, state.color),
-            settings.face_velocity,
-        )
+        let turn = -style.forward_angle * f32::from(settings.face_velocity);
+        let scale = Vec2::splat(style.texture_scale * scale);
+        let transform = Affine2::from_scale_angle_translation(scale, turn, Vec2::ZERO);
+        let sheet = [style.hframes, style.vframes, frame.into()];
+        let sprite = GhostSprite::frame(texture, sheet, transform, color);
+        (sprite, settings.face_velocity)
     }
 
-    /// The paths of the first volley. A path that wraps round the bounds is cut there.
+    /// The paths of the first volley or run, and of what its shots fire. A path that wraps round the
+    /// bounds is cut there.
     pub fn trails(&self, track: &PoseTrack) -> Vec<Vec<Vec2>> {
-        let mut emitter_sim = EmitterSim::new(self);
-        emitter_sim.fire(self, track, 0.0, 0.0);
-        emitter_sim.tick(self, 1e-6);
-        let members = &emitter_sim.swarm.members;
-        let stride = members.len().div_ceil(MOST_TRAILS).max(1);
-        let mut open: Vec<_> = (members.ids().zip(members.positions()))
-            .step_by(stride)
-            .map(|(id, position)| (id, vec![position]))
-            .collect();
+        let mut sim = EmitterSim::new(self);
+        sim.design.volley.volleys = 1;
         let jump = self.bounds.map_or(f32::INFINITY, |(bounds, _)| {
             (bounds.max - bounds.min).min_element() / 2.0
         });
-        let mut trails = Vec::new();
-        for _ in 0..TRAIL_STEPS.min(track.poses.len() - 1) {
-            emitter_sim.tick(self, 1.0 / RATE);
-            let members = &emitter_sim.swarm.members;
+        let (mut open, mut trails) = (BTreeMap::<MemberId, Vec<Vec2>>::new(), Vec::new());
+        for step in 0..=TRAIL_STEPS.min(track.poses.len() - 1) {
+            // The first step only has the volley appear.
+            sim.tick(self, track, if step == 0 { 1e-5 } else { 1.0 / RATE });
+            sim.step = step;
+            let members = &sim.swarm.members;
+            let new: Vec<_> = members.ids().filter(|id| !open.contains_key(id)).collect();
+            let room = MOST_TRAILS - open.len();
+            let shown = new.iter().step_by(new.len().div_ceil(room.max(1)).max(1));
+            // Those that were passed over at first are not taken up half-way.
+            let is_young = |id: &&MemberId| sim.swarm.values(**id).is_some_and(|it| it.age < 0.02);
+            open.extend(
+                shown
+                    .filter(is_young)
+                    .take(room)
+                    .map(|id| (*id, Vec::new())),
+            );
             for (id, trail) in &mut open {
-                let Some(index) = members.index(*id) else {
+                let Some(position) = members.index(*id).map(|index| members.position(index)) else {
                     continue;
                 };
-                let position = members.position(index);
-                if trail
-                    .last()
-                    .is_some_and(|last| last.distance(position) > jump)
-                {
+                if (trail.last()).is_some_and(|last| last.distance(position) > jump) {
                     trails.push(std::mem::take(trail));
                 }
                 trail.push(position);
             }
         }
-        trails.extend(open.into_iter().map(|(_, trail)| trail));
+        trails.extend(open.into_values().filter(|trail| trail.len() > 1));
         trails
     }
 }
@@ -132,73 +164,108 @@ impl EmitterPlan {
 /// A gun's shots in flight.
 pub struct EmitterSim {
     swarm: Swarm,
-    timer: VolleyTimer,
+    motions: Motions,
+    design: Design,
+    gun: Gun,
+    style: ShotStyle,
     step: usize,
 }
 
 impl EmitterSim {
-    pub fn new(emitter_plan: &EmitterPlan) -> Self {
+    pub fn new(plan: &EmitterPlan) -> Self {
         let mut swarm = Swarm::default();
-        swarm.set_motion(
-            MotionKey::SWARM,
-            Program::clone(&emitter_plan.program).into(),
-        );
         swarm.settings.max_members = MOST_MEMBERS;
-        swarm.settings.lifetime = emitter_plan.lifetime;
-        swarm.settings.bounds = emitter_plan.bounds.map(|(bounds, _)| bounds);
-        swarm.settings.at_bounds = emitter_plan
-            .bounds
-            .map(|(_, rule)| rule)
-            .unwrap_or_default();
+        swarm.settings.lifetime = plan.lifetime;
+        let (bounds, rule) = plan.bounds.unzip();
+        (swarm.settings.bounds, swarm.settings.at_bounds) = (bounds, rule.unwrap_or_default());
+        let mut motions = Motions::default();
+        if let Some(node) = plan.swarm() {
+            let own = Swarm2D::state_of(&node).borrow().motions.own.to_property();
+            motions.own = MotionRef::from_property(&own).unwrap_or_default();
+        }
+        let emitter = SwarmEmitter2D::state_of(&plan.emitter);
+        let (motion, has_own_target) = emitter.borrow().motion_key(&mut motions);
+        motions.refresh(&mut swarm, None);
+        let mut gun = Gun::default();
+        gun.set_pattern(plan.pattern.as_ref().map(|pattern| pattern.0.clone()));
         Self {
             swarm,
-            timer: VolleyTimer::default(),
+            motions,
+            design: plan.design,
+            gun,
+            style: ShotStyle {
+                appearance: plan.appearance,
+                motion,
+                target: has_own_target.into(),
+                ..ShotStyle::default()
+            },
             step: 0,
         }
     }
 
-    /// The shots at `step`, for an emitter that moves along `track`.
-    pub fn at(&mut self, step: usize, emitter_plan: &EmitterPlan, track: &PoseTrack) -> &Members {
-        if step < self.step {
-            *self = Self::new(emitter_plan);
+    /// Has `draw` draw each shot at `step`, for an emitter that moves along `track`.
+    pub fn draw_at(
+        &mut self,
+        step: usize,
+        plan: &EmitterPlan,
+        track: &PoseTrack,
+        mut draw: impl FnMut(&GhostSprite, Affine2),
+    ) {
+        if step < self.step || self.motions.refresh(&mut self.swarm, None) {
+            *self = Self::new(plan);
         }
         while self.step < step {
-            for volley in self.timer.advance(&emitter_plan.pattern, true, 1.0 / RATE) {
-                if !self.fire(emitter_plan, track, volley.turn, volley.delay) {
-                    break;
-                }
-            }
-            self.tick(emitter_plan, 1.0 / RATE);
+            self.tick(plan, track, 1.0 / RATE);
             self.step += 1;
         }
-        &self.swarm.members
+        let members = &self.swarm.members;
+        let indices = members.ids().filter_map(|id| members.index(id));
+        let shots: Vec<_> = indices.map(|index| members.values(index)).collect();
+        for alike in shots.chunk_by(|a, b| a.appearance == b.appearance) {
+            let (sprite, turns) = plan.likeness(alike[0].appearance);
+            for shot in alike {
+                let angle = shot.velocity.to_angle() * f32::from(turns);
+                draw(
+                    &sprite,
+                    Affine2::from_angle_translation(angle, shot.position),
+                );
+            }
+        }
     }
 
-    /// Returns whether there was room for the volley.
-    fn fire(
-        &mut self,
-        emitter_plan: &EmitterPlan,
-        track: &PoseTrack,
-        turn: f32,
-        delay: f64,
-    ) -> bool {
-        let mut pose = track.pose(self.step);
-        let next = track.pose(self.step + 1).translation;
-        pose.translation = pose.translation.lerp(next, (delay * RATE) as f32);
-        let mut volley = SwarmEmitter2D::state_of(&emitter_plan.emitter)
-            .borrow()
-            .volley(pose, turn, 0.0);
-        volley.pattern.count = volley.pattern.count.min(MOST_MEMBERS as u32 / 4);
-        let (shots, style) = shots_of(&volley, 0);
-        self.swarm.fire_later(None, &shots, style, delay).is_ok()
-    }
-
-    fn tick(&mut self, emitter_plan: &EmitterPlan, dt: f64) {
-        let targets = [emitter_plan.target.map(Target::at)];
+    fn tick(&mut self, plan: &EmitterPlan, track: &PoseTrack, delta: f64) {
+        let [own_target, swarm_target] = plan.targets;
+        let either_target = own_target.or(swarm_target);
+        let (pose, next) = (track.pose(self.step), track.pose(self.step + 1).translation);
+        let (design, has_pattern) = (&self.design, self.gun.has_pattern());
+        let sighting = |delay: f64| {
+            let mut sighting = Sighting::from(pose);
+            sighting.pose.translation = pose.translation.lerp(next, (delay * RATE) as f32);
+            sighting.target = if has_pattern {
+                either_target
+            } else {
+                own_target
+            };
+            sighting
+        };
+        let (swarm, gun, style) = (&mut self.swarm, &mut self.gun, self.style);
+        gun.play(design, true, delta, &sighting, &mut |launch| {
+            swarm.launch(&launch, style)
+        });
+        let mut shots = Vec::new();
+        let volleys = gun.timer.advance(&design.volley, !has_pattern, delta);
+        for due in volleys.take(gun.counter.left(&design.volley)) {
+            gun.counter.in_burst += 1;
+            let volley = gun.volley(design, &plan.curve, &sighting(due.delay), due.turn);
+            volley.write_shots(&mut shots);
+            if swarm.fire_later(None, &shots, style, due.delay).is_err() {
+                break;
+            }
+        }
         let environment = Environment {
-            targets: &targets,
+            targets: &[swarm_target, either_target].map(|target| target.map(Target::at)),
             ..Environment::default()
         };
-        self.swarm.step(dt, &environment);
+        swarm.step(delta, &environment);
     }
 }

@@ -113,17 +113,10 @@ impl GhostPainter {
             self.ghost(ghost_sprite, sim.track.pose(step), MOTION);
         }
         if let Some(emitter_plan) = &plan.emitter_plan {
-            let (ghost_sprite, turns) = emitter_plan.shot_likeness();
             let emitter_sim = emitter_sim.get_or_insert_with(|| EmitterSim::new(emitter_plan));
-            let shots = emitter_sim.at(step, emitter_plan, &sim.track);
-            for (position, velocity) in shots.positions().zip(shots.velocities()) {
-                let angle = if turns { velocity.to_angle() } else { 0.0 };
-                self.ghost(
-                    &ghost_sprite,
-                    Affine2::from_angle_translation(angle, position),
-                    MOTION,
-                );
-            }
+            emitter_sim.draw_at(step, emitter_plan, &sim.track, |ghost_sprite, pose| {
+                self.ghost(ghost_sprite, pose, MOTION);
+            });
         }
     }
 

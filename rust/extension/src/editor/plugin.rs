@@ -62,6 +62,7 @@ impl IEditorPlugin for ArcadeMotionEditor {
             }
         }
         self.base_mut().call_deferred("_resume", &[]);
+        super::pattern_files::after_scan(&self.base().callable("_retype_patterns"));
     }
 
     // Nothing of this library may stay behind in the engine, as it may be about to be reloaded.
@@ -129,6 +130,11 @@ impl ArcadeMotionEditor {
     #[func]
     fn _on_tree_changed(&mut self) {
         self.tree_changed = true;
+    }
+
+    #[func(gd_self)]
+    fn _retype_patterns(_this: Gd<Self>) {
+        super::pattern_files::retype();
     }
 
     #[func]

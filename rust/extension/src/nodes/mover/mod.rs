@@ -5,7 +5,7 @@ mod character;
 mod driver;
 mod flocking;
 pub mod forecast;
-mod groups;
+pub mod groups;
 pub mod obstacles;
 mod rigid;
 mod state;

@@ -248,7 +248,13 @@ impl SwarmState {
             with_world(node, frame, WorldUse::Hitting, mask, take).flatten()
         };
         if let Some(error) = refusal {
-            self.report_refusal("Swarm2D: a MotionFire's volley is refused", error);
+            self.report_refusal(
+                "Swarm2D: what a member or a pattern fires is refused",
+                error,
+            );
+        }
+        while let Some(fault) = self.swarm.take_pattern_fault() {
+            log_error!("Swarm2D: {fault}");
         }
         lost
     }

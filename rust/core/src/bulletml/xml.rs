@@ -1,0 +1,199 @@
+//! From bytes to text, and from text to a tree of elements.
+
+use std::io::Read;
+
+use quick_xml::encoding::DecodingReader;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::Error;
+
+/// The size of the largest document.
+pub const MOST_BYTES: usize = 1 << 20;
+/// How deep elements may nest.
+pub const MOST_LEVELS: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Element {
+    /// Without a namespace prefix.
+    pub name: String,
+    pub line: u32,
+    pub label: Option<String>,
+    /// Its `type` attribute.
+    pub kind: Option<String>,
+    pub text: String,
+    pub children: Vec<Element>,
+}
+
+impl Element {
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Error::new(self.line, cause)
+    }
+}
+
+/// A file's text, by its byte-order mark or its declared encoding.
+pub fn decode(bytes: &[u8]) -> Result<String, Error> {
+    check_size(bytes.len())?;
+    let mut reader = Reader::from_reader(DecodingReader::new(bytes));
+    let mut text = Vec::new();
+    if let Ok(Event::Decl(declaration)) = reader.read_event_into(&mut Vec::new())
+        && let Some(Ok(name)) = declaration.encoding()
+    {
+        let unknown = || Error::new(1, format!("the encoding \"{name}\" is not known"));
+        let encoding = declaration.encoder().ok_or_else(unknown)?;
+        reader.get_mut().set_encoding(encoding);
+        text.extend(format!("<?{}?>", &*declaration).bytes());
+    } else {
+        reader = Reader::from_reader(DecodingReader::new(bytes));
+    }
+    let mut decoder = reader.into_inner();
+    if decoder.read_to_end(&mut text).is_ok() {
+        return Ok(String::from_utf8_lossy(&text).into_owned());
+    }
+    // The reader does not say where it failed, but this marks the place.
+    let (encoding, (marked, ..)) = (decoder.encoding().name(), decoder.encoding().decode(bytes));
+    let place = marked.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+    Err(Error::new(
+        Lines::new(&marked).at(place as u64),
+        format!(
+            "the text is not valid {encoding}: save it as UTF-8, and declare no other encoding"
+        ),
+    ))
+}
+
+/// Whether the start of an XML file has `<bulletml>` for its root, whatever else is wrong with it.
+pub fn is_bulletml(start: &[u8]) -> bool {
+    let encoding = quick_xml::encoding::detect_encoding(start).map(|found| found.encoding());
+    let text = encoding.map_or_else(
+        || String::from_utf8_lossy(start),
+        |encoding| encoding.decode(start).0,
+    );
+    let mut reader = Reader::from_str(&text);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                return tag.local_name().as_ref() == "bulletml";
+            }
+            // A slip in the root's own tag, or before it, still gets its error.
+            Err(_) => return text.contains("<bulletml"),
+            Ok(Event::Eof) => return false,
+            Ok(_) => {}
+        }
+    }
+}
+
+/// The root element.
+pub(super) fn read(text: &str) -> Result<Element, Error> {
+    check_size(text.len())?;
+    let text = text.trim_start_matches('\u{feff}');
+    let (mut reader, mut lines) = (Reader::from_str(text), Lines::new(text));
+    reader.config_mut().expand_empty_elements = true;
+    let (mut open, mut root) = (Vec::<Element>::new(), None);
+    loop {
+        let start = reader.buffer_position();
+        let event = reader.read_event().map_err(|error| {
+            let line = lines.at(reader.error_position());
+            Error::new(line, cause_of(&error))
+        })?;
+        let mut fail = |cause: String| Err(Error::new(lines.at(start), cause));
+        let content = match event {
+            Event::Start(_) if open.len() == MOST_LEVELS => {
+                return fail(format!("elements nest more than {MOST_LEVELS} deep"));
+            }
+            Event::Start(_) if root.is_some() => {
+                return fail("there is a second root element".into());
+            }
+            Event::Start(tag) => {
+                open.push(element(&tag, lines.at(start))?);
+                continue;
+            }
+            Event::End(_) => {
+                match (open.pop(), open.last_mut()) {
+                    (Some(closed), Some(parent)) => parent.children.push(closed),
+                    (closed, _) => root = closed,
+                }
+                continue;
+            }
+            Event::Eof => {
+                return match (open.last(), root) {
+                    (Some(last), _) => Err(last.error(format!("<{}> is never closed", last.name))),
+                    (None, Some(root)) => Ok(root),
+                    (None, None) => fail("there is no <bulletml> element".into()),
+                };
+            }
+            Event::Text(content) => content.into_inner(),
+            Event::CData(content) => content.into_inner(),
+            Event::GeneralRef(name) => match name.resolve_char_ref() {
+                Ok(Some(character)) => character.to_string().into(),
+                _ => return fail(format!("the entity &{}; is not read: write it out", &*name)),
+            },
+            _ => continue,
+        };
+        if let Some(element) = open.last_mut() {
+            element.text.push_str(&content);
+        }
+    }
+}
+
+fn element(tag: &BytesStart, line: u32) -> Result<Element, Error> {
+    let mut element = Element {
+        name: tag.local_name().as_ref().into(),
+        line,
+        ..Element::default()
+    };
+    let fail = |error: quick_xml::Error| {
+        Error::new(
+            line,
+            format!("in <{}>, {}", tag.local_name().as_ref(), cause_of(&error)),
+        )
+    };
+    for attribute in tag.attributes() {
+        let attribute = attribute.map_err(|error| fail(error.into()))?;
+        let field = match attribute.key.as_ref() {
+            "label" => &mut element.label,
+            "type" => &mut element.kind,
+            _ => continue,
+        };
+        let value = attribute.normalized_value(XmlVersion::Implicit1_0);
+        *field = Some(value.map_err(fail)?.trim().into());
+    }
+    Ok(element)
+}
+
+/// The error itself only says what kind it is.
+fn cause_of(error: &quick_xml::Error) -> String {
+    std::error::Error::source(error).map_or_else(|| error.to_string(), ToString::to_string)
+}
+
+fn check_size(bytes: usize) -> Result<(), Error> {
+    match bytes <= MOST_BYTES {
+        true => Ok(()),
+        false => Err(Error::new(1, "the pattern is larger than 1 MiB")),
+    }
+}
+
+/// Counts lines, up to places that only move forward.
+struct Lines<'a> {
+    text: &'a [u8],
+    place: usize,
+    line: u32,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            text: text.as_bytes(),
+            place: 0,
+            line: 1,
+        }
+    }
+
+    fn at(&mut self, place: u64) -> u32 {
+        while self.place < self.text.len().min(place as usize) {
+            let (byte, next) = (self.text[self.place], self.text.get(self.place + 1));
+            self.line += u32::from(byte == b'\n' || byte == b'\r' && next != Some(&b'\n'));
+            self.place += 1;
+        }
+        self.line
+    }
+}
