@@ -1,8 +1,10 @@
 //! Tests of the inner logic. They need no Godot.
 
+mod batches;
 mod boat;
 mod broad_phase;
 mod bulletml;
+mod changes;
 mod collision;
 mod combining;
 mod departure;
@@ -11,8 +13,8 @@ mod enemies;
 mod flight;
 mod formation;
 mod offsets;
-mod prediction;
 mod prediction3d;
+mod prediction;
 mod steering;
 mod swarm;
 mod trig;
