@@ -34,6 +34,7 @@ static func flash(item: CanvasItem) -> void:
 
 ## Shrinks `item` to nothing as it slides to `to`, like a ball that drops into a hole.
 static func sink(item: Node2D, to: Vector2) -> Tween:
+	Sound.play(&"sink")
 	var tween: Tween = item.create_tween().set_parallel()
 	tween.tween_property(item, ^"global_position", to, 0.15)
 	tween.tween_property(item, ^"scale", Vector2.ONE * 0.01, 0.3)

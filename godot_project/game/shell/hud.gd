@@ -6,7 +6,7 @@ signal restart_pressed
 signal menu_pressed
 
 const STAT_SCENE: PackedScene = preload("res://game/shell/stat.tscn")
-const SHARED_CONTROLS: PackedStringArray = ["P: pause", "R: restart", "Esc: menu"]
+const SHARED_CONTROLS: PackedStringArray = ["P: pause", "R: restart", "M: sound", "Esc: menu"]
 
 var _stats: Dictionary[String, Label] = {}
 var _announcement_fade: Tween
@@ -17,6 +17,7 @@ func _ready() -> void:
 	%Restart.pressed.connect(restart_pressed.emit)
 	%Menu.pressed.connect(menu_pressed.emit)
 	$TouchControls.visibility_changed.connect(_on_touched)
+	Sound.add_clicks(self)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -35,6 +36,11 @@ func introduce(title: String, goal: String, controls: PackedStringArray, autopla
 		%Controls.add_item(_label(control.get_slice(": ", 1), &"Hint"), 16.0)
 	$TouchControls.set_up(controls)
 	announce(goal, 2.5)
+
+
+## For a level that reads touches itself.
+func hide_stick() -> void:
+	$TouchControls.has_stick = false
 
 
 ## Whether the player has touched the screen, and so has the stick and buttons.
@@ -68,6 +74,7 @@ func announce(text: String, seconds: float = 1.2) -> void:
 
 func show_result(won: bool, message: String, score: int) -> void:
 	_has_result = true
+	Sound.play(&"win" if won else &"lose")
 	%Announcement.hide()
 	var heading: String = "You win!" if won else "Game over"
 	_fill_panel(heading, Palette.SUN if won else Palette.CORAL, "%s\nScore %d" % [message, score])

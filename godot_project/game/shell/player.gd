@@ -39,6 +39,7 @@ func hurt() -> void:
 	if not _level.is_playing() or (_blink and _blink.is_running()):
 		return
 	lives -= 1
+	Sound.play(&"hurt")
 	Effects.burst(_level, position, Palette.CORAL, 1.5)
 	if lives == 0:
 		hide()

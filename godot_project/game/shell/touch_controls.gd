@@ -11,11 +11,15 @@ const MIDDLE: float = 640.0
 const MOUSE_FROM_TOUCH: int = InputEvent.DEVICE_ID_EMULATION
 ## The action and caption of the button that stands in for each key.
 const BUTTONS: Dictionary[String, Array] = {
-	"Space": [&"fire", "Fire"], "X": [&"missile", "Missile"], "G": [&"guide", "Guide"]
+	"Space": [&"fire", "Fire"],
+	"X": [&"missile", "Missile"],
+	"G": [&"guide", "Guide"],
+	"Shift": [&"boost", "Boost"]
 }
 
+var has_stick: bool = false
+
 var _buttons: Array[TouchButton] = []
-var _has_stick: bool = false
 var _stick_finger: int = -1
 var _stick_centre: Vector2 = STICK_HOME
 var _tilt: Vector2 = Vector2.ZERO
@@ -47,7 +51,7 @@ func set_up(controls: PackedStringArray) -> void:
 	_buttons = [TouchButton.new(&"pause", "Pause", Vector2(1224, 140), SMALL_BUTTON_RADIUS)]
 	for control: String in controls:
 		var key: String = control.get_slice(": ", 0)
-		_has_stick = _has_stick or key == "Arrows"
+		has_stick = has_stick or key == "Arrows"
 		if key in BUTTONS:
 			var centre: Vector2 = Vector2(1310 - 130 * _buttons.size(), 630)
 			_buttons.append(
@@ -87,13 +91,13 @@ func _input(event: InputEvent) -> void:
 # Unhandled, so that sliders and dialogs get a touch first.
 func _unhandled_input(event: InputEvent) -> void:
 	var touch: InputEventScreenTouch = event as InputEventScreenTouch
-	if touch and touch.pressed and touch.position.x < MIDDLE and _has_stick and _stick_finger < 0:
+	if touch and touch.pressed and touch.position.x < MIDDLE and has_stick and _stick_finger < 0:
 		_stick_finger = touch.index
 		_stick_centre = touch.position
 
 
 func _draw() -> void:
-	if _has_stick:
+	if has_stick:
 		_draw_disc(_stick_centre, STICK_RADIUS, false)
 		draw_circle(_stick_centre + _tilt * STICK_RADIUS, 30.0, Palette.CREAM, true, -1.0, true)
 	var font: Font = ThemeDB.fallback_font

@@ -2,7 +2,6 @@ extends Level
 ## A plane against waves of enemies. Each wave is a scene in waves/, with its motion set there.
 
 const SCREEN: Rect2 = Rect2(0, 0, 1280, 720)
-const ESCAPE_MARGIN: float = 260.0
 
 @export var waves: Array[PackedScene]
 @export var missile_scene: PackedScene
@@ -15,6 +14,7 @@ var _wave: Node2D
 
 func _ready() -> void:
 	hud.show_stat("Wave", "1 / %d" % waves.size())
+	$Player/Gun.fired.connect(Sound.play.bind(&"shot"))
 	after(1.0, _next_wave)
 
 
@@ -35,8 +35,9 @@ func fire_missiles() -> void:
 	if not $Reload.is_stopped():
 		return
 	$Reload.start()
+	Sound.play(&"boost")
 	for angle: float in [-1.2, 1.2]:
-		var missile: Area2D = missile_scene.instantiate()
+		var missile: CharacterBody2D = missile_scene.instantiate()
 		missile.position = $Player.position
 		missile.get_node(^"Mover2D").angle = angle
 		add_child(missile)
@@ -52,17 +53,22 @@ func _next_wave() -> void:
 		hud.announce(String(_wave.name).capitalize())
 	for squadron: Formation2D in _wave.find_children("*", "Formation2D"):
 		squadron.member_lost.connect(_on_member_lost.bind(squadron))
+		squadron.dive_started.connect(Sound.play.bind(&"dive").unbind(1))
+	for enemy: Area2D in get_tree().get_nodes_in_group(&"enemies"):
+		enemy.died.connect(_on_enemy_died.bind(enemy))
+		enemy.despawned.connect(enemy.remove_from_group.bind(&"targets"))
+	for bullets: Swarm2D in _wave.find_children("*", "Swarm2D"):
+		if bullets.is_in_group(&"enemy_bullets"):
+			bullets.hit.connect($Player.hurt.unbind(4))
 
 
-## Arms the enemies that come on screen, frees those that have left, and ends an empty wave.
+## Arms the enemies that come on screen, and ends an empty wave.
 func _watch_wave() -> void:
 	var enemies: Array[Node] = get_tree().get_nodes_in_group(&"enemies")
 	for enemy: Area2D in enemies:
 		if not enemy.is_in_group(&"targets"):
 			if SCREEN.has_point(enemy.global_position) and not enemy.is_dying:
 				_arm(enemy)
-		elif not SCREEN.grow(ESCAPE_MARGIN).has_point(enemy.global_position):
-			enemy.queue_free()
 	if enemies.is_empty() and is_playing():
 		_wave.queue_free()
 		_wave = null
@@ -75,7 +81,6 @@ func _watch_wave() -> void:
 
 func _arm(enemy: Area2D) -> void:
 	enemy.add_to_group(&"targets")
-	enemy.died.connect(_on_enemy_died.bind(enemy))
 	for gun: SwarmEmitter2D in enemy.find_children("*", "SwarmEmitter2D"):
 		gun.swarm = $VioletBullets if gun.is_in_group(&"violet") else $RedBullets
 		if gun.is_in_group(&"aimed"):
@@ -88,6 +93,7 @@ func _arm(enemy: Area2D) -> void:
 func _on_enemy_died(enemy: Area2D) -> void:
 	var points: int = enemy.get_meta(&"points")
 	score += points
+	Sound.play(&"explosion")
 	enemy.remove_from_group(&"targets")
 	Effects.burst(self, enemy.global_position, Palette.SUN, 1.3)
 	Effects.popup(self, enemy.global_position, str(points))
@@ -105,6 +111,7 @@ func _on_member_lost(member: Node2D, squadron: Formation2D) -> void:
 
 func _on_player_bullet_hit(_id: int, _enemy: Node, at: Vector2, _normal: Vector2) -> void:
 	Effects.burst(self, at, Palette.CREAM, 0.35)
+	Sound.play(&"hit")
 
 
 func _on_player_died() -> void:

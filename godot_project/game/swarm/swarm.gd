@@ -45,6 +45,8 @@ func _physics_process(delta: float) -> void:
 		sprite.flip_v = absf(angle_difference(sprite.rotation, 0.0)) > PI / 2.0
 	var bite: float = float(_fry.remove_in_circle(_player.position, BITE_RADIUS)) / _count()
 	_shoals_eaten += minf(bite, MOST_SHOALS_A_SECOND * delta)
+	if floori(100.0 * _shoals_eaten) > floori(score / 10.0):
+		Sound.play(&"putt", 0.4)
 	score = roundi(1000.0 * _shoals_eaten)
 	hud.show_stat("Full", "%d%%" % mini(floori(100.0 * _shoals_eaten / SHOALS_TO_EAT), 100))
 	hud.show_stat("Time", str(ceili($Clock.time_left)))

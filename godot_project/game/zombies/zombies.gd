@@ -14,6 +14,10 @@ var _kills: int = 0
 @onready var _gun: SwarmEmitter2D = $Player/Body/Gun
 
 
+func _ready() -> void:
+	_gun.fired.connect(Sound.play.bind(&"shot"))
+
+
 func _physics_process(_delta: float) -> void:
 	if not is_playing():
 		_gun.emitting = false
@@ -62,6 +66,7 @@ func _on_spawn_timeout() -> void:
 func _on_bullet_hit(_id: int, collider: Node, at: Vector2, _normal: Vector2) -> void:
 	if collider is Zombie:
 		collider.hit()
+		Sound.play(&"hit")
 	else:
 		Effects.burst(self, at, Palette.CREAM, 0.3)
 
@@ -69,6 +74,7 @@ func _on_bullet_hit(_id: int, collider: Node, at: Vector2, _normal: Vector2) -> 
 func _on_zombie_died(zombie: Zombie) -> void:
 	score += zombie.points
 	_kills += 1
+	Sound.play(&"bump", 0.6)
 	Effects.burst(self, zombie.position, Palette.GRASS, 0.8)
 	if _kills % KILLS_PER_HEART == 0:
 		var heart: Area2D = heart_scene.instantiate()

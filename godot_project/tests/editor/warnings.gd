@@ -3,19 +3,43 @@ extends "res://tests/editor/desk.gd"
 ## The configuration warnings in the Scene dock.
 
 
-## The text of the warning sign beside `node`, or "" if there is none.
-func _warning(node: Node) -> String:
-	await seconds(1.5)
+## The text of each warning sign in the dock, by its node's name.
+func _warnings() -> Dictionary:
 	var dock: Node = get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
 	var editor: Node = dock.find_children("*", "SceneTreeEditor", true, false)[0]
 	var item: TreeItem = editor.find_children("*", "Tree", false, false)[0].get_root()
-	while item.get_text(0) != node.name:
+	check_eq(item.get_text(0), String(EditorInterface.get_edited_scene_root().name), "the dock")
+	var found := {}
+	while item:
+		for button in item.get_button_count(0):
+			var text := item.get_button_tooltip_text(0, button)
+			if "warning" in text:
+				found[item.get_text(0)] = " ".join(text.replace("\n", " ").split(" ", false))
 		item = item.get_next_in_tree()
-	for button in item.get_button_count(0):
-		var text := item.get_button_tooltip_text(0, button)
-		if "warning" in text:
-			return " ".join(text.replace("\n", " ").split(" ", false))
-	return ""
+	return found
+
+
+## The text of the warning sign beside `node`, or "" if there is none.
+func _warning(node: Node) -> String:
+	await seconds(1.5)
+	return _warnings().get(String(node.name), "")
+
+
+func _scenes_under(folder: String) -> Array:
+	var files := Array(DirAccess.get_files_at(folder))
+	var paths := files.filter(func(file): return file.ends_with(".tscn"))
+	paths = paths.map(func(file): return folder.path_join(file))
+	for inner in DirAccess.get_directories_at(folder):
+		paths += _scenes_under(folder.path_join(inner))
+	return paths
+
+
+func _warnings_of_scene(path: String) -> Dictionary:
+	EditorInterface.open_scene_from_path(path)
+	await frames(3)
+	var found := _warnings()
+	EditorInterface.close_scene()
+	return found
 
 
 ## Sets a property as the inspector does.
@@ -49,3 +73,13 @@ func test_a_warning_comes_and_goes_with_its_cause():
 	check("no curve" in await _warning(pilot), "a nested path")
 	_edit(squad, "member_scene", load(Catalogue.ADDON + "examples/fighter.tscn"))
 	check_eq(await _warning(squad), "")
+
+
+# @editor
+func test_no_scene_of_the_game_or_the_examples_has_one():
+	pack(Area2D.new(), SCENE)
+	check_eq((await _warnings_of_scene(SCENE)).size(), 1, "an area with no shape")
+	var paths := _scenes_under("res://game") + Catalogue.files("examples", "tscn")
+	check(paths.size() > 40, "the scenes are found")
+	for path in paths:
+		check_eq(await _warnings_of_scene(path), {}, path)

@@ -18,6 +18,10 @@ func test_the_boat_waits_for_the_start_then_steers():
 	check_eq(boat.position, start)
 	await hold(KEY_RIGHT, 2.0)
 	check(boat.position.x > start.x + 100.0)
+	await hold(KEY_SHIFT)
+	check(boat.is_boosting, "Shift boosts")
+	await hold(KEY_T)
+	check_eq(boat.steering, SteeredBoat.STEERING_RUDDER)
 
 
 func test_a_drag_putts_the_golf_ball():

@@ -30,8 +30,13 @@ func test_raiders_fly_in_orbit_and_flee_and_waves_left_alone_pass_by():
 	level.get_node("Player").max_lives = 100
 	add_child(level)
 	await until(func(): return level.wave_number == 2, 30.0, "the first wave passes")
-	get_tree().call_group("enemies", "die")
-	await until(func(): return level.wave_number == 4, 40.0, "the squadrons pass")
+	for saucer in level.get_node("Waves/Saucers").find_children("Saucer*"):
+		saucer.die()
+	var jet = level.get_node("Waves/Saucers/Jets/Jet8")
+	jet.die()
+	await seconds(1.1)
+	check(not jet.is_dying and jet.position.x > 1280, "a pooled jet flies another sortie")
+	await until(func(): return level.wave_number == 4, 60.0, "the squadrons pass")
 	var raiders = level.get_node("Waves/Ambush/High")
 	check_eq(raiders.shape, Formation2D.SHAPE_V)
 	await until(func(): return raiders.shape == Formation2D.SHAPE_RING, 5.0, "they circle")
@@ -39,6 +44,10 @@ func test_raiders_fly_in_orbit_and_flee_and_waves_left_alone_pass_by():
 	check_near(raiders.get_node("Mover2D").distance_to_target, 120.0, 2.0)
 	await until(func(): return raiders.shape == Formation2D.SHAPE_SNAKE, 3.0, "they flee")
 	await until(func(): return level.wave_number == 5, 30.0, "the ambush passes")
+	var hive: Formation2D = level.get_node("Waves/TheHive/Hive")
+	var lives: int = level.get_node("Player").lives
+	await until(func(): return level.get_node("Player").lives < lives, 15.0, "a diver hits")
+	check_eq(hive.get_members().size(), 24)
 
 
 func _shoot(level: Level, predictor: ShotPredictor, velocity: Vector2) -> void:

@@ -34,11 +34,11 @@ func test_two_fingers_fly_and_fire_at_once():
 	check_eq(level.get_node("Player").steer, Vector2.ZERO)
 
 
-func test_the_stick_steers_the_boat_and_does_not_fire_at_zombies():
+func test_the_boat_follows_a_finger_and_the_stick_does_not_fire_at_zombies():
 	var boat = (await open("race")).get_node("Boats/Player")
 	var start = boat.position
 	await _touch(0, STICK)
-	await _slide(0, STICK + Vector2(90, 0))
+	await _slide(0, start + Vector2(400, 0))
 	await seconds(5)
 	check(boat.position.x > start.x + 100)
 	await _touch(0, STICK, false)

@@ -10,6 +10,9 @@ var _checks_by_code := {
 	"score += 100": _scores_an_enemy,
 	"SHAPE_SNAKE": _turns_a_snake_into_a_ring,
 	"rival.steer_input": _sails_to_the_buoy,
+	"release(scout)": _sends_out_a_scout,
+	"pool.pop_back": _pools_enemies,
+	"hull -= impact_speed": _dents_a_hull,
 	"extends EnemyWave": _tweens_an_enemy,
 	"gun.swarm": _fires_at_the_player,
 	"horde.spawn": _hunts_as_a_horde,
@@ -97,6 +100,28 @@ func _sails_to_the_buoy(root: Node2D) -> void:
 	var path := await follow(root.rival, 5)
 	check_near(path[-1], root.BUOY, 5)
 	check(bounds_of(path.slice(4 * fps)).size.length() < 5, "it stays there")
+
+
+func _sends_out_a_scout(formation: Formation2D) -> void:
+	var path := await follow(formation.scout, 4.5)
+	check(bounds_of(path).position.x < -270, "it flies off")
+	check_near(path[-1], Vector2(120, 0), 0.01, "it is back in the last slot")
+
+
+func _pools_enemies(root: Node2D) -> void:
+	await seconds(20)
+	check_eq(root.get_child_count(), 7, "enemies made, for 7 s of flight each")
+	check(root.get_children().all(func(one): return one.position.x > -100), "they are reused")
+
+
+func _dents_a_hull(boat: SteeredBoat) -> void:
+	boat.add_child(Parts.circle(16))
+	boat.steer_input = Vector2.DOWN
+	await boat.collided
+	boat.steer_input = Vector2.ZERO
+	await seconds(1)
+	check_near(boat.hull, 50.0, 0.1)
+	check(boat.position.y < 675, "it has bounced off the floor")
 
 
 func _tweens_an_enemy(enemy: EnemyWave) -> void:
