@@ -12,6 +12,7 @@ mod emitter;
 mod enemies;
 mod flight;
 mod formation;
+mod formation_flights;
 mod offsets;
 mod prediction3d;
 mod prediction;

@@ -58,7 +58,6 @@ func _on_spawn_timeout() -> void:
 		zombie.position = $Outskirts.curve.sample_baked(
 			randf() * $Outskirts.curve.get_baked_length()
 		)
-		zombie.get_node(^"Mover2D").target = _player
 		zombie.died.connect(_on_zombie_died.bind(zombie))
 		$Horde.add_child(zombie)
 

@@ -83,6 +83,18 @@ func test_a_copy_of_a_dead_enemy_can_be_revived_but_a_freed_one_cannot():
 	expect_error("EnemyWave.revive: it is already being freed")
 
 
+# @threads
+func test_another_thread_may_bring_one_back():
+	var pair := [enemy("EnemyWave"), enemy("EnemyWave")]
+	pair.map(func(node): node.die())
+	var work := func():
+		pair[0].revive()
+		pair[1].hp = 9
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(work))
+	await frames(2)
+	check_eq(pair.map(func(node): return [node.hp, node.is_dying]), [[3, false], [9, false]])
+
+
 func test_it_is_freed_only_after_it_has_crossed_the_screen():
 	var values := {free_off_screen = true, speed = 1000, position = Vector2(2000, 0)}
 	var node := enemy("EnemyWave", values.merged({wave_amplitude = 200, wave_frequency = 9}))

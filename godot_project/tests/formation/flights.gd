@@ -136,6 +136,7 @@ func test_a_members_own_mover_flies_its_dives():
 	var ship := EnemyWave.new()
 	var flight: MotionChase = Parts.make("MotionChase", {speed = 200, duration = 1})
 	var values := {motion = flight, target_position = HOME + Vector2(0, 900), active = false}
+	values.face_velocity = true
 	ship.add_child(Parts.make("Mover2D", values))
 	formation.add_child(ship)
 	await frames(2)
@@ -145,6 +146,7 @@ func test_a_members_own_mover_flies_its_dives():
 		check_near(ship.global_position, HOME + Vector2(0, 180), 0.1)
 		await watch(formation, 3, 351)
 		check_all_home(formation)
+		check_eq(ship.rotation, 0.0)
 
 
 func test_an_entry_survives_a_copy_and_the_loss_of_its_path():
@@ -161,6 +163,15 @@ func test_an_entry_survives_a_copy_and_the_loss_of_its_path():
 		check_eq(members.size(), 6)
 		for member in members:
 			check_near(member.global_position, one.get_slot_position(one.get_slot(member)), 0.01)
+
+
+func test_a_wave_that_is_not_active_shows_nothing_until_it_is():
+	var formation := entering_wave({active = false})
+	await frames(5)
+	check(not formation.get_members().any(func(member): return member.visible))
+	formation.active = true
+	await seconds(0.5)
+	check_near(formation.get_members()[0].global_position, START + Vector2(200, 0), 0.05)
 
 
 func test_an_empty_path_is_one_warning():

@@ -39,13 +39,15 @@ func test_a_rival_boat_laps_an_absolute_path_and_ignores_the_keys():
 		)
 
 
-# @drawn
-func test_a_notifier_frees_an_enemy_that_has_left_the_screen():
-	var enemy := add(self, "EnemyWave", {position = Vector2(60, 300), speed = 400})
-	add(enemy, "VisibleOnScreenNotifier2D").screen_exited.connect(enemy.queue_free)
-	var path := await follow(enemy, 1)
-	check(not is_instance_valid(enemy), "it is freed")
-	check_near(path[-1].x, -20.0, 20)
+func test_the_galaga_example_enters_dives_and_returns():
+	var example: Node = load(ADDON + "examples/dive_bombers.tscn").instantiate()
+	add_child(example)
+	var wave: Formation2D = find(example, "Formation2D")
+	var arrivals := record(wave.member_arrived)
+	var dives := record(wave.dive_started)
+	await seconds(14)
+	check(dives.size() >= 4 and arrivals.size() > 24, "%d dives" % dives.size())
+	check_eq(wave.get_members().map(wave.get_slot), range(24), "each keeps its slot")
 
 
 func _is_shot_down(_cells: Array, type: String) -> void:

@@ -21,6 +21,8 @@ pub use impact::Obstacle;
 pub use manoeuvres::Manoeuvres;
 pub use pilot::Pilot;
 
+use crate::math::trig;
+
 /// The tick that `mass` is defined on, and the longest step that is taken at once.
 const REFERENCE_TICK: f32 = 1.0 / 60.0;
 /// Bounds the work for one very long step.
@@ -205,7 +207,10 @@ impl Boat {
         let flow = (self.throttle / (0.5 * handling.max_speed).max(1.0)).min(1.0);
         let most = handling.rudder_speed * flow * h;
         if strength > 0.0 {
-            let error = (self.heading.perp_dot(wanted)).atan2(self.heading.dot(wanted));
+            let error = trig::angle_of(Vec2::new(
+                self.heading.dot(wanted),
+                self.heading.perp_dot(wanted),
+            ));
             rudder += (error / most.max(1e-9)).clamp(-1.0, 1.0);
             // It eases off while it points elsewhere, or it would circle a near goal for ever.
             throttle += strength.min(1.0) * self.heading.dot(wanted).max(0.25);
@@ -213,7 +218,7 @@ impl Boat {
         if throttle < 0.0 && self.velocity.dot(self.heading) < 0.0 {
             rudder = -rudder;
         }
-        let half_turn = Vec2::from_angle(0.5 * rudder.clamp(-1.0, 1.0) * most);
+        let half_turn = trig::direction(0.5 * rudder.clamp(-1.0, 1.0) * most);
         let midway = half_turn.rotate(self.heading);
         self.heading = half_turn.rotate(midway).normalize_or(Vec2::X);
         let astern = (handling.reverse_speed / handling.max_speed.max(1.0)).min(1.0);

@@ -4,6 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use crate::math::trig;
+
 /// A formation's outline. Before it is turned, its front is towards +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum FormationShape {
@@ -64,10 +66,10 @@ impl Layout {
                 let side = if index % 2 == 1 { -1.0 } else { 1.0 };
                 Vec2::new(-1.0, side).normalize() * (index.div_ceil(2) as f32 * self.spacing)
             }
-            FormationShape::Ring => Vec2::from_angle(share * TAU) * self.radius,
+            FormationShape::Ring => trig::direction(share * TAU) * self.radius,
             FormationShape::Polygon => {
                 let along = share * self.sides as f32;
-                let corner = |number: f32| Vec2::from_angle(number / self.sides as f32 * TAU);
+                let corner = |number: f32| trig::direction(number / self.sides as f32 * TAU);
                 corner(along.floor()).lerp(corner(along.floor() + 1.0), along.fract()) * self.radius
             }
             FormationShape::Grid => {

@@ -4,6 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::flight::{Flight, inverse};
 use super::{Formation, FormationShape, assign};
+use crate::math::trig;
 
 /// How the shape is turned and stretched at one moment.
 #[derive(Clone, Copy)]
@@ -16,10 +17,10 @@ pub(super) struct Pose {
 
 impl<Handle> Formation<Handle> {
     pub(super) fn pose(&self) -> Pose {
-        let breath = 1.0 + self.breath_amount * self.breath.radians().sin();
+        let breath = 1.0 + self.breath_amount * trig::direction(self.breath.radians()).y;
         let has_trail = self.layout.shape == FormationShape::Snake && self.trail.has_started();
         Pose {
-            turn: Vec2::from_angle(self.angle + self.spun.radians()) * breath,
+            turn: trig::direction(self.angle + self.spun.radians()) * breath,
             trail: has_trail.then(|| (inverse(self.to_world), self.world_spacing())),
         }
     }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use crate::math::trig;
 use crate::motion::{Blend, Offset};
 
 /// An arc from a start, and then its tangent to a goal.
@@ -44,7 +45,8 @@ impl TurnAndLine {
         let squared = way.length_squared() - self.radius * self.radius;
         let line_length = (squared > 0.0).then(|| squared.sqrt())?;
         let exit = way.rotate(Vec2::new(self.radius, -self.side * line_length));
-        let turn = self.radial.perp_dot(exit).atan2(self.radial.dot(exit)) * self.side;
+        let turn = trig::angle_of(Vec2::new(self.radial.dot(exit), self.radial.perp_dot(exit)))
+            * self.side;
         // A goal that is dead ahead must not round to a whole lap.
         let turn = if turn < -1e-3 {
             turn + TAU
@@ -69,7 +71,7 @@ impl TurnAndLine {
     /// The point at `distance` from the start, and the direction there.
     pub fn at(&self, distance: f32) -> (Vec2, Vec2) {
         let on_arc = distance.min(self.arc_length);
-        let radial = Vec2::from_angle(self.side * on_arc / self.radius).rotate(self.radial);
+        let radial = trig::direction(self.side * on_arc / self.radius).rotate(self.radial);
         let direction = radial.perp() * self.side;
         let point = self.centre + radial * self.radius + direction * (distance - on_arc);
         (point, direction)

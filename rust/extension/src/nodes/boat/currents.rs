@@ -3,7 +3,6 @@
 use glam::Vec2;
 use godot::classes::{Area2D, CharacterBody2D, KinematicCollision2D};
 
-use super::BoatState;
 use crate::nodes::body;
 use crate::runtime::prelude::*;
 
@@ -12,7 +11,11 @@ const REPORTED: &str = "_current_was_reported";
 
 /// The mean current of the areas of `group` that the boat is in. This can run scripts.
 pub fn of_areas(boat: &Gd<CharacterBody2D>, group: &StringName) -> Vec2 {
-    let areas = boat.get_tree().get_nodes_in_group(group);
+    let tree = boat.get_tree();
+    if !tree.has_group(group) {
+        return Vec2::ZERO;
+    }
+    let areas = tree.get_nodes_in_group(group);
     let (mut sum, mut count) = (Vec2::ZERO, 0.0f32);
     for area in areas
         .iter_shared()
@@ -46,25 +49,6 @@ fn current_of(mut area: Gd<Area2D>) -> Option<Vec2> {
     };
     let basis = area.get_global_transform().glam().matrix2;
     Some(basis.x_axis.normalize_or_zero() * local.x + basis.y_axis.normalize_or_zero() * local.y)
-}
-
-impl BoatState {
-    /// Whether any node is in its group of currents. Asked once a pass, for all boats in a row
-    /// that name the same group.
-    pub(super) fn may_meet_currents(&self, node: &CharacterBody2D, frame: &Frame) -> bool {
-        thread_local! {
-            static LAST: std::cell::Cell<(u64, u32, bool)> = const { std::cell::Cell::new((0, 0, false)) };
-        }
-        let (pass, group) = (frame.number, self.current_group.hash_u32());
-        match LAST.get() {
-            (last_pass, last_group, any) if (last_pass, last_group) == (pass, group) => any,
-            _ => {
-                let any = node.get_tree().has_group(&self.current_group);
-                LAST.set((pass, group, any));
-                any
-            }
-        }
-    }
 }
 
 /// Moves the boat by `displacement`, less whatever points into the surfaces that it meets.

@@ -104,6 +104,7 @@ impl BoatState {
     fn rotation(&self, node: &Gd<CharacterBody2D>, dt: f32) -> Option<f32> {
         let (direction, most) = match self.handling.steering {
             Steering::Direction => (self.boat.direction()?, self.turn_speed * dt),
+            Steering::Rudder if self.boat.throttle == 0.0 => return None,
             Steering::Rudder => (self.boat.heading, TAU),
         };
         let local = self.anchor.local_direction(direction).try_normalize()?;
@@ -151,10 +152,8 @@ impl Ticked for BoatState {
             return;
         }
         PlayerInput::listen(this, node);
-        let state = this.borrow();
-        let group = (state.may_meet_currents(node, frame)).then(|| state.current_group.clone());
-        drop(state);
-        let area_current = group.map_or(Vec2::ZERO, |group| currents::of_areas(node, &group));
+        let group = this.borrow().current_group.clone();
+        let area_current = currents::of_areas(node, &group);
 
         let mut state = this.borrow_mut();
         let Some((position, space)) = state.space.locate(node) else {

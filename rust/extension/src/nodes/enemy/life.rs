@@ -2,6 +2,7 @@
 
 use glam::{Mat2, Vec2};
 use godot::classes::Area2D;
+use godot::init::is_main_thread;
 
 use super::state::{Enemy, show_flash};
 use crate::nodes::body;
@@ -79,7 +80,7 @@ pub fn despawn(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
 }
 
 /// Undoes its death, if it has died, and gives it `hp`, or else those that it started with.
-pub fn bring_back(this: &Shared<Enemy>, node: &mut Gd<Area2D>, hp: Option<u32>) {
+fn bring_back(this: &Shared<Enemy>, node: &mut Gd<Area2D>, hp: Option<u32>) {
     let saved = node.has_meta(WHEN_ALIVE).then(|| node.get_meta(WHEN_ALIVE));
     let saved = saved.and_then(|saved| saved.try_to::<PackedInt64Array>().ok());
     let mut enemy = this.borrow_mut();
@@ -107,9 +108,19 @@ pub fn bring_back(this: &Shared<Enemy>, node: &mut Gd<Area2D>, hp: Option<u32>) 
     }
 }
 
-/// Whether it has died, or is a copy of one that has.
-pub fn is_dead(this: &Shared<Enemy>, node: &Gd<Area2D>) -> bool {
-    this.borrow().health.is_dying() || node.has_meta(WHEN_ALIVE)
+/// Brings it back if it is dead, or a copy of one that is, and has just been given hit points.
+pub fn heed_hp(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
+    let health = this.borrow().health;
+    if health.hp == 0 {
+        return;
+    }
+    if !is_main_thread() {
+        if health.is_dying() {
+            node.call_deferred("set_hp", vslice![health.hp]);
+        }
+    } else if health.is_dying() || node.has_meta(WHEN_ALIVE) {
+        bring_back(this, node, Some(health.hp));
+    }
 }
 
 /// Brings it back, and starts its flight or its movers afresh.
@@ -119,6 +130,9 @@ pub fn revive(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
             "{}.revive: it is already being freed. Turn off free_on_death to reuse an enemy.",
             node.get_class()
         );
+    }
+    if !is_main_thread() && this.schedule().is_in_tree() {
+        return drop(node.call_deferred("revive", &[]));
     }
     let position = node.get_position().glam();
     let enemy = this.borrow();

@@ -168,11 +168,8 @@ macro_rules! enemy_class {
         impl $class {
             fn heed_hp(&mut self) {
                 let (state, mut node) = (self.state.clone(), self.to_gd().upcast::<Area2D>());
-                let hp = state.borrow().health.hp;
-                if hp > 0 && super::life::is_dead(&state, &node) {
-                    let _released = self.base_mut();
-                    super::life::bring_back(&state, &mut node, Some(hp));
-                }
+                let _released = self.base_mut();
+                super::life::heed_hp(&state, &mut node);
             }
         }
     };

@@ -54,6 +54,12 @@ impl MemberNode {
             .is_some_and(|enemy| enemy.borrow().health.is_dying())
     }
 
+    /// Notes its rotation, so that it is turned back in its slot.
+    pub fn keep_rotation(&mut self) {
+        save_rotation(&mut self.node);
+        self.look.is_turned = true;
+    }
+
     /// Tells an enemy whether it flies by itself.
     pub fn set_released(&self, is_released: bool) {
         if let Some(enemy) = &self.enemy {
@@ -109,13 +115,18 @@ pub fn set_hidden(node: &mut Gd<Node2D>, is_hidden: bool) {
     }
 }
 
+fn save_rotation(node: &mut Gd<Node2D>) {
+    if !node.has_meta(REST_ROTATION) {
+        let rotation = node.get_rotation();
+        node.set_meta(REST_ROTATION, &rotation.to_variant());
+    }
+}
+
 /// Turns a member for `dt` seconds, so that art that points at `forward_angle` faces `direction`,
 /// or with none back to how it was. Returns whether it is still turned. This can run scripts.
 pub fn turn(node: &mut Gd<Node2D>, forward_angle: f32, direction: Option<Vec2>, dt: f32) -> bool {
     let rotation = node.get_rotation();
-    if !node.has_meta(REST_ROTATION) {
-        node.set_meta(REST_ROTATION, &rotation.to_variant());
-    }
+    save_rotation(node);
     let goal = match direction {
         Some(direction) => body::rotation_facing(node, forward_angle, direction),
         None => node.get_meta(REST_ROTATION).try_to().unwrap_or(rotation),

@@ -1,6 +1,8 @@
 //! `Formation2D`.
 
 mod member;
+mod membership;
+mod placing;
 mod roster;
 mod slots;
 mod state;

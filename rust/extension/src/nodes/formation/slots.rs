@@ -171,6 +171,7 @@ impl Slots {
         state.formation.release(index, false);
         let member = state.formation.handle_mut(index);
         member.set_released(true);
+        member.keep_rotation();
         member.look.is_hidden = false;
         drop(state);
         if was != Activity::Released {
@@ -212,7 +213,9 @@ impl Slots {
         if let Some(mut mover) = set_movers_active(diver, true) {
             let mut state = self.this.borrow_mut();
             state.formation.release(index, true);
-            state.formation.members()[index].handle.set_released(true);
+            let member = state.formation.handle_mut(index);
+            member.set_released(true);
+            member.keep_rotation();
             let recall = self.node.callable("_on_dive_finished");
             if !mover.is_connected("finished", &recall) {
                 mover.connect("finished", &recall.bind(vslice![diver.clone()]));

@@ -1,15 +1,13 @@
 //! One formation's tick: update the members, step the shape, place the members, send the signals.
 
-use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arcade_motion_core::formation::{Activity, Formation, FormationEvent};
 use glam::{Affine2, Vec2};
-use godot::classes::PhysicsBody2D;
 
 use super::Formation2D;
-use super::member::{self, Look, MemberNode};
-use super::roster::{Roster, SPAWNED, candidates};
+use super::member::{self, MemberNode};
+use super::roster::Roster;
 use super::slots::Slots;
 use super::surroundings::SceneLinks;
 use crate::nodes::enemy;
@@ -29,14 +27,14 @@ pub struct FormationState {
     pub heading: Vec2,
     pub progress: Progress,
     /// Since the last tick, which has yet to say so.
-    lost: Vec<MemberNode>,
+    pub(super) lost: Vec<MemberNode>,
     /// Children that are dead, and join again if they are revived.
-    fallen: Vec<MemberNode>,
+    pub(super) fallen: Vec<MemberNode>,
     watches_children: bool,
     is_wiped_out: bool,
     has_reported_mover: bool,
     /// It has taken a tick.
-    has_run: bool,
+    pub(super) has_run: bool,
     has_been_seen: bool,
     /// How far a member's art reaches, for a formation that waits for the screen.
     reach: Option<f32>,
@@ -86,131 +84,15 @@ fn let_fall(formation: &Node2D) {
     }
 }
 
-fn is_child(node: &Gd<Node2D>, parent: InstanceId) -> bool {
-    node.get_parent()
-        .is_some_and(|own| own.instance_id() == parent)
-}
-
-/// Whether a member that `formation` has released is still in the tree, and in no other formation.
-fn is_at_large(member: &Gd<Node2D>, formation: &Gd<Node2D>) -> bool {
-    let is_rival = |parent: Gd<Node>| {
-        parent.is_dynamic_class_of::<Formation2D>()
-            && parent.instance_id() != formation.instance_id()
-    };
-    direct::global_position(member).is_some() && !member.get_parent().is_some_and(is_rival)
-}
-
 impl FormationState {
     pub fn is_waiting(&self) -> bool {
         self.links.waits && !self.has_been_seen
-    }
-
-    pub(super) fn index_of(&self, id: InstanceId) -> Option<usize> {
-        let mut members = self.formation.members().iter();
-        members.position(|member| member.handle.node.instance_id_unchecked() == id)
-    }
-
-    /// The living, released members that are not children of the `formation`.
-    pub(super) fn members_elsewhere(&self, formation: InstanceId) -> Vec<Gd<Node2D>> {
-        (self.formation.members().iter())
-            .filter(|member| member.activity() == Activity::Released && !member.handle.is_dying())
-            .map(|member| &member.handle.node)
-            .filter(|node| direct::global_position(node).is_some() && !is_child(node, formation))
-            .cloned()
-            .collect()
     }
 
     /// A global velocity, as the formation `node` sees it.
     pub(super) fn local_velocity(&self, node: &Node2D, global: Vec2) -> Vec2 {
         let basis = node.get_global_transform().glam().matrix2;
         basis.inverse_or_zero() * (global - self.heading)
-    }
-
-    pub(super) fn arrange(&mut self) {
-        self.formation
-            .arrange(self.links.entry_path.get().is_some());
-    }
-
-    pub(super) fn add(&mut self, this: &Shared<Self>, member: MemberNode, position: Vec2) -> usize {
-        if member.node.is_dynamic_class_of::<PhysicsBody2D>() {
-            this.schedule().set_moves_physics_body(true);
-        }
-        self.formation.add(member, position)
-    }
-
-    /// Brings the members into line with the children. This can run scripts.
-    pub(super) fn update_members(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        let mut guard = this.borrow_mut();
-        let state = &mut *guard;
-        if !state.roster.changed.load(Relaxed) && state.fallen.iter().all(MemberNode::is_dying) {
-            // A released member may be anywhere, so its going does not change the children.
-            let has_released = !state.formation.is_calm();
-            let lost = state.formation.remove_if(|member| {
-                member.handle.is_dying()
-                    || has_released
-                        && member.activity() == Activity::Released
-                        && !is_at_large(&member.handle.node, node)
-            });
-            let dead = lost.iter().filter(|member| member.is_dying());
-            state.fallen.extend(dead.cloned());
-            return state.lost.extend(lost);
-        }
-        drop(guard);
-        Roster::spawn(this, node);
-        if this.schedule().is_in_tree() {
-            this.borrow_mut().match_children(this, node);
-        }
-    }
-
-    fn match_children(&mut self, this: &Shared<Self>, node: &Gd<Node2D>) {
-        self.roster.changed.store(false, Relaxed);
-        let children = candidates(node);
-        let mut newcomers: HashSet<_> = children.iter().map(Gd::instance_id).collect();
-        let mut dead = HashSet::new();
-        let lost = self.formation.remove_if(|member| {
-            let (own, is_dying) = (&member.handle.node, member.handle.is_dying());
-            let is_child = newcomers.remove(&own.instance_id_unchecked());
-            if is_child && is_dying {
-                dead.insert(own.instance_id_unchecked());
-            }
-            let is_away = || member.activity() == Activity::Released && is_at_large(own, node);
-            is_dying || !(is_child || is_away())
-        });
-        self.lost.extend(lost);
-        let has_body = children
-            .iter()
-            .any(|child| child.is_dynamic_class_of::<PhysicsBody2D>());
-        this.schedule().set_moves_physics_body(has_body);
-        let id_of = |member: MemberNode| member.node.instance_id_unchecked();
-        let were_dead: HashSet<_> = self.fallen.drain(..).map(id_of).collect();
-        // The members of a copy carry on from where they are.
-        let seconds = self.progress.take_inherited(Vec2::ZERO);
-        let seconds = seconds.filter(|_| self.formation.members().is_empty());
-        self.formation.resume(seconds.unwrap_or(0.0));
-        let is_placed = |child: &Gd<Node2D>| child.get_position() != Vector2::ZERO;
-        let is_copy = seconds.is_some() && children.iter().any(is_placed);
-        for child in children {
-            let id = child.instance_id();
-            if !newcomers.contains(&id) && !dead.contains(&id) {
-                continue;
-            }
-            let position = child.get_position().glam();
-            let has_flown_here = self.has_run
-                && position != Vec2::ZERO
-                && !were_dead.contains(&id)
-                && !child.has_meta(SPAWNED);
-            let member = MemberNode::new(child);
-            if member.is_dying() {
-                self.fallen.push(member);
-                continue;
-            }
-            member.set_released(false);
-            let glides = (has_flown_here || is_copy) && !member.look.is_hidden;
-            let index = self.formation.add(member, position);
-            if glides {
-                self.formation.glide_in(index, position, Vec2::ZERO);
-            }
-        }
     }
 
     fn advance(this: &Shared<Self>, node: &mut Gd<Node2D>, dt: f64) {
@@ -334,74 +216,6 @@ impl FormationState {
         let undo = (local != local_before).then(|| local.inverse() * local_before);
         undo.filter(Affine2::is_finite)
     }
-
-    /// Moving a member can run its script, which may do anything to the formation.
-    fn place_members(this: &Shared<Self>, id: InstanceId, undo_move: Option<Affine2>, dt: f32) {
-        for index in 0.. {
-            let state = this.borrow();
-            let Some(member) = state.formation.members().get(index) else {
-                return;
-            };
-            let (node, position) = (direct::Id::of(&member.handle.node), member.position);
-            let (activity, is_animatable) = (member.activity(), member.handle.is_animatable);
-            let is_plain = activity == Activity::Holding && member.handle.look == Look::default();
-            drop(state);
-            if activity == Activity::Released {
-                Self::leave_behind(this, id, index, undo_move);
-                continue;
-            } else if is_animatable {
-                direct::set_position(&node, position.engine());
-            } else {
-                direct::move_to(&node, position);
-            }
-            if !is_plain {
-                Self::show_flight(this, index, dt);
-            }
-        }
-    }
-
-    /// Keeps the formation's own move from dragging a released child along.
-    fn leave_behind(this: &Shared<Self>, id: InstanceId, index: usize, undo: Option<Affine2>) {
-        let state = this.borrow();
-        let node = &state.formation.members()[index].handle.node;
-        if let Some(undo) = undo.filter(|_| node.is_instance_valid() && is_child(node, id)) {
-            let mut node = node.clone();
-            drop(state);
-            let position = undo.transform_point2(node.get_position().glam());
-            node.set_position(position.engine());
-        }
-    }
-
-    /// Hides a member that waits, and turns one that flies.
-    fn show_flight(this: &Shared<Self>, index: usize, dt: f32) {
-        let mut state = this.borrow_mut();
-        let members = state.formation.members();
-        let Some(member) = (members.get(index)).filter(|one| one.handle.node.is_instance_valid())
-        else {
-            return;
-        };
-        let (mut node, was) = (member.handle.node.clone(), member.handle.look);
-        let is_hidden = member.activity() == Activity::Waiting;
-        let is_flying = matches!(member.activity(), Activity::Entering | Activity::Diving);
-        let direction = member.velocity.try_normalize();
-        let direction = direction.filter(|_| is_flying && state.face_velocity);
-        let forward_angle = state.forward_angle;
-        state.formation.handle_mut(index).look.is_hidden = is_hidden;
-        drop(state);
-        if !is_hidden && (was.is_turned || direction.is_some()) {
-            // One that has just appeared faces its way at once.
-            let dt = if was.is_hidden { 1.0 } else { dt };
-            let is_turned = member::turn(&mut node, forward_angle, direction, dt);
-            let mut state = this.borrow_mut();
-            if index < state.formation.members().len() {
-                state.formation.handle_mut(index).look.is_turned = is_turned;
-            }
-        }
-        if is_hidden != was.is_hidden && node.is_instance_valid() {
-            node.reset_physics_interpolation();
-            member::set_hidden(&mut node, is_hidden);
-        }
-    }
 }
 
 impl Ticked for FormationState {
@@ -424,7 +238,8 @@ impl Ticked for FormationState {
     }
 
     fn settled(this: &Shared<Self>, node: &mut Gd<Node2D>) {
-        if this.schedule().is_active() {
+        // Members that will enter are hidden at once, even if the wave is to be started later.
+        if this.schedule().is_active() || this.borrow().links.entry_path.get().is_some() {
             Self::advance(this, node, 0.0);
         }
     }
