@@ -170,6 +170,11 @@ func call_a_method():
 	var node := _any("ours")
 	var methods := Reflection.methods(node.get_class()) if node else []
 	# To fire with no swarm is the caller's error, and is reported as one.
+	# So is to ask a formation about members that it lacks, or to revive what is being freed.
+	if node is Formation2D and (not node.is_inside_tree() or node.get_members().is_empty()):
+		return
+	if node and node.is_queued_for_deletion():
+		methods = methods.filter(func(method): return method.name != "revive")
 	if not methods.is_empty() and not (node is SwarmEmitter2D and node.swarm == null):
 		var method: Dictionary = Values.pick(methods, rng)
 		_busy.append(node)

@@ -88,6 +88,11 @@ func hostile(info: Dictionary, object: Object) -> Array:
 
 
 func arguments(method: Dictionary, object: Object, parent: Node = self) -> Array:
+	var members: Array = object.get_members() if object is Formation2D else []
+	if not members.is_empty():
+		var member: Node2D = members[rng.randi() % members.size()]
+		var values := {node = member, slot = -1 if method.name == "join" else 0}
+		return method.args.map(func(info): return values[info.name])
 	return method.args.map(func(info): return ordinary(info, object, parent))
 
 
@@ -136,6 +141,10 @@ func _place() -> Vector2:
 func _object(type: String, parent: Node) -> Object:
 	if type == "Swarm2D":
 		return stage(type, parent)
+	if type == "Path2D":
+		var path: Path2D = Parts.make(type, {curve = _resource("Curve2D", parent)})
+		parent.add_child(path)
+		return path
 	if ClassDB.is_parent_class(type, "CollisionObject2D"):
 		return _body(Values.pick(["RigidBody2D", "CharacterBody2D"], rng), parent)
 	if ClassDB.is_parent_class(type, "Node3D"):
