@@ -11,7 +11,7 @@ func _show_health() -> void:
 	var current: int = floori((1.0 - health) * phases.size())
 	for index: int in phases.size():
 		for gun: SwarmEmitter2D in phases[index].get_children():
-			gun.emitting = index == current and gun.swarm != null
+			gun.emitting = index == current and is_in_group(&"targets")
 
 
 func _on_died() -> void:

@@ -59,7 +59,7 @@ func _next_wave() -> void:
 		enemy.despawned.connect(enemy.remove_from_group.bind(&"targets"))
 	for bullets: Swarm2D in _wave.find_children("*", "Swarm2D"):
 		if bullets.is_in_group(&"enemy_bullets"):
-			bullets.hit.connect($Player.hurt.unbind(4))
+			bullets.hit.connect(_on_wave_bullet_hit.unbind(2))
 
 
 ## Arms the enemies that come on screen, and ends an empty wave.
@@ -81,13 +81,9 @@ func _watch_wave() -> void:
 
 func _arm(enemy: Area2D) -> void:
 	enemy.add_to_group(&"targets")
-	for gun: SwarmEmitter2D in enemy.find_children("*", "SwarmEmitter2D"):
-		gun.swarm = $VioletBullets if gun.is_in_group(&"violet") else $RedBullets
-		if gun.is_in_group(&"aimed"):
-			gun.target = $Player
-		# The boss's own script starts the guns of its phases.
-		if gun.get_parent() == enemy:
-			gun.emitting = true
+	# A boss's own script starts the guns of its phases.
+	for gun: SwarmEmitter2D in enemy.find_children("*", "SwarmEmitter2D", false):
+		gun.emitting = true
 
 
 func _on_enemy_died(enemy: Area2D) -> void:
@@ -112,6 +108,11 @@ func _on_member_lost(member: Node2D, squadron: Formation2D) -> void:
 func _on_player_bullet_hit(_id: int, _enemy: Node, at: Vector2, _normal: Vector2) -> void:
 	Effects.burst(self, at, Palette.CREAM, 0.35)
 	Sound.play(&"hit")
+
+
+func _on_wave_bullet_hit(_id: int, collider: Node) -> void:
+	if collider == $Player:
+		$Player.hurt()
 
 
 func _on_player_died() -> void:

@@ -159,8 +159,8 @@ func _object(type: String, parent: Node) -> Object:
 
 func _resource(type: String, parent: Node) -> Resource:
 	match type:
-		"Material":
-			return StandardMaterial3D.new()
+		"Material", "Gradient", "Curve":
+			return Parts.make("StandardMaterial3D" if type == "Material" else type)
 		"Texture2D":
 			return ImageTexture.create_from_image(Image.create(4, 4, false, Image.FORMAT_RGB8))
 		"Curve2D":
