@@ -158,6 +158,8 @@ func _run_frames(read_result: Variant, frame_count: int, warm_up: int) -> Timing
 			gpu_milliseconds += RenderingServer.viewport_get_measured_render_time_gpu(viewport)
 	var timing := Timing.new(clock.elapsed() / frame_count, "frame")
 	timing.gpu = gpu_milliseconds * 1e-3 / frame_count
+	for length in lengths:
+		timing.wall += length * 1e-6 / frame_count
 	lengths.sort()
 	timing.p99 = lengths[ceili(frame_count * 0.99) - 1] * 1e-6
 	timing.result = read_result.call() if read_result is Callable else null

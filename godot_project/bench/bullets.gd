@@ -36,8 +36,10 @@ func bench_homing() -> void:
 
 
 func bench_most() -> void:
-	var homing := await time_frames(_build_swarm.bind(200_000, true))
-	row("200,000 homing bullets, 100 targets", homing)
+	var homing := await time_by_turns(_sides(200_000, true))
+	for timing in homing:
+		timing.use_wall_time()
+	_add_row("200,000 homing bullets, 100 targets, by wall time", homing, 1.0)
 	var straight := await time_frames(_build_swarm.bind(1_000_000, false), 30, 10)
 	row("1,000,000 bullets, 100 targets", straight)
 

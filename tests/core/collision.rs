@@ -74,7 +74,7 @@ pub fn intersections(view: &WorldView, sweep: &CircleSweep) -> Vec<Intersection>
     intersections
 }
 
-fn for_parry(shape: &Shape) -> SharedShape {
+pub fn for_parry(shape: &Shape) -> SharedShape {
     match shape {
         Shape::Circle { radius } => SharedShape::ball(*radius),
         Shape::Rectangle { half_extents } => SharedShape::cuboid(half_extents.x, half_extents.y),

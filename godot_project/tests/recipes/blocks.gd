@@ -16,6 +16,7 @@ var _checks_by_code := {
 	"extends EnemyWave": _tweens_an_enemy,
 	"gun.swarm": _fires_at_the_player,
 	"horde.spawn": _hunts_as_a_horde,
+	"gems.spawn_many": _turns_bullets_into_gems,
 }
 
 
@@ -152,3 +153,13 @@ func _hunts_as_a_horde(root: Node2D) -> void:
 	await seconds(5)
 	check_eq(horde.get_count(), count, "none vanishes on touching something")
 	check(horde.get_ids_in_circle(prey, 250).size() > 2 * near, "they close in")
+
+
+func _turns_bullets_into_gems(root: Node2D) -> void:
+	await seconds(0.2)
+	var places: PackedVector2Array = root.bullets.get_positions()
+	root.bomb()
+	await seconds(0.2)
+	check_eq([places.size(), root.bullets.get_count(), root.gems.get_count()], [12, 0, 12])
+	for index in places.size():
+		check_near(root.gems.get_positions()[index], places[index] + Vector2(0, 20), 2.0)

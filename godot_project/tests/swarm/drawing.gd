@@ -7,17 +7,6 @@ func _ready():
 	get_window().content_scale_mode = Window.CONTENT_SCALE_MODE_DISABLED
 
 
-## The box round all pixels of about this colour in the picture's top left 400 px.
-func _find(image: Image, color: Color) -> Rect2:
-	var found := Rect2()
-	for y in 400:
-		for x in 400:
-			var pixel := image.get_pixel(x, y) - color
-			if absf(pixel.r) + absf(pixel.g) + absf(pixel.b) < 0.3:
-				found = found.merge(Rect2(x, y, 1, 1)) if found.has_area() else Rect2(x, y, 1, 1)
-	return found
-
-
 # @drawn
 func test_members_have_their_size_heading_and_colour():
 	var plain := add_swarm({radius = 10})
@@ -28,20 +17,23 @@ func test_members_have_their_size_heading_and_colour():
 	)
 	bars.set_member_scale(ids[1], 2)
 	var image := await screenshot("swarm_looks")
-	check_near(_find(image, Color.WHITE).get_center(), Vector2(50, 50), 0.6)
-	check_near(_find(image, Color.WHITE).size.x, 19.0, 2.0)
-	check_eq(_find(image, Color.RED), Rect2(145, 30, 10, 40))
-	check_eq(_find(image, Color.BLUE), Rect2(210, 40, 80, 20))
+	check_near(find_color(image, Color.WHITE).get_center(), Vector2(50, 50), 0.6)
+	check_near(find_color(image, Color.WHITE).size.x, 19.0, 2.0)
+	check_eq(find_color(image, Color.RED), Rect2(145, 30, 10, 40))
+	check_eq(find_color(image, Color.BLUE), Rect2(210, 40, 80, 20))
 	bars.forward_angle = PI / 2
-	check_eq(_find(await screenshot("swarm_forward"), Color.RED), Rect2(130, 45, 40, 10))
+	check_eq(find_color(await screenshot("swarm_forward"), Color.RED), Rect2(130, 45, 40, 10))
 	bars.face_velocity = false
 	bars.self_modulate = Color(1, 1, 0)
 	image = await screenshot("swarm_upright")
-	check_eq([_find(image, Color.RED), _find(image, Color.BLUE)], [Rect2(130, 45, 40, 10), Rect2()])
+	check_eq(
+		[find_color(image, Color.RED), find_color(image, Color.BLUE)],
+		[Rect2(130, 45, 40, 10), Rect2()]
+	)
 	bars.hide()
 	plain.clear()
 	image = await screenshot("swarm_hidden")
-	check_eq([_find(image, Color.RED), _find(image, Color.WHITE)], [Rect2(), Rect2()])
+	check_eq([find_color(image, Color.RED), find_color(image, Color.WHITE)], [Rect2(), Rect2()])
 
 
 # @drawn
@@ -57,11 +49,11 @@ func test_sprite_sheets_and_atlases_show_one_frame():
 	swarm.set_member_frame(swarm.spawn(Vector2(50, 50), Vector2(0, 0.001)), 2)
 	for frame in [2, 0, 1]:
 		await frames(10)
-		check_eq(_find(await screenshot("swarm_sheet"), colors[frame]), Rect2(45, 40, 10, 20))
+		check_eq(find_color(await screenshot("swarm_sheet"), colors[frame]), Rect2(45, 40, 10, 20))
 		await frames(19)
 	swarm.hframes = 1
 	swarm.texture = assign(AtlasTexture.new(), {atlas = texture, region = Rect2(40, 0, 20, 10)})
-	check_eq(_find(await screenshot("swarm_atlas"), Color.BLUE), Rect2(45, 40, 10, 20))
+	check_eq(find_color(await screenshot("swarm_atlas"), Color.BLUE), Rect2(45, 40, 10, 20))
 
 
 # @drawn
@@ -80,7 +72,9 @@ func test_members_stay_visible_under_a_moving_camera_and_parent():
 		shooter.rotation += 0.7
 		shooter.scale.x *= -1.5
 		check_near(
-			_find(await screenshot("swarm_camera"), Color.RED).get_center(), Vector2(100, 200), 1.0
+			find_color(await screenshot("swarm_camera"), Color.RED).get_center(),
+			Vector2(100, 200),
+			1.0
 		)
 
 
@@ -102,19 +96,21 @@ func test_members_are_smooth_under_interpolation_through_spawns_and_removals():
 	var watched := swarm.spawn(Vector2(20, 100), Vector2(600, 0))
 	swarm.set_member_color(watched, Color.RED)
 	await frames(6)
-	var before := _find(await screenshot("swarm_smooth"), Color.RED).get_center()
+	var before := find_color(await screenshot("swarm_smooth"), Color.RED).get_center()
 	for i in 16:
 		await frames(1)
 		if i % 5 == 0:
 			swarm.remove(others.pop_front())
 			others.append(swarm.spawn(Vector2(300, 300), Vector2.ZERO))
 		var image := await screenshot("swarm_smooth")
-		var now := _find(image, Color.RED).get_center()
+		var now := find_color(image, Color.RED).get_center()
 		check_near(now - before, Vector2(10, 0), 1.01, "frame %d" % i)
-		check_eq(_find(image, Color.WHITE), Rect2(295, 295, 10, 10), "a new member slid in")
+		check_eq(find_color(image, Color.WHITE), Rect2(295, 295, 10, 10), "a new member slid in")
 		before = now
 	get_tree().paused = true
 	await frames(8)
-	before = _find(await screenshot("swarm_smooth"), Color.RED).get_center()
+	before = find_color(await screenshot("swarm_smooth"), Color.RED).get_center()
 	for i in 3:
-		check_eq(_find(await screenshot("swarm_smooth"), Color.RED).get_center(), before, "paused")
+		check_eq(
+			find_color(await screenshot("swarm_smooth"), Color.RED).get_center(), before, "paused"
+		)

@@ -91,6 +91,17 @@ func shoot(swarm: Swarm2D, from := Vector2.ZERO, speed := 6000.0, count := 4) ->
 	return hits.duplicate()
 
 
+## The box round all pixels of about this colour in the picture's top left 400 px.
+func find_color(image: Image, color: Color) -> Rect2:
+	var found := Rect2()
+	for y in 400:
+		for x in 400:
+			var pixel := image.get_pixel(x, y) - color
+			if absf(pixel.r) + absf(pixel.g) + absf(pixel.b) < 0.3:
+				found = found.merge(Rect2(x, y, 1, 1)) if found.has_area() else Rect2(x, y, 1, 1)
+	return found
+
+
 func discard(node: Node) -> void:
 	remove_child(node)
 	node.queue_free()
