@@ -1,15 +1,17 @@
 //! The broad phase: a grid that wraps round, so that its memory never depends on the world's size.
 
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use glam::{UVec2, Vec2, Vec4};
-use wide::{f32x4, i32x4};
+use wide::{f32x4, u8x16};
 
 use super::proxy::Proxy;
 use super::screening::Screening;
 use super::{BLOCK, CircleSweep, ColliderId, SKIN};
 use crate::math::Aabb;
-use crate::math::lanes::{LANES, Vec2x4, low_bits, ones};
+use crate::math::lanes::ones;
+use crate::math::widest::widest;
 
 /// Smaller cells than this, in pixels, cost more in cache than they save in tests.
 const SMALLEST_CELL: f32 = 8.0;
@@ -17,6 +19,10 @@ const SMALLEST_CELL: f32 = 8.0;
 const MOST_CELLS_ACROSS: f32 = 1e6;
 /// How many of the latest links are searched for one to share.
 const SHARED_LINKS: usize = 4;
+/// What a sweep may find in [`Grid::contents`].
+const EMPTY: u8 = 0;
+const OCCUPIED: u8 = 1;
+const TOO_LONG: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GridItem {
@@ -73,8 +79,9 @@ pub(super) struct Grid {
     wrap: UVec2,
     row_shift: u32,
     heads: Vec<u32>,
-    /// Whether each cell has a list: a quarter of the size of `heads`, to stay in cache.
-    occupied: Vec<bool>,
+    /// What each cell has: a quarter of the size of `heads`, to stay in cache. Two more follow, for
+    /// a sweep that is clear of the grid and for one that is too long for one cell.
+    contents: Vec<u8>,
     links: Vec<Link>,
 }
 
@@ -118,8 +125,9 @@ impl Grid {
         self.row_shift = size.x.trailing_zeros();
         self.heads.clear();
         self.heads.resize(size.element_product() as usize, 0);
-        self.occupied.clear();
-        self.occupied.resize(self.heads.len(), false);
+        self.contents.clear();
+        self.contents.resize(self.heads.len(), EMPTY);
+        self.contents.extend([EMPTY, TOO_LONG]);
 
         for number in 0..self.items.len() {
             self.list(number, &reaches);
@@ -170,7 +178,7 @@ impl Grid {
                 if wraps.any() || reaches(item, centre, cell_reach) {
                     let index = self.index(at);
                     self.heads[index] = link(&mut self.links, number as u32, self.heads[index]);
-                    self.occupied[index] = true;
+                    self.contents[index] = OCCUPIED;
                 }
             }
         }
@@ -218,27 +226,20 @@ impl Grid {
         use_proxies: bool,
         known: &mut Screening,
     ) {
-        let mut cells = [0; BLOCK];
-        let (mut near, mut long) = (0, 0);
-        let short = f32x4::splat(self.short_sweep_squared(radii.y));
-        for first in (0..starts.len().min(BLOCK)).step_by(LANES) {
-            let displacements = Vec2x4::load(displacements, first);
-            let middles = Vec2x4::load(starts, first) + displacements * 0.5;
-            let four = self.index_of_each(middles);
-            cells[first..first + LANES].copy_from_slice(&four);
-            let mut occupied = 0;
-            for (lane, cell) in four.into_iter().enumerate() {
-                occupied |= u32::from(self.occupied[cell as usize]) << lane;
-            }
-            near |= u64::from(occupied & self.bounds.contains_each(middles).to_bitmask()) << first;
-            long |= u64::from(displacements.length_squared().simd_gt(short).to_bitmask()) << first;
-        }
-        let all = low_bits(starts.len());
-        known.unsure |= (if use_proxies { long } else { long | near }) & all;
+        let mut cells = [self.heads.len() as u32; BLOCK];
+        let short = self.short_sweep_squared(radii.y);
+        locate(self, starts, displacements, short, &mut cells);
+        let contents: [u8x16; BLOCK / 16] =
+            bytemuck::cast(cells.map(|cell| self.contents[cell as usize]));
+        let [near, long] = [OCCUPIED, TOO_LONG].map(|content| {
+            let bits = contents.map(|some| some.simd_eq(u8x16::splat(content)).to_bitmask());
+            (bits.iter().rev()).fold(0, |all, some| all << 16 | u64::from(*some))
+        });
+        known.unsure |= if use_proxies { long } else { long | near };
 
         // Each round takes the next item of every list that has one.
         let (mut lists, mut count) = ([(0, 0); BLOCK], 0);
-        for index in ones(near & all & !known.unsure) {
+        for index in ones(near & !known.unsure) {
             lists[count] = (index as u32, self.heads[cells[index] as usize]);
             count += 1;
         }
@@ -254,15 +255,6 @@ impl Grid {
                 known.note(index, item.proxy.classify(ends, radii), item.owner);
             }
         }
-    }
-
-    #[inline(always)]
-    fn index_of_each(&self, points: Vec2x4) -> [u32; LANES] {
-        let cells = (points - Vec2x4::splat(self.origin)) * self.cells_per_pixel;
-        let wrap = self.wrap.as_ivec2();
-        let columns = cells.x.fast_trunc_int() & i32x4::splat(wrap.x);
-        let rows = cells.y.fast_trunc_int() & i32x4::splat(wrap.y);
-        bytemuck::cast(rows << self.row_shift | columns)
     }
 
     /// Calls `visit` with every item whose box the sweep's box overlaps, perhaps more than once.
@@ -305,6 +297,32 @@ impl Grid {
             let link = self.links[next as usize - 1];
             visit(&self.items[link.item as usize]);
             next = link.next;
+        }
+    }
+}
+
+widest! {
+    /// Finds each sweep's place in [`Grid::contents`]. `short` is [`Grid::short_sweep_squared`].
+    fn locate(
+        grid: &Grid,
+        starts: &[Vec2],
+        displacements: &[Vec2],
+        short: f32,
+        cells: &mut [u32; BLOCK],
+    ) {
+        /// Adding this leaves the nearest whole number in the low bits. A cast would saturate, which
+        /// is slow. A point on the line between two cells may get either, as both list its items.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let (Aabb { min, max }, outside) = (grid.bounds, grid.heads.len() as u32);
+        let (origin, scale, wrap) = (grid.origin, grid.cells_per_pixel, grid.wrap);
+        for ((cell, start), displacement) in cells.iter_mut().zip(starts).zip(displacements) {
+            let middle = *start + *displacement * 0.5;
+            let rounded = (middle - origin) * scale - 0.5 + ROUNDER;
+            let (column, row) = (rounded.x.to_bits() & wrap.x, rounded.y.to_bits() & wrap.y);
+            let is_inside =
+                (middle.x >= min.x) & (middle.x <= max.x) & (middle.y >= min.y) & (middle.y <= max.y);
+            let place = select_unpredictable(is_inside, row << grid.row_shift | column, outside);
+            *cell = select_unpredictable(displacement.length_squared() > short, outside + 1, place);
         }
     }
 }

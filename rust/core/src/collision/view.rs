@@ -67,7 +67,7 @@ impl<'a> WorldView<'a> {
     /// `was_inside` gets the index of each of those, the owner, and whether it is still inside at
     /// the end; it may ask for a real test by saying no. `radii` are the least and the greatest
     /// radius among the sweeps, and `time` is the [`CircleSweep::time`] of all.
-    #[inline]
+    #[inline(always)]
     pub fn screen(
         &self,
         starts: &[Vec2],

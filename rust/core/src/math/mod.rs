@@ -10,6 +10,7 @@ pub(crate) mod random;
 pub(crate) mod sum;
 pub mod trig;
 mod vector;
+pub(crate) mod widest;
 pub(crate) mod words;
 
 pub use aabb::Aabb;

@@ -1,19 +1,22 @@
 //! Turning and moving members, and keeping them within their lifetime and the bounds.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
-use wide::f32x4;
 
 use super::group::Rows;
 use super::rebound::NormalMotion;
 use super::stage::{Findings, Stage};
 use super::{AtBounds, FURTHEST, RemovalReason};
 use crate::math::Aabb;
-use crate::math::lanes::{LANES, Vec2x4};
+use crate::math::widest::widest;
 use crate::motion::{Leaf, PushFade};
 
 /// Pixels from the origin within which rounding a position takes under 0.02 px from each second's
 /// movement, at 144 steps a second. Once a member is further, every member's rounding is carried.
 const NEAR: f32 = 4096.0;
+/// Pixels. The direction of a shorter move is mostly rounding.
+const SHORTEST_MOVE: f32 = 1e-3;
 /// Pixels a second. A push that has faded to this is over.
 const FAINTEST_PUSH: f32 = 0.01;
 /// Of a push's last displacement, in finding how much of it is clear of an obstacle.
@@ -23,21 +26,10 @@ impl Stage<'_> {
     /// Turns members the way that their motion takes them, or has them head if they are at rest.
     #[inline(never)]
     pub fn face(&self, rows: &mut Rows, displacements: &[Vec2]) {
-        for first in (0..rows.facings.len()).step_by(LANES) {
-            let (way, length) = Vec2x4::load(displacements, first).direction_and_length();
-            // Any shorter, and the direction is mostly rounding.
-            let moved = length.simd_gt(1e-3);
-            if moved.all() {
-                way.store(rows.facings, first);
-                continue;
-            }
-            let mut at_rest = Vec2x4::load(rows.facings, first);
-            if !rows.headings.is_empty() {
-                let (heading, length) = Vec2x4::load(rows.headings, first).direction_and_length();
-                at_rest = Vec2x4::select(length.simd_gt(1e-12), heading, at_rest);
-            }
-            Vec2x4::select(moved, way, at_rest).store(rows.facings, first);
+        if turn_along(rows.facings, displacements) || rows.headings.is_empty() {
+            return;
         }
+        face_headings(rows.facings, displacements, rows.headings);
     }
 
     /// Adds each push to its member's displacement, and lets it fade. A push ends at anything that
@@ -197,25 +189,49 @@ fn clear_share(is_blocked: impl Fn(f32) -> bool) -> f32 {
     })
 }
 
-/// Adds the displacements to the positions, and says whether all are still within `bounds`.
-fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Aabb) -> bool {
-    let [min, max] = [bounds.min, bounds.max].map(|corner| bytemuck::cast::<_, f32x4>([corner; 2]));
-    let ((pairs, odd), (moves, odd_move)) = (
-        positions.as_chunks_mut::<2>(),
-        displacements.as_chunks::<2>(),
-    );
-    let mut inside = min.simd_le(max);
-    for (pair, displacement) in pairs.iter_mut().zip(moves) {
-        let moved = bytemuck::cast::<_, f32x4>(*pair) + bytemuck::cast::<_, f32x4>(*displacement);
-        inside &= moved.simd_ge(min) & moved.simd_le(max);
-        *pair = bytemuck::cast(moved);
+widest! {
+    /// Turns those that move the way that they do, and says whether all move.
+    fn turn_along(facings: &mut [Vec2], displacements: &[Vec2]) -> bool {
+        let mut at_rest = 0;
+        for (facing, displacement) in facings.iter_mut().zip(displacements) {
+            let squared = displacement.length_squared();
+            let moves = squared > SHORTEST_MOVE * SHORTEST_MOVE;
+            *facing = direction_if(moves, *displacement, squared, *facing);
+            at_rest |= u32::from(!moves);
+        }
+        at_rest == 0
     }
-    let last = odd
-        .iter_mut()
-        .zip(odd_move)
-        .all(|(position, displacement)| {
+}
+
+widest! {
+    /// Turns those at rest along their headings.
+    fn face_headings(facings: &mut [Vec2], displacements: &[Vec2], headings: &[Vec2]) {
+        for ((facing, displacement), heading) in facings.iter_mut().zip(displacements).zip(headings) {
+            let is_at_rest = displacement.length_squared() <= SHORTEST_MOVE * SHORTEST_MOVE;
+            let squared = heading.length_squared();
+            *facing = direction_if(is_at_rest & (squared > 1e-24), *heading, squared, *facing);
+        }
+    }
+}
+
+#[inline(always)]
+fn direction_if(condition: bool, vector: Vec2, length_squared: f32, otherwise: Vec2) -> Vec2 {
+    let direction = vector * (1.0 / length_squared.sqrt());
+    Vec2::new(
+        select_unpredictable(condition, direction.x, otherwise.x),
+        select_unpredictable(condition, direction.y, otherwise.y),
+    )
+}
+
+widest! {
+    /// Adds the displacements to the positions, and says whether all are still within `bounds`.
+    fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Aabb) -> bool {
+        let (Aabb { min, max }, mut outside) = (bounds, 0);
+        for (position, displacement) in positions.iter_mut().zip(displacements) {
             *position += *displacement;
-            bounds.contains(*position)
-        });
-    last && inside.all()
+            let Vec2 { x, y } = *position;
+            outside |= u32::from(!((x >= min.x) & (x <= max.x) & (y >= min.y) & (y <= max.y)));
+        }
+        outside == 0
+    }
 }

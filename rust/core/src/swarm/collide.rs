@@ -104,11 +104,10 @@ impl Stage<'_> {
             moves = global.each_ref().map(|all| &all[..block.len()]);
         }
         let settings = self.settings;
-        let are_alike = rows.scales.is_empty()
-            && self.effects.scale_over_life.is_none()
-            && self.space.is_none();
+        let are_alike = rows.scales.is_empty() && self.effects.scale_over_life.is_none();
+        let space_scale = self.space.as_ref().map_or(1.0, |space| space.end.scale());
         let mut radii = Vec2::new(
-            settings.radius * f32::from(are_alike),
+            settings.radius * f32::from(are_alike) * space_scale,
             (settings.radius + settings.half_axis()) * self.largest_scale,
         )
         .max(Vec2::splat(SMALLEST_RADIUS));

@@ -1,0 +1,38 @@
+//! Plain loops, compiled for wider vector instructions too.
+
+/// Declares a function that uses AVX2 or AVX-512 where the processor has them. Only what is inlined
+/// into its body gains. The bits are the same either way, as Rust never fuses or reorders arithmetic.
+macro_rules! widest {
+    (
+        $(#[$attribute:meta])*
+        fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $outcome:ty)? $body:block
+    ) => {
+        $(#[$attribute])*
+        fn $name($($argument: $type),*) $(-> $outcome)? {
+            #[inline(always)]
+            fn body($($argument: $type),*) $(-> $outcome)? $body
+
+            #[cfg(target_arch = "x86_64")]
+            {
+                fearless_simd::kernel!(
+                    fn with_avx2(_level: Avx2, $($argument: $type),*) $(-> $outcome)? {
+                        body($($argument),*)
+                    }
+                );
+                fearless_simd::kernel!(
+                    fn with_avx512(_level: Avx512, $($argument: $type),*) $(-> $outcome)? {
+                        body($($argument),*)
+                    }
+                );
+                let level = fearless_simd::Level::new();
+                if let Some(level) = level.as_avx512() {
+                    return with_avx512(level, $($argument),*);
+                } else if let Some(level) = level.as_avx2() {
+                    return with_avx2(level, $($argument),*);
+                }
+            }
+            body($($argument),*)
+        }
+    };
+}
+pub(crate) use widest;
