@@ -307,7 +307,14 @@ fn a_warm_tick_allocates_nothing() {
                 ..Environment::default()
             };
             hits += step(&mut swarm, TICK, &mut colliders, environment).len();
-            swarm.write_instances(PLAIN, InstancePlacement::default(), &mut buffer, None);
+            swarm.write_instances(
+                PLAIN,
+                InstancePlacement::default(),
+                0..swarm.instance_count(),
+                &mut buffer,
+                None,
+                || {},
+            );
         }
     };
     run(0..600);

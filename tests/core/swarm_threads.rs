@@ -51,7 +51,8 @@ fn play(on_hit: OnHit, workers: Option<&Workers>) -> (u64, [usize; 3]) {
         counts[2] += swarm.removed().len();
         format!("{:?}", swarm.removed()).hash(&mut hasher);
         let mut buffer = vec![0.0; swarm.instance_count() * swarm.layout(sheet).stride()];
-        swarm.write_instances(sheet, InstancePlacement::default(), &mut buffer, workers);
+        let (placement, all) = (InstancePlacement::default(), 0..swarm.instance_count());
+        swarm.write_instances(sheet, placement, all, &mut buffer, workers, || {});
         buffer.iter().for_each(|it| it.to_bits().hash(&mut hasher));
     }
     assert!(Workers::are_worth_it(swarm.members.len()));

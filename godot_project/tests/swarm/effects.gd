@@ -84,3 +84,18 @@ func test_visible_collision_shapes_shows_hitboxes():
 	check(image.get_pixel(100, 100).r < 0.7, "it lies over the picture")
 	get_tree().debug_collisions_hint = false
 	check_eq(find_color(await screenshot("swarm_no_hitboxes"), edge), Rect2())
+
+
+# @drawn
+func test_a_swarm_of_several_multimeshes_shows_every_member_as_it_grows_and_shrinks():
+	var swarm := add_swarm({texture = plain_texture(Vector2i.ONE, Color.WHITE), active = false})
+	for rows in [100, 340, 70, 170]:
+		swarm.clear()
+		var places := PackedVector2Array()
+		for index in rows * 300:
+			places.append(Vector2(index % 300 + 0.5, floorf(index / 300.0) + 0.5))
+		swarm.spawn_many(places, places)
+		swarm.face_velocity = false
+		var image := await screenshot("swarm_pages")
+		image.convert(Image.FORMAT_L8)
+		check_eq(image.get_data().count(255), places.size())

@@ -92,8 +92,10 @@ fn hundred_ticks(bencher: Bencher, name: &str) {
                 frame_rate: 0.0,
             },
             InstancePlacement::default(),
+            0..swarm.instance_count(),
             buffer,
             None,
+            || {},
         );
     };
     let scene = || {

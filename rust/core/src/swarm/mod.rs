@@ -37,6 +37,7 @@ mod margin;
 mod members;
 mod numbers;
 mod patterns;
+mod pictures;
 mod queries;
 mod rebound;
 mod removal;

@@ -224,7 +224,7 @@ impl Swarm {
                 environment,
                 |stage, mut all, _| {
                     let jobs = std::iter::from_fn(|| all.split_off(PART)).zip(&mut parts);
-                    workers.for_each(jobs, |(rows, findings)| stage.run(rows, findings));
+                    workers.for_each(jobs, |(rows, findings)| stage.run(rows, findings), || {});
                 },
             );
             let (_, mut all) = self.members.groups[group].rows(range);

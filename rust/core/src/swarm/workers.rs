@@ -40,23 +40,27 @@ impl Workers {
         Self { pool, threads }
     }
 
-    /// Does each job once, in no set order, and returns when all are done.
+    /// Does each job once, in no set order, and returns when all are done. The caller does something
+    /// else `meanwhile`, before it joins in.
     pub(super) fn for_each<Job>(
         &self,
         jobs: impl Iterator<Item = Job> + Send,
         work: impl Fn(Job) + Sync,
+        meanwhile: impl FnOnce(),
     ) {
         let Some(pool) = &self.pool else {
+            meanwhile();
             return jobs.for_each(work);
         };
         let jobs = std::sync::Mutex::new(jobs);
         let next = || jobs.lock().ok()?.next();
         let drain = || std::iter::from_fn(next).for_each(&work);
-        // The caller starts at once, so a thread that is slow to wake leaves it more of the jobs.
+        // A thread that is slow to wake leaves the caller more of the jobs.
         pool.in_place_scope(|scope| {
             for _ in 0..pool.current_num_threads() {
                 scope.spawn(|_| drain());
             }
+            meanwhile();
             drain();
         });
     }
@@ -80,7 +84,13 @@ impl Workers {
         Self {}
     }
 
-    pub(super) fn for_each<Job>(&self, jobs: impl Iterator<Item = Job>, work: impl Fn(Job)) {
+    pub(super) fn for_each<Job>(
+        &self,
+        jobs: impl Iterator<Item = Job>,
+        work: impl Fn(Job),
+        meanwhile: impl FnOnce(),
+    ) {
+        meanwhile();
         jobs.for_each(work);
     }
 }

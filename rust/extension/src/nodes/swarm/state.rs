@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use arcade_motion_core::collision::ColliderFilter;
+use arcade_motion_core::collision::{ColliderFilter, Tick};
 use arcade_motion_core::swarm::{
     AtBounds, Environment, MemberId, NumberTable, SpawnError, Swarm, Workers,
 };
@@ -47,7 +47,9 @@ pub struct SwarmState {
     camera_bounds: CameraBounds,
     /// While it is in the tree.
     renderer: Option<(Renderer, Subscription)>,
+    /// The last in which it took a step, and the last in which its members followed the node.
     last_pass: LastPass,
+    last_local_pass: LastPass,
     ticks: u32,
     /// How many members there were when a volley was last reported as refused.
     refused_at: Option<usize>,
@@ -76,6 +78,7 @@ impl Default for SwarmState {
             camera_bounds: CameraBounds::default(),
             renderer: None,
             last_pass: LastPass::default(),
+            last_local_pass: LastPass::default(),
             ticks: 0,
             refused_at: None,
             interpolated_frame: None,
@@ -192,6 +195,11 @@ impl SwarmState {
     fn step(&mut self, node: &Gd<Node2D>, frame: &Frame, contacts: &mut Contacts) -> bool {
         if self.local_coords || self.swarm.members.space().is_some() {
             self.follow_node(node.get_global_transform().glam());
+            let furthest_sweep = match self.last_local_pass.is_followed_by(frame) {
+                true => self.teleport_distance * Tick::new(frame.delta as f32).hitch(),
+                false => -1.0,
+            };
+            self.swarm.members.jump_space_beyond(furthest_sweep);
         }
         self.swarm.settings.reports_removals = self.signals.has_removal_listener(node);
         if let Some((renderer, _)) = &mut self.renderer
@@ -206,13 +214,10 @@ impl SwarmState {
             return false;
         }
         let is_consecutive = self.last_pass.is_followed_by(frame);
-        let mut furthest_sweep = self.teleport_distance * (30.0 * frame.delta as f32).max(1.0);
         if !is_consecutive {
             self.targets.forget_movement();
             self.camera_bounds = CameraBounds::default();
-            furthest_sweep = -1.0;
         }
-        self.swarm.members.jump_space_beyond(furthest_sweep);
         let interpolated =
             frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
         self.swarm.settings.interpolated = interpolated;

@@ -8,7 +8,7 @@ use godot::classes::{ArrayMesh, CanvasItem, ProjectSettings, RenderingServer};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 
-use super::instances::Instances;
+use super::instances::{Instances, Write};
 use super::item::SwarmCanvasItem;
 
 /// To each cap.
@@ -47,9 +47,12 @@ impl Hitboxes {
             (self.mesh).add_surface_from_arrays(PrimitiveType::TRIANGLES, &capsule(shape));
             self.instances.set_mesh(self.mesh.get_rid());
         }
-        item.show(self.instances.multimesh, Rid::Invalid);
-        let write = |buffer: &mut [f32]| swarm.write_hitboxes(lag, buffer);
+        let write: &Write = &|range, buffer, meanwhile| {
+            meanwhile();
+            swarm.write_hitboxes(lag, range, buffer);
+        };
         (self.instances).upload(swarm.members.len(), InstanceLayout::default(), write);
+        item.show(&self.instances, Rid::Invalid);
     }
 }
 

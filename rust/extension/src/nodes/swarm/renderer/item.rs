@@ -11,6 +11,7 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 
 use super::EVERYWHERE;
+use super::instances::Instances;
 
 /// The node's settings that the engine doesn't hand down to a canvas item.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +35,8 @@ pub struct SwarmCanvasItem {
     particles: Option<Gd<CpuParticles2D>>,
     settings: Option<ItemSettings>,
     material: Rid,
-    texture: Option<Rid>,
+    /// How many MultiMeshes it draws, and with what texture.
+    shown: Option<(usize, Rid)>,
 }
 
 impl SwarmCanvasItem {
@@ -60,7 +62,7 @@ impl SwarmCanvasItem {
             particles,
             settings: None,
             material: Rid::Invalid,
-            texture: None,
+            shown: None,
         }
     }
 
@@ -105,13 +107,16 @@ impl SwarmCanvasItem {
         }
     }
 
-    pub fn show(&mut self, multimesh: Rid, texture: Rid) {
-        if self.texture.replace(texture) != Some(texture) {
+    pub fn show(&mut self, instances: &Instances, texture: Rid) {
+        let shown = (instances.multimeshes().len(), texture);
+        if self.shown.replace(shown) != Some(shown) {
             self.server.canvas_item_clear(self.rid);
-            self.server
-                .canvas_item_add_multimesh_ex(self.rid, multimesh)
-                .texture(texture)
-                .done();
+            for multimesh in instances.multimeshes() {
+                self.server
+                    .canvas_item_add_multimesh_ex(self.rid, multimesh)
+                    .texture(texture)
+                    .done();
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Draws a swarm with one MultiMesh, as a `Sprite2D` would draw each member.
+//! Draws a swarm with a MultiMesh, as a `Sprite2D` would draw each member.
 
 mod hitboxes;
 mod instances;
@@ -12,7 +12,7 @@ use glam::Vec2;
 use godot::classes::{CanvasItem, Texture2D, Viewport};
 use godot::prelude::*;
 use hitboxes::Hitboxes;
-use instances::Instances;
+use instances::{Instances, Write};
 use item::SwarmCanvasItem;
 use material::Materials;
 use quad::Quad;
@@ -111,7 +111,7 @@ impl Renderer {
         workers: Option<&Workers>,
     ) {
         let (count, is_local) = (swarm.instance_count(), swarm.members.space().is_some());
-        if count == 0 && !self.instances.has_been_drawn() {
+        if count == 0 && self.item.is_none() {
             return;
         }
         let top = self.lineage.iter().position(|it| it.is_set_as_top_level());
@@ -136,13 +136,14 @@ impl Renderer {
         if let Some(mesh) = self.quad.reshape(&region, choice.shader_cuts_sheet, snaps) {
             self.instances.set_mesh(mesh);
         }
-        item.show(self.instances.multimesh, region.texture);
 
         let turn = Vec2::from_angle(if turns { -sprite.forward_angle } else { 0.0 });
         let (sheet, placement) = (sprite.sheet(), InstancePlacement { lag, turn, snaps });
-        self.instances.upload(count, swarm.layout(sheet), |buffer| {
-            swarm.write_instances(sheet, placement, buffer, workers);
-        });
+        let write: &Write = &|range, buffer, meanwhile| {
+            swarm.write_instances(sheet, placement, range, buffer, workers, meanwhile);
+        };
+        self.instances.upload(count, swarm.layout(sheet), write);
+        item.show(&self.instances, region.texture);
         if self.tree.is_debugging_collisions_hint() {
             let hitboxes = self.hitboxes.get_or_insert_with(Hitboxes::new);
             hitboxes.draw(swarm, lineage, lag);
