@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use arcade_motion_core::collision::{ColliderFilter, CollisionWorld};
 use arcade_motion_core::math::Aabb;
-use arcade_motion_core::motion::{Homing, Motion, Program, Target, Wave};
+use arcade_motion_core::motion::{Fire, Homing, Motion, Program, Target, Wave};
 use arcade_motion_core::swarm::{Environment, InstancePlacement, OnHit, SpriteSheet, Workers};
 use glam::{Affine2, Vec2, vec2};
 
@@ -17,12 +17,23 @@ static ONE_POOL: Mutex<()> = Mutex::new(());
 
 /// A hash of every event and picture, and the counts of hits, grazes and removals.
 fn play(on_hit: OnHit, workers: Option<&Workers>) -> (u64, [usize; 3]) {
-    let motion = Motion::stack([Homing::default().into(), Wave::default().into()]);
+    let fire = Fire {
+        delay: 0.1,
+        interval: 0.05,
+        volleys: 0,
+        count: 2,
+        ..Fire::default()
+    };
+    let motion = Motion::stack([
+        Homing::default().into(),
+        Wave::default().into(),
+        fire.into(),
+    ]);
     let (mut swarm, mut dice) = (swarm_with(&Program::new(&motion).unwrap()), Dice::new(5));
     let settings = &mut swarm.settings;
     (settings.on_hit, settings.max_hits, settings.graze_radius) = (on_hit, 2, 3.0);
     settings.bounds = Some(Aabb::from_half_size(Vec2::ZERO, Vec2::splat(505.0)));
-    settings.reports_removals = true;
+    (settings.reports_removals, settings.max_members) = (true, 50_000);
     swarm.effects.spin = 1.0;
     scatter(&mut swarm, &mut dice, 41_003, 300.0);
     let mut world = CollisionWorld::default();
@@ -55,7 +66,7 @@ fn play(on_hit: OnHit, workers: Option<&Workers>) -> (u64, [usize; 3]) {
         swarm.write_instances(sheet, placement, all, &mut buffer, workers, || {});
         buffer.iter().for_each(|it| it.to_bits().hash(&mut hasher));
     }
-    assert!(Workers::are_worth_it(swarm.members.len()));
+    assert!(swarm.members.len() > 45_000, "members have fired others");
     (hasher.finish(), counts)
 }
 

@@ -34,6 +34,36 @@ pub(super) struct ParentFiring {
     pub moment: f64,
 }
 
+/// The volleys that timers have fired. It stops listing them once they can't fit in the swarm, or a
+/// million members on a fast timer would take gigabytes.
+#[derive(Debug, Default)]
+pub(super) struct Firings {
+    list: Vec<ParentFiring>,
+    /// In those that don't remove their parent, of which a member may have any number.
+    shots: usize,
+    has_overflowed: bool,
+}
+
+impl Firings {
+    pub fn push(&mut self, timed: ParentFiring, room: usize) {
+        let count = timed.firing.fire.count as usize;
+        if timed.firing.removes_parent {
+            self.list.push(timed);
+        } else if self.shots > room {
+            self.has_overflowed = true;
+        } else if count > 0 {
+            self.shots += count;
+            self.list.push(timed);
+        }
+    }
+
+    pub fn append(&mut self, other: &mut Self, room: usize) {
+        (other.list.drain(..)).for_each(|timed| self.push(timed, room));
+        self.has_overflowed |= std::mem::take(&mut other.has_overflowed);
+        other.shots = 0;
+    }
+}
+
 /// A volley that no longer needs its parent.
 #[derive(Clone, Copy, Debug)]
 struct ChildVolley {
@@ -113,13 +143,17 @@ impl Swarm {
     fn gather_volleys(&mut self, slice: Slice) {
         self.removals.add_marks(&mut self.findings.marks);
         let mut firings = std::mem::take(&mut self.findings.firings);
-        for timed in firings.drain(..) {
+        if firings.has_overflowed {
+            let wanted = self.members.len() + self.pending.count + firings.shots;
+            self.children.refusal = Some(SpawnError::Full(wanted, self.settings.max_members));
+        }
+        for timed in firings.list.drain(..) {
             let mark = self.removals.mark_of(timed.parent);
             if mark.is_none_or(|mark| timed.moment <= mark.moment + SAME_MOMENT) {
                 self.queue(timed.parent, timed.firing, timed.moment, None);
             }
         }
-        self.findings.firings = firings;
+        self.findings.firings.list = firings.list;
 
         let count = self.findings.hits.hits.len();
         for number in std::mem::replace(&mut self.children.hits_seen, count)..count {
@@ -137,7 +171,7 @@ impl Swarm {
                 self.findings.mark(index, RemovalReason::Hit, moment);
             }
             if is_spent {
-                self.skip_hits_after(number);
+                self.end_at_hit(index, number);
             }
         }
         self.removals.add_marks(&mut self.findings.marks);
@@ -153,10 +187,12 @@ impl Swarm {
         self.children.hits_seen = self.findings.hits.hits.len();
     }
 
-    /// Voids the hits that a piercing or bouncing member went on to, after one that removed it.
-    fn skip_hits_after(&mut self, number: usize) {
+    /// Takes a member that pierced or bounced back to the hit that removed it, and voids the hits
+    /// that it went on to.
+    fn end_at_hit(&mut self, index: MemberIndex, number: usize) {
         let hits = &mut self.findings.hits.hits[number..];
-        let id = hits[0].id;
+        let MemberHit { id, centre, .. } = hits[0];
+        self.members.set_position(index, centre);
         for later in hits[1..].iter_mut().take_while(|later| later.id == id) {
             later.id = VOID;
         }

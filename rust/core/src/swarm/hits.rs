@@ -40,6 +40,8 @@ pub struct MemberHit {
     pub position: Vec2,
     /// Out of the collider.
     pub normal: Vec2,
+    /// Where the member was.
+    pub centre: Vec2,
     /// The share of the step that was over.
     pub time: f32,
 }
@@ -201,6 +203,7 @@ impl HitResolver {
                         is_area: owner.is_area,
                         position: touching - contact.normal * contact.distance.max(0.0),
                         normal: contact.normal,
+                        centre: contact.centre,
                         time: sweep.time_at(entry.enter),
                     });
                     member.hits_left -= 1;

@@ -204,10 +204,21 @@ impl Swarm {
         check_range("velocity", velocities)
     }
 
-    /// Whether this many more would fit. Members that are marked for removal take no room.
+    /// How many more members there may be.
+    pub(super) fn room(&self) -> usize {
+        self.settings.max_members.saturating_sub(self.room_taken())
+    }
+
+    /// Members that are marked for removal take none.
+    #[inline(always)]
+    fn room_taken(&self) -> usize {
+        self.members.len() - self.removals.marks.len() + self.pending.count
+    }
+
+    /// Whether this many more would fit.
     #[inline(always)]
     pub fn check_room(&self, count: usize) -> Result<(), SpawnError> {
-        let wanted = self.members.len() - self.removals.marks.len() + self.pending.count + count;
+        let wanted = self.room_taken() + count;
         if wanted > self.settings.max_members && count > 0 {
             return Err(SpawnError::Full(wanted, self.settings.max_members));
         }

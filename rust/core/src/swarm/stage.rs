@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::children::ParentFiring;
+use super::children::Firings;
 use super::group::Rows;
 use super::hits::{HitResolver, Overlap};
 use super::removal::Mark;
@@ -58,7 +58,7 @@ pub(super) struct Findings {
     pub hits: HitResolver,
     pub grazes: HitResolver,
     pub motion_events: Vec<(MemberId, MotionEvent)>,
-    pub firings: Vec<ParentFiring>,
+    pub firings: Firings,
     /// A member may be in here more than once.
     pub marks: Vec<Mark>,
     pub margin_samples: Vec<f32>,
@@ -73,11 +73,11 @@ impl Findings {
     }
 
     /// Takes over what was found for these members.
-    pub fn append(&mut self, other: &mut Self, rows: Rows) {
+    pub fn append(&mut self, other: &mut Self, rows: Rows, room: usize) {
         self.hits.append(&mut other.hits, rows.overlaps);
         self.grazes.append(&mut other.grazes, rows.graze_overlaps);
         self.motion_events.append(&mut other.motion_events);
-        self.firings.append(&mut other.firings);
+        self.firings.append(&mut other.firings, room);
         self.marks.append(&mut other.marks);
         self.margin_samples.append(&mut other.margin_samples);
         self.needs_carries |= std::mem::take(&mut other.needs_carries);
@@ -106,6 +106,8 @@ pub(super) struct Stage<'a> {
     pub shooters: &'a Shooters,
     pub were_inside: &'a [Overlap],
     pub were_grazing: &'a [Overlap],
+    /// How many more members there may be.
+    pub room: usize,
     pub samples_margin: bool,
     /// There are so many members that they have left the cache since the last step.
     pub is_cold: bool,

@@ -45,11 +45,12 @@ impl Stage<'_> {
             Report::Firing(firing) => {
                 let parent = MemberIndex::new(self.group, rows.first + index);
                 let moment = self.slice.start + f64::from(firing.time);
-                findings.firings.push(ParentFiring {
+                let timed = ParentFiring {
                     parent,
                     firing,
                     moment,
-                });
+                };
+                findings.firings.push(timed, self.room);
                 if firing.removes_parent {
                     findings.mark(parent, RemovalReason::Motion, moment);
                 }

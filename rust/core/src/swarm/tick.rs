@@ -227,9 +227,10 @@ impl Swarm {
                     workers.for_each(jobs, |(rows, findings)| stage.run(rows, findings), || {});
                 },
             );
+            let room = self.room();
             let (_, mut all) = self.members.groups[group].rows(range);
             for (rows, findings) in std::iter::from_fn(|| all.split_off(PART)).zip(&mut parts) {
-                self.findings.append(findings, rows);
+                self.findings.append(findings, rows, room);
             }
             self.part_findings = parts;
         } else {
@@ -251,7 +252,7 @@ impl Swarm {
         environment: &Environment,
         act: impl FnOnce(&Stage, Rows, &mut Findings) -> Outcome,
     ) -> Outcome {
-        let largest_scale = self.largest_scale();
+        let (largest_scale, room) = (self.largest_scale(), self.room());
         let space = self.members.space.map(|space| space.during(slice.time));
         let local_obstacles = space.map(|space| LocalObstacles {
             global: environment.obstacles,
@@ -282,6 +283,7 @@ impl Swarm {
             shooters: &self.shooters,
             were_inside: &self.were_inside,
             were_grazing: &self.were_grazing,
+            room,
             samples_margin: self.margin.wants_samples(),
             is_cold,
         };

@@ -27,7 +27,11 @@ impl MotionScript {
     /// targets' positions, or their own if they have none. `seeds` are numbers that stay with
     /// each thing, to tell them apart by.
     #[func(virtual, rename = _move)]
-    #[allow(dead_code, unused_variables, reason = "it declares the method for scripts and the help")]
+    #[allow(
+        dead_code,
+        unused_variables,
+        reason = "it declares the method for scripts and the help"
+    )]
     fn velocities_for(
         &self,
         positions: PackedVector2Array,
