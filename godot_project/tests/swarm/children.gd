@@ -50,7 +50,10 @@ func test_nested_bursts_come_at_their_exact_times():
 	first.remove_parent = true
 	var swarm := add_swarm({motion = first})
 	var reasons := []
-	swarm.removed.connect(func(ids, _places, _speeds, why): for id in ids: reasons.append(why))
+	var record := func(ids, _places, _speeds, why):
+		for id in ids:
+			reasons.append(why)
+	swarm.removed.connect(record)
 	var parent := swarm.spawn(Vector2.ZERO, Vector2(100, 0))
 	swarm.set_member_data(parent, "boss")
 	swarm.set_member_color(parent, Color.RED)
@@ -142,10 +145,11 @@ func test_a_pattern_that_multiplies_without_end_meets_max_members_with_one_error
 		var swarm := add_swarm({motion = endless, max_members = 500, lifetime = 0.1})
 		add_emitter(swarm, {interval = 0.05})
 		expect_error("max_members is 500")
+		var most := 0
 		for frame in 90:
 			await frames(1)
-			check(swarm.get_count() <= 500)
-		check(swarm.get_count() > 250)
+			most = maxi(most, swarm.get_count())
+		check(most > 480 and most <= 500, str(most))
 		endless.motion = null
 		swarm.free()
 

@@ -1,10 +1,9 @@
 //! Axis-aligned boxes, in 2D and in 3D.
 
 use glam::{Vec2, Vec3};
-use wide::{f32x4, f32x16};
+use wide::f32x16;
 
 use super::Vector;
-use super::lanes::Vec2x4;
 
 /// An axis-aligned box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,15 +120,6 @@ impl Aabb<Vec2> {
         let [min, max]: [[Vec2; 8]; 2] = bytemuck::cast([min, max]);
         let boxes = min.into_iter().zip(max).map(|(min, max)| Self { min, max });
         boxes.fold(Self::around(rest.iter().copied()), Self::union)
-    }
-
-    #[inline(always)]
-    pub(crate) fn contains_each(self, points: Vec2x4) -> f32x4 {
-        let (min, max) = (Vec2x4::splat(self.min), Vec2x4::splat(self.max));
-        points.x.simd_ge(min.x)
-            & points.y.simd_ge(min.y)
-            & points.x.simd_le(max.x)
-            & points.y.simd_le(max.y)
     }
 }
 

@@ -108,14 +108,6 @@ impl Vec2x4 {
             y: self.y & mask,
         }
     }
-
-    #[inline(always)]
-    pub fn select(mask: f32x4, if_set: Self, otherwise: Self) -> Self {
-        Self {
-            x: mask.select(if_set.x, otherwise.x),
-            y: mask.select(if_set.y, otherwise.y),
-        }
-    }
 }
 
 impl Add for Vec2x4 {

@@ -5,22 +5,28 @@
 macro_rules! widest {
     (
         $(#[$attribute:meta])*
-        fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $outcome:ty)? $body:block
+        fn $name:ident$(<const $lanes:ident: usize>)?($($argument:ident: $type:ty),* $(,)?) $(-> $outcome:ty)? $body:block
     ) => {
         $(#[$attribute])*
-        fn $name($($argument: $type),*) $(-> $outcome)? {
+        fn $name$(<const $lanes: usize>)?($($argument: $type),*) $(-> $outcome)? {
             #[inline(always)]
-            fn body($($argument: $type),*) $(-> $outcome)? $body
+            fn body$(<const $lanes: usize>)?($($argument: $type),*) $(-> $outcome)? $body
+
+            // As arguments, the slices are known not to overlap.
+            #[inline(never)]
+            fn with_baseline$(<const $lanes: usize>)?($($argument: $type),*) $(-> $outcome)? {
+                body($($argument),*)
+            }
 
             #[cfg(target_arch = "x86_64")]
             {
                 fearless_simd::kernel!(
-                    fn with_avx2(_level: Avx2, $($argument: $type),*) $(-> $outcome)? {
+                    fn with_avx2$(<const $lanes: usize>)?(_level: Avx2, $($argument: $type),*) $(-> $outcome)? {
                         body($($argument),*)
                     }
                 );
                 fearless_simd::kernel!(
-                    fn with_avx512(_level: Avx512, $($argument: $type),*) $(-> $outcome)? {
+                    fn with_avx512$(<const $lanes: usize>)?(_level: Avx512, $($argument: $type),*) $(-> $outcome)? {
                         body($($argument),*)
                     }
                 );
@@ -31,7 +37,7 @@ macro_rules! widest {
                     return with_avx2(level, $($argument),*);
                 }
             }
-            body($($argument),*)
+            with_baseline($($argument),*)
         }
     };
 }

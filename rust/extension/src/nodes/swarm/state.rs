@@ -26,6 +26,8 @@ use crate::scene::world::{SceneWorld, WorldUse, is_physics_threaded, with_world}
 
 /// How often, in ticks, motions and data that no member has any more are let go.
 const TICKS_BETWEEN_RELEASES: u32 = 64;
+/// Seconds. A runaway pattern may die out and fill the swarm again, and that is the same fault.
+const REFUSAL_MEMORY: f64 = 10.0;
 
 pub struct SwarmState {
     pub swarm: Swarm,
@@ -51,8 +53,8 @@ pub struct SwarmState {
     last_pass: LastPass,
     last_local_pass: LastPass,
     ticks: u32,
-    /// How many members there were when a volley was last reported as refused.
-    refused_at: Option<usize>,
+    /// Seconds since a volley was refused, while another refusal would not be news.
+    since_refusal: Option<f64>,
     /// The physics frame in which it last moved, if that was interpolated.
     interpolated_frame: Option<u64>,
 }
@@ -80,7 +82,7 @@ impl Default for SwarmState {
             last_pass: LastPass::default(),
             last_local_pass: LastPass::default(),
             ticks: 0,
-            refused_at: None,
+            since_refusal: None,
             interpolated_frame: None,
         }
     }
@@ -161,8 +163,7 @@ impl SwarmState {
 
     /// Logs that a volley was refused. A swarm that stays full is reported once.
     pub fn report_refusal(&mut self, subject: &str, error: SpawnError) {
-        if self.refused_at.is_none() {
-            self.refused_at = Some(self.swarm.members.len());
+        if self.since_refusal.replace(0.0).is_none() {
             admitted::<()>(subject, Err(error));
         }
     }
@@ -176,10 +177,14 @@ impl SwarmState {
         members.set_space(self.local_coords.then_some(transform));
     }
 
+    /// Members come and go at the limit, so it counts as mended only once well clear of it.
+    fn age_refusal(&mut self, delta: f64) {
+        let is_clear = 2 * self.swarm.members.len() <= self.swarm.settings.max_members;
+        let since = self.since_refusal.map(|since| since + delta);
+        self.since_refusal = since.filter(|since| !(is_clear && *since > REFUSAL_MEMORY));
+    }
+
     fn release_unused(&mut self) -> (Vec<Variant>, Vec<MotionRef>) {
-        // Members come and go at the limit, so it counts as mended only once well clear of it.
-        let (count, most) = (self.swarm.members.len(), self.swarm.settings.max_members);
-        (self.refused_at).take_if(|&mut then| 2 * then > most && 2 * count < then);
         self.ticks = (self.ticks + 1) % TICKS_BETWEEN_RELEASES;
         if self.ticks != 0 {
             return Default::default();
@@ -201,6 +206,7 @@ impl SwarmState {
             };
             self.swarm.members.jump_space_beyond(furthest_sweep);
         }
+        self.age_refusal(frame.delta);
         self.swarm.settings.reports_removals = self.signals.has_removal_listener(node);
         if let Some((renderer, _)) = &mut self.renderer
             && !(self.swarm.is_idle() && self.swarm.instance_count() == 0)
