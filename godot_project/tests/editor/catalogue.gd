@@ -27,7 +27,7 @@ static func whole_scene() -> Node2D:
 	var root := Node2D.new()
 	root.name = "Edited"
 	var motions := {}
-	for type in inheriting("Resource"):
+	for type in inheriting("Resource").filter(func(type): return type.begins_with("Motion")):
 		motions[type] = _altered(type)
 	motions.MotionPath.curve = Curve2D.new()
 	motions.MotionPath.curve.add_point(Vector2.ZERO)
@@ -80,7 +80,8 @@ static func _altered(type: String) -> Object:
 			TYPE_BOOL:
 				object.set(property.name, not value)
 			TYPE_INT:
-				object.set(property.name, value + 1)
+				var choices := Reflection.choices(property).size()
+				object.set(property.name, (value + 1) % choices if choices else value + 1)
 			TYPE_FLOAT:
 				object.set(property.name, value / 2 + 0.3125)
 			TYPE_VECTOR2:
