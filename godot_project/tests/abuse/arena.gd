@@ -4,6 +4,7 @@ extends Node2D
 const Parts = preload("res://tests/parts.gd")
 const Reflection = preload("res://tests/reflection.gd")
 const Values = preload("res://tests/abuse/values.gd")
+const PATTERN := "res://addons/arcade_motion/presets/patterns/sprinkler.xml"
 
 ## From the centre to each wall.
 const HALF := 340.0
@@ -34,6 +35,9 @@ func _init(seed_number := 0):
 ## A working instance of `type`, with all that it needs around it. Nodes go under `parent`.
 func stage(type: String, parent: Node = self) -> Object:
 	var object := _make(type, parent)
+	if object is BulletML:
+		stage("SwarmEmitter2D", parent).pattern = object
+		return object
 	if object is Resource:
 		for user in ["Mover2D", "Mover2D", "Swarm2D"]:
 			stage(user, parent).motion = object
@@ -163,6 +167,9 @@ func _resource(type: String, parent: Node) -> Resource:
 			return Parts.make("StandardMaterial3D" if type == "Material" else type)
 		"Texture2D":
 			return ImageTexture.create_from_image(Image.create(4, 4, false, Image.FORMAT_RGB8))
+		"BulletML":
+			# A pattern takes the place of an emitter's volleys, which need their turn too.
+			return load(PATTERN) if varied and rng.randf() < 0.5 else null
 		"Curve2D":
 			var curve := Curve2D.new()
 			for point in 3:
@@ -177,7 +184,8 @@ func _resource(type: String, parent: Node) -> Resource:
 	if _motion_depth > 1:
 		return Parts.make("MotionWave")
 	_motion_depth += 1
-	var motion := _make(Values.pick(Reflection.resources(), rng), parent)
+	var types := Reflection.resources().filter(func(other): return other != "BulletML")
+	var motion := _make(Values.pick(types, rng), parent)
 	_motion_depth -= 1
 	return motion
 

@@ -59,7 +59,7 @@ func _use_everything(node: Node2D, id: int) -> void:
 	for method in ClassDB.class_get_method_list(node.get_class(), true):
 		if method.name.begins_with("set_") and method.name.substr(4) in node:
 			node.call(method.name, node.get(method.name.substr(4)))
-		elif method.name != "fire":
+		elif method.name not in ["fire", "fire_at"]:
 			node.callv(method.name, method.args.map(argument))
 
 

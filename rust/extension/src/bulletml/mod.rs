@@ -47,26 +47,34 @@ class! {
     /// [code].bulletml[/code], and drag it to an emitter's [member SwarmEmitter2D.pattern]. It is
     /// exported with the game like any resource. A file may be up to 1 MiB, and nest 64 elements deep.
     pub struct BulletML(Resource) { state: Document }
-    properties {
-        /// The document. While it is wrong the pattern fires nothing, and
-        /// [method get_error_message] says why. Edit a file's text in the file.
+    properties {}
+    computed {
+        /// The document. In the editor it may be wrong while you type, and the emitter then shows
+        /// why. In the game, setting it is like [method parse]. Edit a file's text in the file.
         #[export(multiline)]
-        text: GString => text, then Self::read_text;
+        #[var(get, set)]
+        text: GString;
     }
     api {
         /// Replaces the pattern with the one in `text`. If that is wrong, it logs the line and the
         /// cause, keeps the old pattern and returns [constant @GlobalScope.ERR_PARSE_ERROR].
         #[func(gd_self)]
         fn parse(this: Gd<Self>, text: GString) -> Status {
-            let (document, state) = (Document::read(text, ""), Self::state_of(&this));
-            if let Some(error) = document.error {
-                state.borrow_mut().error = Some(error.clone());
-                log_error!("BulletML.parse: {error}. Nothing was changed.");
-                return Status::ERR_PARSE_ERROR;
-            }
-            *state.borrow_mut() = document;
-            this.upcast::<Resource>().emit_changed();
-            Status::OK
+            Self::take_text(this, text, "parse", false)
+        }
+
+        #[func]
+        fn get_text(&self) -> GString {
+            self.state.borrow().text.clone()
+        }
+
+        #[func]
+        fn set_text(&mut self, value: GString) {
+            let this = self.to_gd();
+            let _released = self.base_mut();
+            // The inspector sets it at every key. A new resource's copy is given no text at all.
+            let keeps_wrong_text = is_editor_hint() || value.is_empty();
+            Self::take_text(this, value, "text", keeps_wrong_text);
         }
 
         /// The line on which the last text that it was given went wrong, from 1; or 0 if none did.
@@ -99,20 +107,19 @@ impl IResource for BulletML {
 }
 
 impl BulletML {
-    fn read_text(&mut self) {
-        let text = self.get_text();
-        let document = match text.is_empty() {
-            true => Document::default(),
-            false => Document::read(text, &self.base().get_path().to_string()),
-        };
-        let error = document.error.clone();
-        *self.state.borrow_mut() = document;
-        let mut released = self.base_mut();
-        // The inspector sets it at every key, so there the emitter shows the error as a warning.
-        if let Some(error) = error.filter(|_| !is_editor_hint()) {
-            log_error!("BulletML.text: {error}. The pattern fires nothing.");
+    /// Takes `text`, or if it is wrong logs why. `subject` is the method or the property.
+    fn take_text(this: Gd<Self>, text: GString, subject: &str, keeps_wrong_text: bool) -> Status {
+        let state = Self::state_of(&this);
+        let mut resource = this.upcast::<Resource>();
+        let document = Document::read(text, &resource.get_path().to_string());
+        if let Some(error) = document.error.as_ref().filter(|_| !keeps_wrong_text) {
+            state.borrow_mut().error = Some(error.clone());
+            log_error!("BulletML.{subject}: {error}. Nothing was changed.");
+            return Status::ERR_PARSE_ERROR;
         }
-        released.emit_changed();
+        *state.borrow_mut() = document;
+        resource.emit_changed();
+        Status::OK
     }
 }
 

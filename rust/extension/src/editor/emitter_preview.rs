@@ -15,7 +15,7 @@ use super::preview_sim::{PoseTrack, RATE};
 use crate::nodes::swarm::Swarm2D;
 use crate::nodes::swarm::emitter::{Design, Gun, Sighting, SwarmEmitter2D};
 use crate::nodes::swarm::motions::Motions;
-use crate::resources::MotionRef;
+use crate::resources::{MotionRef, ask_script};
 use crate::runtime::prelude::*;
 use crate::runtime::stored::Stored;
 
@@ -262,8 +262,14 @@ impl EmitterSim {
                 break;
             }
         }
+        let targets = [swarm_target, either_target];
+        for call in swarm.script_calls(&|number| targets[number as usize]) {
+            if let Some(velocities) = ask_script(call.slot, &call.input, delta) {
+                swarm.answer_script(&call, &velocities);
+            }
+        }
         let environment = Environment {
-            targets: &[swarm_target, either_target].map(|target| target.map(Target::at)),
+            targets: &targets.map(|target| target.map(Target::at)),
             ..Environment::default()
         };
         swarm.step(delta, &environment);

@@ -98,7 +98,9 @@ impl SwarmEmitter2D {
         drop(guard);
         let mut ids = Vec::new();
         if !has_pattern {
-            let watched = node.has_connections("firing").then_some(&mut node);
+            // Another thread may not ask a node about its signals.
+            let is_watched = ticker::moment().is_none() || node.has_connections("firing");
+            let watched = is_watched.then_some(&mut node);
             match admitted(
                 subject,
                 firing::fire(&shared, watched, &swarm, aim, When::Now),

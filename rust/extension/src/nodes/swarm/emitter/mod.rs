@@ -156,7 +156,8 @@ node_class! {
     }
     api {
         /// Sent just before each volley, which a handler may change or cancel. It is not sent for a
-        /// [member pattern].
+        /// [member pattern]. If [method fire] is called from a thread group other than the emitter's
+        /// own, it comes too late to change anything.
         #[signal]
         fn firing(volley: Gd<SwarmVolley>);
 
