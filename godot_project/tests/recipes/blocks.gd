@@ -17,6 +17,7 @@ var _checks_by_code := {
 	"gun.swarm": _fires_at_the_player,
 	"horde.spawn": _hunts_as_a_horde,
 	"gems.spawn_many": _turns_bullets_into_gems,
+	"volley.color": _fires_rainbow_rings,
 }
 
 
@@ -48,6 +49,16 @@ func test_each_check_has_one_block():
 	blocks = blocks.map(func(rest): return rest.get_slice("```", 0))
 	for code in _checks_by_code:
 		check_eq(blocks.filter(func(block): return code in block).size(), 1, code)
+
+
+func _fires_rainbow_rings(gun: SwarmEmitter2D) -> void:
+	gun.swarm = add(self, "Swarm2D", {collision_mask = 0})
+	await seconds(0.75)
+	var ids := gun.swarm.get_ids()
+	check_eq(ids.size(), 24)
+	check(gun.swarm.get_member_color(ids[0]) != gun.swarm.get_member_color(ids[12]), "colours")
+	for i in 24:
+		check_near(gun.swarm.get_member_velocity(ids[i]).length(), 100.0 if i % 2 else 200.0, 0.01)
 
 
 func _zig_zags_to_the_player(root: Node2D) -> void:
