@@ -96,7 +96,9 @@ func random_place() -> Vector2:
 
 ## 10000 as "10,000".
 func with_commas(count: int) -> String:
-	return RegEx.create_from_string("(?<=\\d)(?=(\\d{3})+$)").sub(str(count), ",", true)
+	if count < 1000:
+		return str(count)
+	return "%s,%03d" % [with_commas(floori(count / 1000.0)), count % 1000]
 
 
 ## For `build` to return: the global positions of the stage's children.

@@ -88,7 +88,7 @@ fn main() -> Result<ExitCode> {
         GODOT.get_or_init(|| godot);
         let exports = |name: &str| name.starts_with("exported::") || name.starts_with("package::");
         if let Some(platform) = destination.map(|destination| destination.platform) {
-            for library in Library::all_for(platform) {
+            for library in Library::for_game(platforms::is_trimmed()).with_editor(platform) {
                 library.build_for(Some(platform))?;
             }
         } else if chosen().any(|trial| exports(trial.name())) {

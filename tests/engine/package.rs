@@ -18,7 +18,10 @@ pub fn trials() -> Vec<Trial> {
         crate::trial("package::works_from_another_folder", from_another_folder),
         crate::trial("package::works_in_a_new_project", || {
             let out = files::scratch()?;
-            use_in_a_new_project(&package::write(out.path(), package::Libraries::Built(&[]))?)
+            use_in_a_new_project(&package::write(
+                out.path(),
+                package::Libraries::Built(&[], Library::Release),
+            )?)
         }),
     ]
 }
@@ -58,7 +61,10 @@ fn from_a_clone() -> Result<()> {
 /// Godot 4.6's Asset Library leaves out a zip's top folder, which is `addons`.
 fn from_another_folder() -> Result<()> {
     let scratch = files::scratch()?;
-    let zip = package::write(scratch.path(), package::Libraries::Built(&[]))?;
+    let zip = package::write(
+        scratch.path(),
+        package::Libraries::Built(&[], Library::Release),
+    )?;
     ZipArchive::new(File::open(zip)?)?.extract(scratch.path())?;
     let project = scratch.path().join("addons");
     project::create(&project, "")?;

@@ -28,6 +28,11 @@ pub fn destination() -> Result<Option<Destination>> {
     }))
 }
 
+/// Whether it was given `--trimmed`.
+pub fn is_trimmed() -> bool {
+    std::env::var_os("TEST_TRIMMED").is_some()
+}
+
 /// The exports, each made when a test first needs it.
 struct Exports {
     destination: Destination,
@@ -51,7 +56,7 @@ pub fn trials(destination: &Destination, scratch: &Path) -> Result<Vec<Trial>> {
             move || play_sample(exports.sample()?, &["--level", &level, "--autoplay"]),
         ));
     }
-    if destination.platform.has_editor() {
+    if destination.platform.has_editor() && !is_trimmed() {
         let exports = exports.clone();
         trials.push(crate::trial(
             "exported::loads_the_editors_library",
@@ -59,7 +64,8 @@ pub fn trials(destination: &Destination, scratch: &Path) -> Result<Vec<Trial>> {
         ));
     }
     for run in annotations::discover("tests", "test_")? {
-        let lacks_threads = run.needs_threads() && destination.platform == Platform::Web;
+        let lacks_threads =
+            run.needs_threads() && (destination.platform == Platform::Web || is_trimmed());
         let is_left_out = run.editor || run.drawn || run.needs_source || lacks_threads;
         let exports = exports.clone();
         let trial = crate::trial(run.name.clone(), move || {
@@ -169,6 +175,7 @@ fn play_scenario(game: &Game, run: &Run) -> Result<()> {
             arguments,
             settings: run.settings.clone(),
             limit,
+            is_drawn: false,
         },
     )?;
     scenarios::conclude(run, &log)

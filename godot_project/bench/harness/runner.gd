@@ -6,6 +6,10 @@ const BlastBullets = preload("res://bench/peers/blast_bullets.gd")
 
 
 func _ready() -> void:
+	# A page in a browser has no environment, so the arguments stand in for it.
+	for argument in OS.get_cmdline_user_args():
+		var halves := argument.split("=", true, 1)
+		OS.set_environment(halves[0], halves[1])
 	if OS.has_environment("BENCH_PEER"):
 		GDExtensionManager.load_extension(OS.get_environment("BENCH_PEER"))
 	# With no script, xtask only wants to know whether the peer loads.

@@ -43,7 +43,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").unwrap());
 
 /// Writes the API for the editor's library or the game's, and returns its path. The name changes
 /// with the contents, which is how godot-rust notices.
-pub fn write(for_editor: bool) -> Result<PathBuf> {
+pub fn write(for_editor: bool, all_methods: bool) -> Result<PathBuf> {
     let folder = files::root().join("rust/extension/src");
     let mut source = String::from(GODOT_RUST);
     for file in files::walk(&folder)? {
@@ -52,7 +52,7 @@ pub fn write(for_editor: bool) -> Result<PathBuf> {
         }
     }
     let whole = gdextension_api::version_4_6::load_extension_api_json();
-    let text = trim(serde_json::from_str(&whole)?, &source, for_editor)?.to_string();
+    let text = trim(serde_json::from_str(&whole)?, &source, all_methods)?.to_string();
     let name = format!(
         "godot-api-{}.json",
         hex::encode(&Sha256::digest(&text)[..8])
@@ -66,7 +66,7 @@ pub fn write(for_editor: bool) -> Result<PathBuf> {
 
 /// Keeps the classes that `source` imports, those that the methods it calls take or return, and
 /// their ancestors. Of their methods it keeps those that `source` names, unless asked for
-/// `all_methods`: an editor has them all, and its library is then rebuilt less often.
+/// `all_methods`.
 pub fn trim(mut api: Value, source: &str, all_methods: bool) -> Result<Value> {
     let classes = api["classes"]
         .as_array()

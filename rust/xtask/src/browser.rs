@@ -12,6 +12,11 @@ use tiny_http::{Header, Response, Server};
 const PAGE: &str = include_str!("browser.html");
 const FLAGS: &str = "--headless --enable-unsafe-swiftshader --use-angle=swiftshader --disable-quic \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+/// A page that is isolated from other sites gets a finer clock.
+const ISOLATION: [(&str, &str); 2] = [
+    ("Cross-Origin-Opener-Policy", "same-origin"),
+    ("Cross-Origin-Embedder-Policy", "require-corp"),
+];
 
 /// Plays the export in `folder` until it quits, and returns what it logged.
 pub fn play(folder: &Path, arguments: &[String], overrides: &str, limit: Duration) -> Result<Log> {
@@ -50,12 +55,13 @@ pub fn play(folder: &Path, arguments: &[String], overrides: &str, limit: Duratio
                 (std::fs::read(file).unwrap_or_default(), kind)
             }
         };
-        let header =
-            Header::from_bytes("Content-Type", kind).map_err(|()| anyhow!("bad header"))?;
+        let mut response = Response::from_data(body);
+        for (name, value) in ISOLATION.into_iter().chain([("Content-Type", kind)]) {
+            response
+                .add_header(Header::from_bytes(name, value).map_err(|()| anyhow!("bad header"))?);
+        }
         // The page may have dropped a request that it no longer needs.
-        request
-            .respond(Response::from_data(body).with_header(header))
-            .ok();
+        request.respond(response).ok();
     }
 }
 

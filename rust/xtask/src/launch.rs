@@ -1,7 +1,7 @@
 //! Plays an exported game on this machine, whichever platform it is for.
 
 use crate::platform::Platform;
-use crate::process::{self, Log};
+use crate::process::{self, Log, Screen};
 use crate::{browser, files, godot, project};
 use anyhow::{Context, Result, bail};
 use std::env::consts::OS;
@@ -24,10 +24,12 @@ pub struct Launch {
     /// Project settings to override, each as `section/name=value`.
     pub settings: Vec<String>,
     pub limit: Duration,
+    /// With real drawing, which a page in a browser never gets.
+    pub is_drawn: bool,
 }
 
 impl Game {
-    /// Plays it without drawing, at a fixed frame rate, and returns what it logged.
+    /// Plays it at a fixed frame rate, and returns what it logged.
     pub fn play(&self, fps: u32, launch: &Launch) -> Result<Log> {
         let overrides = project::settings_text(&launch.settings)?;
         let mut arguments = vec!["--fixed-fps".to_string(), fps.to_string()];
@@ -50,10 +52,8 @@ impl Game {
         files::write(&program.with_file_name("override.cfg"), overrides)?;
         let mut command = self.command(&program)?;
         godot::isolate(&mut command, scratch.path());
-        command
-            .current_dir(scratch.path())
-            .arg("--headless")
-            .args(arguments);
+        let _screen = Screen::attach_if(launch.is_drawn, &mut command)?;
+        command.current_dir(scratch.path()).args(arguments);
         process::capture(&mut command, launch.limit)
     }
 

@@ -7,30 +7,39 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The two builds of the extension.
+/// The builds of the extension.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Library {
     /// For the editor and games started from it. It has the F1 help.
     Editor,
     /// For exported games, debug and release alike.
     Release,
+    /// In place of that, for a template that lacks classes which the addon uses. It looks each
+    /// engine method up when it is first called, which godot-rust cannot combine with threads.
+    Trimmed,
 }
 
 impl Library {
-    /// Those that `platform` has.
-    pub fn all_for(platform: Platform) -> &'static [Self] {
-        if platform.has_editor() {
-            &[Self::Editor, Self::Release]
+    /// The one for exported games.
+    pub fn for_game(is_trimmed: bool) -> Self {
+        if is_trimmed {
+            Self::Trimmed
         } else {
-            &[Self::Release]
+            Self::Release
         }
+    }
+
+    /// This one, and the editor's if `platform` has an editor.
+    pub fn with_editor(self, platform: Platform) -> impl Iterator<Item = Self> {
+        let editor = platform.has_editor().then_some(Self::Editor);
+        editor.into_iter().chain([self])
     }
 
     /// Its place in the addon's folder.
     pub fn file(self, platform: Platform) -> String {
         let kind = match self {
             Self::Editor => "editor",
-            Self::Release => "release",
+            Self::Release | Self::Trimmed => "release",
         };
         // Godot knows a macOS library by no architecture, so that one file may hold both.
         let architecture = match platform {
@@ -51,7 +60,9 @@ impl Library {
     /// Compiles it for this machine alone, with no other tool than cargo, and puts it in the addon.
     pub fn build(self) -> Result<()> {
         let platform = Platform::host();
-        let built = self.compile(process::cargo().arg("build"), platform)?;
+        // An editor has every method, and with all of them godot-rust is compiled again less often.
+        let api = bindings::write(self == Self::Editor, self == Self::Editor)?;
+        let built = self.compile(process::cargo().arg("build"), platform, &api)?;
         install(
             &fs::read(built.context("cargo built no library")?)?,
             &self.path(platform),
@@ -64,7 +75,8 @@ impl Library {
         let Some(platform) = platform else {
             return self.build();
         };
-        let built = self.compile(&mut toolchain::cargo_build(platform)?, platform)?;
+        let api = bindings::write(self == Self::Editor, false)?;
+        let built = self.compile(&mut toolchain::cargo_build(platform)?, platform, &api)?;
         let built = built.context("cargo built no library")?;
         let bytes = fs::read(&built)?;
         inspect::check(&bytes, platform)
@@ -72,7 +84,12 @@ impl Library {
         install(&bytes, &self.path(platform))
     }
 
-    fn compile(self, cargo: &mut Command, platform: Platform) -> Result<Option<PathBuf>> {
+    fn compile(
+        self,
+        cargo: &mut Command,
+        platform: Platform,
+        api: &Path,
+    ) -> Result<Option<PathBuf>> {
         cargo.args([
             "--package",
             "arcade-motion",
@@ -84,15 +101,15 @@ impl Library {
             "trimmed-api",
             "--features",
         ]);
-        cargo.arg(if platform == Platform::Web {
-            "web"
-        } else {
-            "threads"
+        cargo.arg(match (platform, self) {
+            (Platform::Web, _) => "web",
+            (_, Self::Trimmed) => "lazy-methods",
+            _ => "threads",
         });
-        cargo.env(bindings::VARIABLE, bindings::write(self == Self::Editor)?);
+        cargo.env(bindings::VARIABLE, api);
         match self {
             Self::Editor => cargo.args(["--features", "editor"]),
-            Self::Release => cargo.arg("--release"),
+            Self::Release | Self::Trimmed => cargo.arg("--release"),
         };
         Ok(built_library(&process::output(cargo)?, platform))
     }

@@ -31,6 +31,9 @@ enum Task {
         /// A release template to use in place of the official one
         #[arg(long, value_name = "FILE", requires = "platform")]
         template: Option<PathBuf>,
+        /// Use the library for a template that lacks classes which the addon uses
+        #[arg(long, requires = "template")]
+        trimmed: bool,
         /// Filters, and options of the test harness such as --list, --exact and --skip
         #[arg(allow_hyphen_values = true, value_name = "FILTER")]
         harness_arguments: Vec<String>,
@@ -71,7 +74,7 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// Build nothing, and take the libraries of every platform from this folder
-        #[arg(long, value_name = "DIR", conflicts_with = "platform")]
+        #[arg(long, value_name = "DIR", conflicts_with_all = ["platform", "trimmed"])]
         prebuilt: Option<PathBuf>,
     },
     /// Time the addon in a release export, and print a Markdown table
@@ -82,6 +85,12 @@ enum Task {
         /// Time BlastBullets2D too: the folder with its .gdextension file and its release build
         #[arg(long, value_name = "DIR")]
         peer: Option<PathBuf>,
+        /// Time an export for this platform, in place of this machine's own build
+        #[arg(long, value_name = "NAME", conflicts_with = "peer")]
+        platform: Option<Platform>,
+        /// A release template to use in place of the official one
+        #[arg(long, value_name = "FILE")]
+        template: Option<PathBuf>,
         /// Print their names and run nothing
         #[arg(long)]
         list: bool,
@@ -99,6 +108,16 @@ struct Platforms {
     /// Build for this platform, in place of this machine. It may be repeated
     #[arg(long, value_name = "NAME")]
     platform: Vec<Platform>,
+    /// Build the game's library for a template that lacks classes which the addon uses, as one
+    /// without 3D does. Only the main thread may then use the addon
+    #[arg(long)]
+    trimmed: bool,
+}
+
+impl Platforms {
+    fn game_library(&self) -> Library {
+        Library::for_game(self.trimmed)
+    }
 }
 
 fn main() -> ExitCode {
@@ -129,16 +148,21 @@ fn perform(task: Task) -> Result<()> {
         Task::Test {
             platform: Some(platform),
             template,
+            trimmed,
             harness_arguments,
         } => {
             let mut cargo = engine_tests(&harness_arguments);
             cargo.env("TEST_PLATFORM", platform.to_string());
+            cargo.envs(trimmed.then_some(("TEST_TRIMMED", "1")));
             let template = template.map(std::path::absolute).transpose()?;
             process::run(cargo.envs(template.map(|file| ("TEST_TEMPLATE", file))))?;
         }
         Task::Clippy => {
             let mut cargo = process::cargo();
-            cargo.env(xtask::bindings::VARIABLE, xtask::bindings::write(true)?);
+            cargo.env(
+                xtask::bindings::VARIABLE,
+                xtask::bindings::write(true, true)?,
+            );
             cargo.args([
                 "clippy",
                 "--workspace",
@@ -158,13 +182,11 @@ fn perform(task: Task) -> Result<()> {
         Task::Pin => test(&["pin::new".into(), "--ignored".into()])?,
         Task::Build { release, platforms } => {
             for platform in Platform::or_host(&platforms.platform) {
-                let libraries = match platform {
-                    Some(platform) => Library::all_for(platform),
-                    None if release => &[Library::Editor, Library::Release],
-                    None => &[Library::Editor],
-                };
-                libraries
-                    .iter()
+                let is_for_games = release || platforms.trimmed || platform.is_some();
+                let all = platforms
+                    .game_library()
+                    .with_editor(platform.unwrap_or(Platform::host()));
+                all.filter(|&library| is_for_games || library == Library::Editor)
                     .try_for_each(|library| library.build_for(platform))?;
             }
         }
@@ -173,6 +195,7 @@ fn perform(task: Task) -> Result<()> {
             template,
             out,
         } => {
+            let library = platforms.game_library();
             let platforms = Platform::or_host(&platforms.platform);
             ensure!(
                 template.is_none() || platforms.len() == 1,
@@ -181,7 +204,7 @@ fn perform(task: Task) -> Result<()> {
             files::create_folder(&out)?;
             let godot = project::prepare()?;
             for &asked in &platforms {
-                Library::Release.build_for(asked)?;
+                library.build_for(asked)?;
                 let platform = asked.unwrap_or(Platform::host());
                 let destination = Destination {
                     platform,
@@ -200,16 +223,26 @@ fn perform(task: Task) -> Result<()> {
             out,
             prebuilt,
         } => {
-            let libraries = prebuilt
-                .as_deref()
-                .map_or(Libraries::Built(&platforms.platform), Libraries::Prebuilt);
+            let libraries = prebuilt.as_deref().map_or(
+                Libraries::Built(&platforms.platform, platforms.game_library()),
+                Libraries::Prebuilt,
+            );
             println!("{}", package::write(&out, libraries)?.display());
         }
         Task::Bench {
             filters,
             peer,
+            platform,
+            template,
             list,
-        } => bench::run(&filters, peer.as_deref(), list)?,
+        } => {
+            let options = bench::Options {
+                peer,
+                platform,
+                template,
+            };
+            bench::run(&filters, &options, list)?;
+        }
         Task::Godot { template } => {
             let godot = Godot::find_or_install()?;
             let path = match template {

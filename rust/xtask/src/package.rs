@@ -13,8 +13,8 @@ use zip::write::SimpleFileOptions;
 
 /// Where a zip's libraries come from.
 pub enum Libraries<'a> {
-    /// Built now, for these platforms or else for this machine.
-    Built(&'a [Platform]),
+    /// Built now, for these platforms or else for this machine: the editor's, and this one.
+    Built(&'a [Platform], Library),
     /// Those of every platform, from this folder.
     Prebuilt(&'a Path),
 }
@@ -31,10 +31,10 @@ pub fn write(out: &Path, libraries: Libraries) -> Result<PathBuf> {
                 entries.push((name.to_string(), fs::read(file)?));
             }
         }
-        Libraries::Built(platforms) => {
+        Libraries::Built(platforms, for_game) => {
             for asked in Platform::or_host(platforms) {
                 let platform = asked.unwrap_or(Platform::host());
-                for library in Library::all_for(platform) {
+                for library in for_game.with_editor(platform) {
                     library.build_for(asked)?;
                     entries.push((library.file(platform), fs::read(library.path(platform))?));
                 }

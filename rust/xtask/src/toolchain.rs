@@ -42,6 +42,11 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
             // Players download it, so it is worth a slower build.
             cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
             cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
+            // These only carry calls to and from the engine. Core, where the time goes, stays fast.
+            for package in ["arcade-motion", "godot-core", "godot-ffi"] {
+                cargo.arg("--config");
+                cargo.arg(format!("profile.release.package.{package}.opt-level='z'"));
+            }
             let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-O3 -Clink-arg=-Wno-version-check -Ctarget-feature=+simd128 -Cpanic=abort \
                        -Zlink-native-libraries=no -Zdefault-visibility=hidden";
             flags.extend(web.split_whitespace().map(String::from));

@@ -4,17 +4,18 @@ use serde_json::json;
 use std::env::consts::OS;
 use xtask::bench::{peer, table};
 use xtask::files;
+use xtask::platform::Platform;
 
 #[test]
 fn the_table_has_a_column_for_a_peer_only_if_one_was_timed() {
     let mut row = json!({"title": "Bullets", "seconds": 5e-5, "unit": "frame"});
-    let text = table::markdown(std::slice::from_ref(&row));
+    let text = table::markdown(std::slice::from_ref(&row), Platform::Linux);
     let alone = "| Workload | Arcade Motion |\n| --- | --- |\n| Bullets | 50.0 µs a frame |\n";
     assert!(text.starts_with(alone), "{text}");
 
     row["peer_name"] = "Other".into();
     row["peer"] = 4e-3.into();
-    let text = table::markdown(&[row]);
+    let text = table::markdown(&[row], Platform::Linux);
     assert!(text.contains("| Arcade Motion | Other |\n"), "{text}");
     assert!(text.contains("a frame | 4.00 ms (80.0×) |\n"), "{text}");
 }

@@ -1,9 +1,10 @@
 //! The benchmarks' rows (see harness/row.gd) as Markdown.
 
+use crate::platform::Platform;
 use serde_json::Value;
 
 /// A table of `rows`, without the columns that none of them fills.
-pub fn markdown(rows: &[Value]) -> String {
+pub fn markdown(rows: &[Value], platform: Platform) -> String {
     let peer = rows.iter().find_map(|row| row["peer_name"].as_str());
     let headings = [
         "Workload",
@@ -26,7 +27,7 @@ pub fn markdown(rows: &[Value]) -> String {
         let kept: Vec<_> = filled.iter().map(|&column| line[column].as_str()).collect();
         text += &format!("| {} |\n", kept.join(" | "));
     }
-    text += if cfg!(target_os = "linux") {
+    text += if platform.system() == "linux" {
         "\nTimes are the CPU time of all threads. Drawn rows, rounds of under 5 ms and the \
          99th-percentile frame are wall time.\n"
     } else {
