@@ -58,7 +58,6 @@ fn from_a_clone() -> Result<()> {
     use_in_a_new_project(&written[0])
 }
 
-/// Godot 4.6's Asset Library leaves out a zip's top folder, which is `addons`.
 fn from_another_folder() -> Result<()> {
     let scratch = files::scratch()?;
     let zip = package::write(
@@ -114,9 +113,14 @@ fn use_in_a_new_project(zip: &Path) -> Result<()> {
     for name in archive.file_names() {
         let name = name?;
         let inside = name.starts_with(&format!("{}/", files::ADDON));
-        ensure!(inside, "{name} is outside the addon's folder");
+        let is_expected = inside || name == package::TOP_FILE;
+        ensure!(is_expected, "{name} is outside the addon's folder");
     }
     archive.extract(&project)?;
+    ensure!(
+        project.join(package::TOP_FILE).is_file(),
+        "the Asset Library would leave out addons/"
+    );
     check_contents(&project.join(files::ADDON))?;
 
     files::copy_folder(&files::root().join("tests/engine/new_project"), &project)?;

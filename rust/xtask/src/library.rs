@@ -62,7 +62,11 @@ impl Library {
         let platform = Platform::host();
         // An editor has every method, and with all of them godot-rust is compiled again less often.
         let api = bindings::write(self == Self::Editor, self == Self::Editor)?;
-        let built = self.compile(process::cargo().arg("build"), platform, &api)?;
+        let mut cargo = process::cargo();
+        cargo
+            .arg("build")
+            .args((self != Self::Editor).then_some("--release"));
+        let built = self.compile(&mut cargo, platform, &api)?;
         install(
             &fs::read(built.context("cargo built no library")?)?,
             &self.path(platform),
@@ -77,7 +81,10 @@ impl Library {
         };
         let api = bindings::write(self == Self::Editor, false)?;
         let built = self.compile(&mut toolchain::cargo_build(platform)?, platform, &api)?;
-        let built = built.context("cargo built no library")?;
+        let built = match platform {
+            Platform::Macos => toolchain::sign_universal_library()?,
+            _ => built.context("cargo built no library")?,
+        };
         let bytes = fs::read(&built)?;
         inspect::check(&bytes, platform)
             .with_context(|| format!("{} is unfit", built.display()))?;
@@ -107,10 +114,7 @@ impl Library {
             _ => "threads",
         });
         cargo.env(bindings::VARIABLE, api);
-        match self {
-            Self::Editor => cargo.args(["--features", "editor"]),
-            Self::Release | Self::Trimmed => cargo.arg("--release"),
-        };
+        cargo.args((self == Self::Editor).then_some("--features=editor"));
         Ok(built_library(&process::output(cargo)?, platform))
     }
 }

@@ -11,6 +11,11 @@ use tempfile::NamedTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+/// Godot 4.6's Asset Library leaves out a zip's top folder, `addons`, unless a file lies beside it.
+pub const TOP_FILE: &str = "arcade_motion.txt";
+const TOP_TEXT: &str = "Arcade Motion is in addons/arcade_motion. Its manual starts at README.md there.\n\
+                        You may delete this file.\n";
+
 /// Where a zip's libraries come from.
 pub enum Libraries<'a> {
     /// Built now, for these platforms or else for this machine: the editor's, and this one.
@@ -68,6 +73,8 @@ pub fn write(out: &Path, libraries: Libraries) -> Result<PathBuf> {
         zip.start_file(name, SimpleFileOptions::default())?;
         zip.write_all(&contents)?;
     }
+    zip.start_file(TOP_FILE, SimpleFileOptions::default())?;
+    zip.write_all(TOP_TEXT.as_bytes())?;
     zip.finish()?;
     // A temporary file is readable by its owner alone.
     let readable = fs::metadata(files::root().join("LICENSE"))?.permissions();

@@ -3,6 +3,7 @@
 use crate::platform::Platform;
 use crate::{files, process};
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
 use std::env::{self, consts::OS};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -12,6 +13,10 @@ use std::time::Duration;
 pub const GLIBC: [u32; 2] = [2, 28];
 /// Android 15 and later need this, in bytes.
 pub const ANDROID_PAGE: u64 = 16384;
+/// The first that runs on both of Apple's processors.
+const MACOS: &str = "11.0";
+/// cargo-zigbuild's name for both of them.
+const UNIVERSAL: &str = "universal2-apple-darwin";
 const ANDROID_API: u32 = 24;
 const ZIG_PACKAGES: [&str; 2] = ["cargo-zigbuild==0.25.1", "ziglang==0.17.1"];
 /// The binaryen that conda-forge would pick for this Emscripten fails an optimised link.
@@ -36,7 +41,13 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
         }
         ("windows", _) if architecture == "aarch64" => "aarch64-pc-windows-gnullvm".into(),
         ("windows", _) => "x86_64-pc-windows-gnu".into(),
-        ("macos", _) => "universal2-apple-darwin".into(),
+        ("macos", _) => {
+            cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
+            // By default a library is named by where it was built, and has no room for a signature.
+            flags.push("-Clink-arg=-Wl,-install_name,@rpath/libarcade_motion.dylib".into());
+            flags.push("-Clink-arg=-Wl,-headerpad,0x1000".into());
+            UNIVERSAL.into()
+        }
         ("web", _) => {
             use_emscripten(&mut cargo)?;
             // Players download it, so it is worth a slower build.
@@ -101,10 +112,36 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
     } else {
         "symbols"
     };
-    for profile in ["DEV", "RELEASE"] {
-        cargo.env(format!("CARGO_PROFILE_{profile}_STRIP"), strip);
-    }
+    cargo.env("CARGO_PROFILE_RELEASE_STRIP", strip);
+    cargo.arg("--release");
     Ok(cargo)
+}
+
+/// Signs the macOS library that was just built, ad hoc, and returns its path.
+pub fn sign_universal_library() -> Result<PathBuf> {
+    // cargo-zigbuild keeps cargo's messages to itself when it joins two libraries.
+    let metadata = "metadata --format-version 1 --no-deps".split(' ');
+    let metadata: Value = serde_json::from_str(&process::output(process::cargo().args(metadata))?)?;
+    let target = metadata["target_directory"]
+        .as_str()
+        .context("cargo named no target folder")?;
+    let library = Path::new(target)
+        .join(UNIVERSAL)
+        .join("release/libarcade_motion.dylib");
+
+    let mut codesign = Command::new("codesign");
+    if process::on_path("codesign").next().is_none() {
+        let programs = from_conda("sigtool", &["sigtool", "cctools_impl_osx-64"])
+            .context("the macOS library needs codesign; build it on a Mac, or install micromamba")?
+            .join("bin");
+        codesign = Command::new(programs.join("codesign"));
+        codesign.env(
+            "CODESIGN_ALLOCATE",
+            programs.join("x86_64-apple-darwin13.4.0-codesign_allocate"),
+        );
+    }
+    process::run(codesign.args(["-f", "-s", "-"]).arg(&library))?;
+    Ok(library)
 }
 
 fn rustc_path(arguments: &[&str]) -> Result<PathBuf> {
@@ -160,6 +197,15 @@ fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathB
     Ok(folder)
 }
 
+/// The folder `name` of the cache, with these `packages` of conda-forge in it.
+fn from_conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    cached(name, |folder| {
+        let mut install = Command::new("micromamba");
+        install.args("create --quiet --yes --channel conda-forge --prefix".split(' '));
+        process::capture(install.arg(folder).args(packages), INSTALL_TIME).map(drop)
+    })
+}
+
 fn use_zig(cargo: &mut Command) -> Result<()> {
     if process::on_path("cargo-zigbuild").next().is_some() {
         return Ok(());
@@ -186,16 +232,12 @@ fn use_emscripten(cargo: &mut Command) -> Result<()> {
         return Ok(());
     }
     let (version, binaryen) = EMSCRIPTEN;
-    let from_conda = |package: &str, version: &str| {
-        cached(&format!("{package}-{version}"), |folder| {
-            let mut install = Command::new("micromamba");
-            install.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]);
-            process::capture(install.arg(folder).arg(format!("{package}={version}")), INSTALL_TIME).map(drop)
-        })
-        .context("the web library needs Emscripten 4; install emsdk and put emcc on PATH, or install micromamba")
+    let install = |package: &str, version: &str| {
+        from_conda(&format!("{package}-{version}"), &[&format!("{package}={version}")])
+            .context("the web library needs Emscripten 4; install emsdk and put emcc on PATH, or install micromamba")
     };
-    let emscripten = from_conda("emscripten", version)?;
-    cargo.env("EM_BINARYEN_ROOT", from_conda("binaryen", binaryen)?);
+    let emscripten = install("emscripten", version)?;
+    cargo.env("EM_BINARYEN_ROOT", install("binaryen", binaryen)?);
     put_first_on_path(
         cargo,
         &[
