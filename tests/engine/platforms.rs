@@ -83,12 +83,7 @@ impl Exports {
         export: impl FnOnce() -> Result<PathBuf>,
     ) -> Result<&'a Game> {
         let platform = self.destination.platform;
-        let game = game.get_or_init(|| {
-            Ok(Game {
-                platform,
-                program: export()?,
-            })
-        });
+        let game = game.get_or_init(|| Ok(Game::new(platform, export()?)));
         game.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
@@ -142,7 +137,7 @@ impl Exports {
             limit: TIMEOUT,
             ..Launch::default()
         };
-        let log = Game { platform, program }.play(60, &launch)?;
+        let log = Game::new(platform, program).play(60, &launch)?;
         // A game has nowhere to put the F1 help, and warns of that.
         let is_loaded = log.0.contains("Initialize godot-rust")
             && log.problems().all(|line| line.starts_with("WARNING"));

@@ -1,12 +1,14 @@
 //! Plays an exported game on this machine, whichever platform it is for.
 
+use crate::browser::Browser;
 use crate::platform::Platform;
 use crate::process::{self, Log, Screen};
-use crate::{browser, files, godot, project};
+use crate::{files, godot, project};
 use anyhow::{Context, Result, bail};
 use std::env::consts::OS;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::Duration;
 
 /// An exported game.
@@ -14,6 +16,7 @@ pub struct Game {
     pub platform: Platform,
     /// Its program or page.
     pub program: PathBuf,
+    idle_browsers: Mutex<Vec<Browser>>,
 }
 
 /// How to play a game once.
@@ -29,6 +32,15 @@ pub struct Launch {
 }
 
 impl Game {
+    /// The game whose program or page is `program`.
+    pub fn new(platform: Platform, program: PathBuf) -> Self {
+        Self {
+            platform,
+            program,
+            idle_browsers: Mutex::default(),
+        }
+    }
+
     /// Plays it at a fixed frame rate, and returns what it logged.
     pub fn play(&self, fps: u32, launch: &Launch) -> Result<Log> {
         let overrides = project::settings_text(&launch.settings)?;
@@ -36,7 +48,11 @@ impl Game {
         arguments.extend(launch.arguments.iter().cloned());
         let folder = self.program.parent().context("the game has no folder")?;
         if self.platform == Platform::Web {
-            return browser::play(folder, &arguments, &overrides, launch.limit);
+            let idle = self.idle_browsers.lock().unwrap().pop();
+            let browser = idle.map_or_else(Browser::new, Ok)?;
+            let log = browser.play(folder, &arguments, &overrides, launch.limit)?;
+            self.idle_browsers.lock().unwrap().push(browser);
+            return Ok(log);
         }
 
         // Settings are overridden beside the program, so each run gets a folder of its own.

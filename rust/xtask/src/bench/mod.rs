@@ -71,7 +71,7 @@ fn export_benchmarks(scratch: &Path, options: &Options) -> Result<Game> {
     let template = options.template.clone();
     let destination = export::Destination { platform, template };
     let program = export::scratch_project(&godot, &destination, &project, &scratch.join("export"))?;
-    Ok(Game { platform, program })
+    Ok(Game::new(platform, program))
 }
 
 /// One error now is clearer than the same one from every benchmark.
