@@ -2,10 +2,31 @@
 //!
 //! A loop over the lanes of such rows compiles to vector instructions, whatever the value's type.
 
-use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 use glam::Vec2;
+
+/// Whether to write a lane: every bit set, or none.
+///
+/// One that comes from memory hides from the compiler that it is a condition. Otherwise a vector loop
+/// gets masked stores, which on AMD's processors take a dozen times as long as a blend and a store.
+#[derive(Clone, Copy)]
+pub struct Mask(u32);
+
+impl Mask {
+    pub const ALL: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn and(self, condition: bool) -> Self {
+        Self(self.0 & u32::from(condition).wrapping_neg())
+    }
+
+    #[inline(always)]
+    pub fn is_set(self) -> bool {
+        (self.0 as i32) < 0
+    }
+}
 
 /// A value that is stored as [`COUNT`](Self::COUNT) words.
 pub trait Words: Copy {
@@ -13,8 +34,7 @@ pub trait Words: Copy {
 
     fn read<const N: usize>(rows: &[[u32; N]], lane: usize) -> Self;
 
-    /// It stores either way, which a vector loop does faster than skipping a lane.
-    fn write_if<const N: usize>(self, condition: bool, rows: &mut [[u32; N]], lane: usize);
+    fn write_if<const N: usize>(self, mask: Mask, rows: &mut [[u32; N]], lane: usize);
 
     /// From the start of one member's own words.
     #[inline(always)]
@@ -24,7 +44,7 @@ pub trait Words: Copy {
 
     #[inline(always)]
     fn store(self, words: &mut [u32]) {
-        self.write_if::<1>(true, words.as_chunks_mut().0, 0);
+        self.write_if::<1>(Mask::ALL, words.as_chunks_mut().0, 0);
     }
 }
 
@@ -39,14 +59,20 @@ macro_rules! one_word {
             }
 
             #[inline(always)]
-            fn write_if<const N: usize>(self, condition: bool, rows: &mut [[u32; N]], lane: usize) {
-                rows[0][lane] = select_unpredictable(condition, $to(self), rows[0][lane]);
+            fn write_if<const N: usize>(self, mask: Mask, rows: &mut [[u32; N]], lane: usize) {
+                let (word, new) = (&mut rows[0][lane], $to(self));
+                if N > 1 {
+                    *word ^= (*word ^ new) & mask.0;
+                } else if mask.is_set() {
+                    *word = new;
+                }
             }
         }
     )*};
 }
 one_word! {
     u32: std::convert::identity, std::convert::identity;
+    Mask: Mask, |mask: Mask| mask.0;
     f32: f32::from_bits, f32::to_bits;
     bool: |word| (word as i32) < 0, |flag| u32::from(flag).wrapping_neg();
 }
@@ -58,7 +84,7 @@ impl Words for () {
     fn read<const N: usize>(_: &[[u32; N]], _: usize) {}
 
     #[inline(always)]
-    fn write_if<const N: usize>(self, _: bool, _: &mut [[u32; N]], _: usize) {}
+    fn write_if<const N: usize>(self, _: Mask, _: &mut [[u32; N]], _: usize) {}
 }
 
 /// Implements [`Words`] for a struct, from all its fields in the order that they are stored.
@@ -79,10 +105,10 @@ macro_rules! impl_words {
             }
 
             #[inline(always)]
-            fn write_if<const N: usize>(self, condition: bool, mut rows: &mut [[u32; N]], lane: usize) {
+            fn write_if<const N: usize>(self, mask: $crate::math::words::Mask, mut rows: &mut [[u32; N]], lane: usize) {
                 use $crate::math::words::Words;
                 $(
-                    Words::write_if(self.$field, condition, rows, lane);
+                    Words::write_if(self.$field, mask, rows, lane);
                     rows = &mut rows[<$part as Words>::COUNT..];
                 )+
             }
@@ -118,18 +144,12 @@ pub struct Column<T, const WORDS: usize, const N: usize> {
     value: PhantomData<T>,
 }
 
-impl<T: Words, const WORDS: usize, const N: usize> Default for Column<T, WORDS, N> {
-    #[inline(always)]
-    fn default() -> Self {
-        const { assert!(T::COUNT == WORDS) };
-        Self {
-            rows: [[0; N]; WORDS],
-            value: PhantomData,
-        }
-    }
-}
-
 impl<T: Words, const WORDS: usize, const N: usize> Column<T, WORDS, N> {
+    pub const ZERO: Self = {
+        assert!(T::COUNT == WORDS);
+        Self { rows: [[0; N]; WORDS], value: PhantomData }
+    };
+
     #[inline(always)]
     pub fn get(&self, lane: usize) -> T {
         T::read(&self.rows, lane)
@@ -137,11 +157,11 @@ impl<T: Words, const WORDS: usize, const N: usize> Column<T, WORDS, N> {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, value: T) {
-        self.set_if(true, lane, value);
+        self.set_if(Mask::ALL, lane, value);
     }
 
     #[inline(always)]
-    pub fn set_if(&mut self, condition: bool, lane: usize, value: T) {
-        value.write_if(condition, &mut self.rows, lane);
+    pub fn set_if(&mut self, mask: Mask, lane: usize, value: T) {
+        value.write_if(mask, &mut self.rows, lane);
     }
 }

@@ -57,10 +57,10 @@ impl Behaviour for Aim {
 
     #[inline]
     fn push<const N: usize>(&self, pass: &mut Pass<N>) {
-        let (mode, dt, seconds) = (self.mode, pass.slice.dt, Sum::new(pass.slice.seconds));
+        let (dt, seconds) = (pass.slice.dt, Sum::new(pass.slice.seconds));
         let duration = Sum::exactly(pass.duration);
         // A relative turn may go more than half way round, so it is dealt out rather than aimed for.
-        let is_dealt = mode == AimMode::Relative;
+        let is_dealt = self.mode == AimMode::Relative;
         let is_gradual = pass.duration > SLACK;
         let offset = trig::direction(
             self.angle
@@ -70,11 +70,16 @@ impl Behaviour for Aim {
                     1.0
                 },
         );
-        specialised!(CLOSES_IN = is_gradual && !is_dealt => {
+        specialised!(CLOSES_IN = is_gradual && !is_dealt => specialised!(AT_TARGET = self.mode == AimMode::Target => {
             pass.each(#[inline(always)] move |tile, lane, runs, elapsed: &mut Sum| {
                 let (member, mut movement) = (tile.member(lane), tile.movement.get(lane));
                 let heading = direction_or(tile.course(lane), Vec2::X);
                 let to_target = member.target_or_none().position - (member.position + movement.displacement);
+                let mode = match (AT_TARGET, is_dealt) {
+                    (true, _) => AimMode::Target,
+                    (false, true) => AimMode::Relative,
+                    (false, false) => AimMode::Absolute,
+                };
                 let mut goal = mode.direction(offset, heading, to_target);
                 let left = elapsed.short_of(duration);
                 *elapsed += seconds;
@@ -83,10 +88,10 @@ impl Behaviour for Aim {
                     goal = heading.rotate(trig::coarse_direction(turn * (dt / left)));
                 }
                 movement.end_at(goal * length(movement.velocity), dt);
-                let turns = runs & ((mode != AimMode::Target) | member.target.is_some());
+                let turns = runs.and(!AT_TARGET | member.target.is_some());
                 tile.movement.set_if(turns, lane, movement);
                 tile.heading.set_if(turns, lane, goal);
             })
-        });
+        }));
     }
 }

@@ -18,7 +18,8 @@ use super::{
     Firing, Member, MotionEvent, MotionStatus, Neighbours, Obstacles, Program, StatesMut, Step,
     TILE, Target,
 };
-use crate::math::words::Words;
+use crate::math::lanes::{low_bits, ones};
+use crate::math::words::{Column, Mask, Words};
 
 /// Up to this many members are stepped sooner one by one than as a tile.
 const FEW: usize = 4;
@@ -139,7 +140,7 @@ impl Program {
                     .for_each(|(index, lane)| stepper.step_alone(rows, lane, index));
             });
         }
-        let tile = &mut Tile::default();
+        let tile = &mut { Tile::EMPTY };
         state.each_tile(|rows, lanes, first| stepper.step_tile(tile, rows, lanes, first));
     }
 }
@@ -180,52 +181,58 @@ impl Stepper<'_, '_> {
                 active & program.tracking != 0,
             );
         }
-        let mut any_left_out = false;
-        if program.schedule.is_some() {
-            program.find_time_left(tile, rows, active, slice);
-            let (soon, eases_in) = (slice.dt + 2.0 * SLACK, program.eases_in());
-            any_left_out = tile.each_lane(
-                rows,
-                || Header::COUNT,
-                #[inline(always)]
-                move |tile, rows, lane| {
-                    let is_new = Header::read(rows, lane).clock.high == 0.0;
-                    let is_live = tile.is_live.get(lane);
-                    let is_left_out =
-                        is_live & ((tile.time_left.get(lane) <= soon) | (eases_in & is_new));
-                    tile.is_live.set(lane, is_live & !is_left_out);
-                    tile.running
-                        .set(lane, tile.running.get(lane).only_if(!is_left_out));
-                    is_left_out
-                },
-            ) != 0;
-        }
+        let any_left_out = program.schedule.is_some() && self.leave_out_due(tile, rows, active);
         program.mix(tile, rows, active, slice, self.obstacles);
         program.close(tile, rows, slice);
         self.store(tile, lanes.start, members.clone());
 
-        let may_hand_over = active & program.in_sequence & program.with_role(Role::Steers);
-        let any_arrived = may_hand_over != 0
-            && tile.each(
-                #[inline(always)]
-                |tile, lane| tile.arrived.get(lane),
-            ) & may_hand_over
-                != 0;
-        if any_left_out || any_arrived || self.statuses.is_some() {
-            for (lane, index) in lanes.zip(members) {
-                if !tile.is_live.get(lane) {
-                    self.step_alone(rows, lane, index);
-                } else if tile.arrived.get(lane).meets(LeafSet::new(may_hand_over)) {
-                    self.hand_over(tile, rows, lane, index);
-                } else if self.statuses.is_some() {
-                    let mut step = tile.outcome(lane, &mut Member::default()).step;
-                    if program.schedule.is_some() {
-                        program.describe_progress(&mut step, &Header::read(rows, lane));
-                    }
-                    self.note_status(index, &step);
+        let may_hand_over = LeafSet::new(active & program.in_sequence & program.with_role(Role::Steers));
+        let any_arrived = may_hand_over.bits() != 0 && 0 != tile.each(#[inline(always)] move |tile, lane| {
+            let arrived = tile.arrived.get(lane).meets(may_hand_over);
+            tile.needs_care.set_if(tile.mask(lane, arrived), lane, Mask::ALL);
+            arrived
+        });
+        let mut cared_for = 0;
+        if any_left_out || any_arrived {
+            cared_for = tile.widest(&mut [], #[inline(always)] |tile, _| {
+                (0..TILE).fold(0, |bits, lane| bits | u64::from(tile.needs_care.get(lane).is_set()) << lane)
+            });
+        }
+        for lane in ones(if self.statuses.is_some() { low_bits(lanes.len()) << lanes.start } else { cared_for }) {
+            let index = first + lane - lanes.start;
+            if cared_for >> lane & 1 == 0 {
+                let mut step = tile.outcome(lane, &mut Member::default()).step;
+                if program.schedule.is_some() {
+                    program.describe_progress(&mut step, &Header::read(rows, lane));
                 }
+                self.note_status(index, &step);
+            } else if tile.is_live.get(lane).is_set() {
+                self.hand_over(tile, rows, lane, index);
+            } else {
+                self.step_alone(rows, lane, index);
             }
         }
+    }
+
+    /// Takes out of the tile the members whose tick may have to be cut, and says if there are any.
+    #[inline(always)]
+    fn leave_out_due(&self, tile: &mut Tile<TILE>, rows: &mut [[u32; TILE]], active: u64) -> bool {
+        self.program.find_time_left(tile, rows, active, self.slice);
+        let (soon, eases_in) = (self.slice.dt + 2.0 * SLACK, self.program.eases_in());
+        let any = tile.each_lane(rows, || Header::COUNT, #[inline(always)] move |tile, rows, lane| {
+            let is_new = Header::read(rows, lane).clock.high == 0.0;
+            let is_due = tile.mask(lane, (tile.time_left.get(lane) <= soon) | (eases_in & is_new));
+            tile.needs_care.set(lane, is_due);
+            is_due.is_set()
+        });
+        if any != 0 {
+            tile.each(#[inline(always)] |tile, lane| {
+                let is_due = tile.needs_care.get(lane);
+                tile.is_live.set_if(is_due, lane, Mask::NONE);
+                tile.running.set_if(is_due, lane, LeafSet::default());
+            });
+        }
+        any != 0
     }
 
     #[inline(always)]
@@ -244,12 +251,13 @@ impl Stepper<'_, '_> {
             move |tile, _| {
                 let (start, end) = (lanes.start as i32, lanes.end as i32);
                 for (lane, number) in (0..TILE).zip(0..) {
-                    tile.is_live.set(lane, (number >= start) & (number < end));
+                    tile.is_live
+                        .set(lane, Mask::ALL.and((number >= start) & (number < end)));
                 }
                 load(&mut tile.velocity.rows, lanes.start, velocities);
                 match headings {
                     Some(headings) => load(&mut tile.heading.rows, lanes.start, headings),
-                    None => tile.heading = Default::default(),
+                    None => tile.heading = Column::ZERO,
                 }
                 if steers {
                     load(&mut tile.position.rows, lanes.start, positions);

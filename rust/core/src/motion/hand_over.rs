@@ -149,7 +149,7 @@ impl Program {
             target: member.target.map(|target| target.during(1.0, 1.0)),
             ..*member
         };
-        let tile = &mut Tile::<1>::default();
+        let tile = &mut { Tile::<1>::EMPTY };
         tile.set_member(0, &base);
         tile.begin(0, LeafSet::new(instructions), 0.0);
         let slice = Slice::new(0.0, member.up, member.flip);

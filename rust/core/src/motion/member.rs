@@ -24,12 +24,18 @@ pub struct Member {
 }
 
 impl Member {
-    /// Updates [`heading`](Self::heading). Drag leaves speeds that are too small to point anywhere.
+    /// Updates [`heading`](Self::heading).
     #[inline(always)]
     pub fn keep_heading(&mut self) {
-        if self.velocity.length_squared() > 1e-12 {
+        if self.is_moving() {
             self.heading = self.velocity;
         }
+    }
+
+    /// Drag leaves speeds that are too small to point anywhere.
+    #[inline(always)]
+    pub(super) fn is_moving(&self) -> bool {
+        self.velocity.length_squared() > 1e-12
     }
 
     /// A vector loop works with a missing target as with any other, and then drops the result.

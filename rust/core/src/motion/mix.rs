@@ -2,7 +2,7 @@
 
 use glam::{BVec2, Vec2};
 
-use super::behaviour::{Behaviour, DesiredVelocity, Movement, Offset, Role, with_leaf};
+use super::behaviour::{Behaviour, DesiredVelocity, Movement, Role, with_leaf};
 use super::pass::Pass;
 use super::tile::{LeafSet, Poll, Tile};
 use super::{Leaf, Obstacles, Program};
@@ -47,15 +47,12 @@ impl<const N: usize> Tile<N> {
     /// Starts a lane's slice as one of flying straight.
     #[inline(always)]
     pub fn begin(&mut self, lane: usize, running: LeafSet, dt: f32) {
-        let mut member = self.member(lane);
-        member.keep_heading();
-        self.heading.set(lane, member.heading);
+        let member = self.member(lane);
+        self.heading.set_if(self.mask(lane, member.is_moving()), lane, member.velocity);
         self.running.set(lane, running);
         self.arrived.set(lane, LeafSet::default());
         self.movement
             .set(lane, Movement::steady(member.velocity, dt));
-        self.landing.set(lane, Vec2::NAN);
-        self.offset.set(lane, Offset::default());
     }
 }
 
@@ -197,7 +194,10 @@ impl Program {
                     } else {
                         desire.velocity
                     };
-                    let weight = weight * desire.strength;
+                    let (weight, counts) = (
+                        weight * desire.strength,
+                        tile.mask(lane, desire.strength > 0.0),
+                    );
                     let poll = Poll {
                         sum: poll.sum + wanted * weight,
                         weight: poll.weight + weight,
@@ -205,8 +205,8 @@ impl Program {
                         steering: poll.steering.with(leaf),
                         faint: poll.faint.with(leaf.only_if(desire.strength < 1.0)),
                     };
-                    tile.poll.set_if(desire.strength > 0.0, lane, poll);
-                    tile.polled.set_if(desire.strength > 0.0, lane, desire);
+                    tile.poll.set_if(counts, lane, poll);
+                    tile.polled.set_if(counts, lane, desire);
                 },
             );
         }
@@ -233,7 +233,7 @@ impl Program {
             #[inline(always)]
             move |tile, lane| {
                 let (poll, desire) = (tile.poll.get(lane), tile.desire.get(lane));
-                let runs = tile.running.get(lane).meets(rivals);
+                let runs = tile.runs(lane, rivals);
                 tile.follow(runs, lane, desire, Movement::steady(desire.velocity, dt));
                 let strong = poll.steering.toggled(poll.faint);
                 let steering = if strong.meets(strong) {

@@ -7,7 +7,7 @@ use super::behaviour::{DesiredVelocity, Movement, Offset};
 use super::mix::Slice;
 use super::tile::{LeafSet, Tile, specialised};
 use crate::math::plane::at_most;
-use crate::math::words::Words;
+use crate::math::words::{Mask, Words};
 
 /// A behaviour gives this its formulas. They are worked out for every lane, and take effect in the
 /// lanes where the instruction is running.
@@ -29,7 +29,7 @@ impl<const N: usize> Pass<'_, N> {
     #[inline(always)]
     pub fn each<State: Words, Flags: Into<LeafSet>>(
         &mut self,
-        formula: impl Fn(&mut Tile<N>, usize, bool, &mut State) -> Flags,
+        formula: impl Fn(&mut Tile<N>, usize, Mask, &mut State) -> Flags,
     ) -> u64 {
         let leaf = self.leaf;
         self.tile.each_lane(
@@ -37,7 +37,7 @@ impl<const N: usize> Pass<'_, N> {
             || State::COUNT,
             #[inline(always)]
             move |tile, rows, lane| {
-                let runs = tile.running.get(lane).meets(leaf);
+                let runs = tile.runs(lane, leaf);
                 let mut state = State::read(rows, lane);
                 let flags = formula(tile, lane, runs, &mut state);
                 state.write_if(runs, rows, lane);
@@ -56,7 +56,7 @@ impl<const N: usize> Pass<'_, N> {
             if self.tile.running.get(lane).meets(self.leaf) {
                 let mut state = State::read(self.rows, lane);
                 work(self.tile, lane, &mut state);
-                state.write_if(true, self.rows, lane);
+                state.write_if(Mask::ALL, self.rows, lane);
             }
         }
     }
@@ -71,7 +71,7 @@ impl<const N: usize> Pass<'_, N> {
         let any = self.each(
             #[inline(always)]
             move |tile, lane, runs, state| {
-                let flag = runs & is_due(state);
+                let flag = runs.is_set() & is_due(state);
                 tile.along.set(lane, f32::from(flag));
                 flag
             },
@@ -80,7 +80,7 @@ impl<const N: usize> Pass<'_, N> {
             for lane in (0..N).filter(|&lane| self.tile.along.get(lane) != 0.0) {
                 let mut state = State::read(self.rows, lane);
                 work(&self.tile.member(lane), &mut state);
-                state.write_if(true, self.rows, lane);
+                state.write_if(Mask::ALL, self.rows, lane);
             }
         }
     }
@@ -107,12 +107,14 @@ impl<const N: usize> Pass<'_, N> {
             #[inline(always)]
             move |tile, lane, runs, state| {
                 let (desire, arrived) = formula(tile, lane, state);
-                let strength = if runs { desire.strength } else { 0.0 };
+                let strength = if runs.is_set() { desire.strength } else { 0.0 };
                 tile.desire
                     .set(lane, DesiredVelocity { strength, ..desire });
                 tile.arrived.set(
                     lane,
-                    tile.arrived.get(lane).with(leaf.only_if(runs & arrived)),
+                    tile.arrived
+                        .get(lane)
+                        .with(leaf.only_if(runs.is_set() & arrived)),
                 );
             },
         );
@@ -130,10 +132,10 @@ impl<const N: usize> Pass<'_, N> {
                 let (steers, is_first) = (poll.steering.meets(leaf), poll.weight == 0.0);
                 poll.weight += if steers { weight } else { 0.0 };
                 let mixed = tile.movement.get(lane).lerp(own, weight / poll.weight);
-                tile.movement.set_if(steers, lane, if is_first { own } else { mixed });
+                tile.movement.set_if(tile.mask(lane, steers), lane, if is_first { own } else { mixed });
                 tile.poll.set(lane, poll);
             } else {
-                tile.follow(desire.strength > 0.0, lane, desire, own);
+                tile.follow(tile.mask(lane, desire.strength > 0.0), lane, desire, own);
             }
         }));
     }
@@ -185,17 +187,17 @@ impl<const N: usize> Pass<'_, N> {
 }
 
 impl<const N: usize> Tile<N> {
-    /// Where `condition` holds, makes the move that `desire` asks for, or else `otherwise`.
+    /// Where `mask` is set, makes the move that `desire` asks for, or else `otherwise`.
     #[inline(always)]
     pub fn follow(
         &mut self,
-        condition: bool,
+        mask: Mask,
         lane: usize,
         desire: DesiredVelocity,
         otherwise: Movement,
     ) {
         self.movement.set_if(
-            condition,
+            mask,
             lane,
             if desire.is_exact {
                 desire.exact
@@ -204,7 +206,7 @@ impl<const N: usize> Tile<N> {
             },
         );
         self.landing
-            .set_if(condition & desire.is_exact, lane, desire.velocity);
+            .set_if(mask.and(desire.is_exact), lane, desire.velocity);
     }
 
     /// The way that a member is going after its move so far, or at rest last went. It may be zero.

@@ -31,10 +31,12 @@ impl Program {
                     let running = header
                         .changed
                         .toggled(opening)
-                        .only_if(tile.is_live.get(lane));
+                        .only_if(tile.is_live.get(lane).is_set());
                     tile.position
                         .set(lane, tile.position.get(lane) - header.offset);
                     tile.time_left.set(lane, f32::INFINITY);
+tile.landing.set(lane, Vec2::NAN);
+tile.offset.set(lane, Offset::default());
                     tile.begin(lane, running, dt);
                     running
                 },
@@ -46,8 +48,9 @@ impl Program {
             tile.each_lane(rows, words, #[inline(always)] move |tile, rows, lane| {
                 if HAS_OFFSET {
                     tile.position.set(lane, tile.position.get(lane) - Vec2::read(rows, lane));
+                    tile.offset.set(lane, Offset::default());
                 }
-                tile.begin(lane, all.only_if(tile.is_live.get(lane)), dt);
+                tile.begin(lane, all.only_if(tile.is_live.get(lane).is_set()), dt);
             })
         });
         self.weighted
@@ -82,8 +85,7 @@ impl Program {
                             duration,
                         );
                         let least = at_most(left, tile.time_left.get(lane));
-                        tile.time_left
-                            .set_if(tile.running.get(lane).meets(leaves), lane, least);
+                        tile.time_left.set_if(tile.runs(lane, leaves), lane, least);
                     },
                 );
             }
@@ -119,7 +121,7 @@ impl Program {
                     #[inline(always)]
                     move |tile, rows, lane| {
                         let mut header = Header::read(rows, lane);
-                        let blends = tile.is_live.get(lane) & header.blend.is_under_way();
+                        let blends = tile.mask(lane, header.blend.is_under_way());
                         let (blended, offset) = (header.blend.advance(dt), tile.offset.get(lane));
                         let offset = Offset {
                             position: offset.position + blended.position,

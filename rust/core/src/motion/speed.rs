@@ -119,7 +119,7 @@ impl Behaviour for Speed {
                 let way = direction_or(tile.movement.get(lane).displacement, heading);
                 let movement = Movement { velocity: heading * after, displacement: way * ((before + after) * (0.5 * dt)) };
                 // A landing is left as it is, or a chase would never come to rest.
-                tile.movement.set_if(runs & tile.landing.get(lane).x.is_nan(), lane, movement);
+                tile.movement.set_if(runs.and(tile.landing.get(lane).x.is_nan()), lane, movement);
             })
         });
     }

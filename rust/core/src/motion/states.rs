@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::TILE;
-use crate::math::words::Words;
+use crate::math::words::{Mask, Words};
 
 /// One word for each member of a tile.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -149,7 +149,7 @@ impl StatesMut<'_> {
     pub(super) fn write(&mut self, index: usize, word: usize, value: impl Words) {
         let index = self.members.start + index;
         let rows = &mut self.rows[index / TILE * self.words + word..];
-        value.write_if::<TILE>(true, bytemuck::cast_slice_mut(rows), index % TILE);
+        value.write_if::<TILE>(Mask::ALL, bytemuck::cast_slice_mut(rows), index % TILE);
     }
 
     /// Calls `visit` for each tile, with its rows, the lanes that these members have in it, and the

@@ -113,7 +113,7 @@ impl Program {
         obstacles: &dyn Obstacles,
         mut report: Option<&mut dyn FnMut(Firing)>,
     ) -> Step {
-        let tile = &mut Tile::default();
+        let tile = &mut { Tile::EMPTY };
         if self.schedule.is_none() && dt <= LONGEST_SLICE {
             return self
                 .run_slice(tile, member, state, dt, u64::MAX, obstacles)

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::behaviour::{DesiredVelocity, Movement, Offset};
 use super::{Member, Target};
-use crate::math::words::{Column, words};
+use crate::math::words::{Column, Mask, words};
 
 /// How many members of a swarm are stepped together.
 pub const TILE: usize = 64;
@@ -97,11 +97,12 @@ words! {
 type Vectors<const N: usize> = Column<Vec2, 2, N>;
 
 /// What one slice of time reads and works out, for `N` members.
-#[derive(Default)]
 #[repr(C, align(64))]
 pub(super) struct Tile<const N: usize> {
     /// Whether the lane holds a member that this slice is for. The others' state is left alone.
-    pub is_live: Column<bool, 1, N>,
+    pub is_live: Column<Mask, 1, N>,
+    /// Whether the member needs more than the tile can do for it.
+    pub needs_care: Column<Mask, 1, N>,
     /// Of the base, once the slice has been opened.
     pub position: Vectors<N>,
     pub velocity: Vectors<N>,
@@ -116,7 +117,7 @@ pub(super) struct Tile<const N: usize> {
     /// Seconds until the running instructions may change.
     pub time_left: Column<f32, 1, N>,
     pub movement: Column<Movement, 4, N>,
-    /// The velocity that it came at, if its move is an exact one. Otherwise NaN.
+    /// The velocity that it came at, if its move is an exact one. Otherwise NaN, under a schedule.
     pub landing: Vectors<N>,
     pub offset: Column<Offset, 4, N>,
     /// Of the steerer that was asked last.
@@ -130,6 +131,41 @@ pub(super) struct Tile<const N: usize> {
 }
 
 impl<const N: usize> Tile<N> {
+    pub const EMPTY: Self = Self {
+is_live: Column::ZERO,
+needs_care: Column::ZERO,
+position: Column::ZERO,
+velocity: Column::ZERO,
+heading: Column::ZERO,
+seed: Column::ZERO,
+target_position: Column::ZERO,
+target_shift: Column::ZERO,
+target_velocity: Column::ZERO,
+running: Column::ZERO,
+arrived: Column::ZERO,
+time_left: Column::ZERO,
+movement: Column::ZERO,
+landing: Column::ZERO,
+offset: Column::ZERO,
+desire: Column::ZERO,
+poll: Column::ZERO,
+polled: Column::ZERO,
+along: Column::ZERO,
+found: [Column::ZERO; 2],
+};
+
+    /// Set if the lane is live and `condition` holds.
+    #[inline(always)]
+    pub fn mask(&self, lane: usize, condition: bool) -> Mask {
+        self.is_live.get(lane).and(condition)
+    }
+
+    /// Set if the lane runs any of these instructions.
+    #[inline(always)]
+    pub fn runs(&self, lane: usize, leaves: LeafSet) -> Mask {
+        self.mask(lane, self.running.get(lane).meets(leaves))
+    }
+
     /// Without the `up` and `flip` that all lanes share.
     #[inline(always)]
     pub fn member(&self, lane: usize) -> Member {
@@ -150,7 +186,7 @@ impl<const N: usize> Tile<N> {
 
     #[inline(always)]
     pub fn set_member(&mut self, lane: usize, member: &Member) {
-        self.is_live.set(lane, true);
+        self.is_live.set(lane, Mask::ALL);
         self.position.set(lane, member.position);
         self.velocity.set(lane, member.velocity);
         self.heading.set(lane, member.heading);
