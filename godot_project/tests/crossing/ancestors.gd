@@ -1,6 +1,7 @@
 extends "res://tests/crossing/stage.gd"
 ## Ancestors carry a thing like any child. Velocities and offsets stay global in direction and size,
-## but an enemy's own flight and a formation's shape are in the parent's space.
+## but an enemy's own flight and a formation's shape are in the parent's space. A flip mirrors a
+## path, which tests/mover/changes.gd checks.
 
 const POSES := {
 	turned = Transform2D(Vector2(0.6, 0.8), Vector2(-0.8, 0.6), Vector2(50, 90)),
@@ -20,6 +21,7 @@ func test_a_still_ancestor_changes_no_path():
 	var conditions := {}
 	for pose in POSES:
 		conditions[pose] = {before = _pose.bind(POSES[pose]), but = "dying"}
+	conditions.flipped.but += " mirrored"
 	# A body that turns in a stretched space is skewed, which changes its outline and its turning.
 	conditions.stretched.merge({but = "dying solid", compare = ["places", "signals"]}, true)
 	await cross(conditions)
@@ -43,6 +45,7 @@ func test_a_moving_ancestor_carries_the_thing():
 		conditions[move + ", in world space"] = {
 			each = _move.bind(move), only = "swarm", but = "gun"
 		}
+	conditions.flipping.but += " mirrored"
 	await cross(conditions)
 
 

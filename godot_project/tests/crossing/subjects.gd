@@ -49,13 +49,18 @@ static func motions() -> Array:
 	var chase := Parts.make("MotionChase", {speed = about.call(200)})
 	var dash := Parts.make("MotionAccelerate", {thrust = 300, duration = about.call(0.2)})
 	var loop := Parts.make("MotionOrbit", {radius = Vector2(30, 30), duration = about.call(0.3)})
+	var changes := [
+		Parts.make("MotionSpeed", {duration = about.call(0.2)}),
+		MotionAim.new(),
+		Parts.make("MotionSpeed", {speed = 150, duration = about.call(0.1)}),
+	]
 	var rows := [
 		["straight", "offset steered", 150, "", {}],
 		["wave", "offset", 120, "MotionWave", {phase = about.call(1)}],
 		["bob", "offset", 0, "MotionWave", {waveform = MotionWave.WAVEFORM_TRIANGLE}],
 		["orbit", "offset", 0, "MotionOrbit", {radius = about.call(Vector2(60, 40))}],
 		["spiral", "offset spiral", 60, "MotionOrbit", {radius = Vector2.ZERO, radius_growth = 50}],
-		["path", "offset", 0, "MotionPath", {curve = curve, speed = about.call(260)}],
+		["path", "offset mirrored", 0, "MotionPath", {curve = curve, speed = about.call(260)}],
 		["track", "placed", 0, "MotionPath", {curve = curve, absolute = true, looping = true}],
 		["circling", "aimed circling", 0, "MotionOrbit", {around_target = true}],
 		["lob", "steered", 200, "MotionAccelerate", {gravity = Vector2(0, 200), drag = 0.5}],
@@ -67,6 +72,7 @@ static func motions() -> Array:
 		["wander", "steered placed", 100, "MotionWander", {seed = random.randi() % 100}],
 		["flock", "steered", 100, "MotionFlock", {}],
 		["avoid", "aimed solid", 0, "MotionStack", {motions = [chase, MotionAvoid.new()]}],
+		["stop and go", "aimed", 100, "MotionSequence", {motions = changes}],
 		["stack", "aimed", 0, "MotionStack", {motions = [chase, wave]}],
 		["sequence", "aimed", 80, "MotionSequence", {motions = [dash, loop, chase]}],
 	]

@@ -70,6 +70,27 @@ func test_each_path_is_the_one_that_the_game_takes():
 
 
 # @editor
+func test_a_tool_script_and_a_mirrored_path_are_previewed():
+	var source := FileAccess.open("res://drift.gd", FileAccess.WRITE)
+	source.store_line("@tool\nextends MotionScript\nfunc _move(_p, _v, ages, _t, _s, _delta):")
+	source.store_line("\treturn PackedVector2Array([Vector2(100, 200 * ages[0])])")
+	source.close()
+	var curve := Curve2D.new()
+	for point in [Vector2.ZERO, Vector2(300, 100)]:
+		curve.add_point(point)
+	var motions := {
+		"Scripted": load("res://drift.gd").new(), "Mirrored": _motion("Path", {"curve": curve})
+	}
+	var root := Node2D.new()
+	var wing := add(root, "Node2D", "Wing", {"scale": Vector2(-1, 1)})
+	for title in motions:
+		add(add(wing, "Node2D", title), "Mover2D", "Mover", {"motion": motions[title]})
+	root = await open(root)
+	check_near(path_of(root.get_node("Wing/Scripted"))[60], Vector2(100, 100), 2.0)
+	check_near(path_of(root.get_node("Wing/Mirrored"))[120], Vector2(-300, 100), 0.01)
+
+
+# @editor
 func test_an_emitters_trails_are_where_its_shots_go():
 	var root := Node2D.new()
 	var target := add(root, "Node2D", "Target", {"position": Vector2(500, -200)})

@@ -7,6 +7,8 @@ extends "res://tests/recipes/level.gd"
 var _checks_by_code := {
 	"bat.queue_free": _zig_zags_to_the_player,
 	"raid.motions": _flies_in_circles_and_flees,
+	"ambush.motions": _stops_aims_and_goes,
+	"extends MotionScript": _surges,
 	"score += 100": _scores_an_enemy,
 	"SHAPE_SNAKE": _turns_a_snake_into_a_ring,
 	"rival.steer_input": _sails_to_the_buoy,
@@ -27,6 +29,8 @@ func play():
 	if not check_eq(script.reload(), OK, "compiling"):
 		return
 	var node = script.new()
+	if node is MotionScript:
+		node = Parts.make("Swarm2D", {motion = node})
 	if not check(node is Node, "a block is a whole script that extends a node"):
 		return
 	# The predictors' blocks need levels of their own, and only have to run here.
@@ -79,6 +83,22 @@ func _flies_in_circles_and_flees(root: Node2D) -> void:
 	check_near(circling.size() / float(fps), 4.0, 0.5, "seconds on the circle")
 	check_near(bounds_of(circling.map(func(frame): return path[frame])).size, Vector2(200, 200), 5)
 	check(gaps[-1] > 400, "it has fled")
+
+
+func _stops_aims_and_goes(root: Node2D) -> void:
+	var mover: Mover2D = find(root, "Mover2D")
+	await seconds(1.25)
+	check_near(root.position, Vector2(150, 0), 0.01, "where it waits")
+	await seconds(0.75)
+	check_near(root.position, Vector2(150, 0).move_toward(mover.target_position, 200), 0.01)
+
+
+func _surges(swarm: Swarm2D) -> void:
+	var id := swarm.spawn(Vector2(0, -2000), Vector2(0, -1))
+	await seconds(0.25)
+	check_near(swarm.get_member_velocity(id), Vector2(0, -350), 2)
+	await seconds(0.5)
+	check_near(swarm.get_member_velocity(id), Vector2(0, -50), 2)
 
 
 func _scores_an_enemy(root: Node2D) -> void:

@@ -147,7 +147,10 @@ pub struct Column<T, const WORDS: usize, const N: usize> {
 impl<T: Words, const WORDS: usize, const N: usize> Column<T, WORDS, N> {
     pub const ZERO: Self = {
         assert!(T::COUNT == WORDS);
-        Self { rows: [[0; N]; WORDS], value: PhantomData }
+        Self {
+            rows: [[0; N]; WORDS],
+            value: PhantomData,
+        }
     };
 
     #[inline(always)]

@@ -186,19 +186,35 @@ impl Stepper<'_, '_> {
         program.close(tile, rows, slice);
         self.store(tile, lanes.start, members.clone());
 
-        let may_hand_over = LeafSet::new(active & program.in_sequence & program.with_role(Role::Steers));
-        let any_arrived = may_hand_over.bits() != 0 && 0 != tile.each(#[inline(always)] move |tile, lane| {
-            let arrived = tile.arrived.get(lane).meets(may_hand_over);
-            tile.needs_care.set_if(tile.mask(lane, arrived), lane, Mask::ALL);
-            arrived
-        });
+        let may_hand_over =
+            LeafSet::new(active & program.in_sequence & program.with_role(Role::Steers));
+        let any_arrived = may_hand_over.bits() != 0
+            && 0 != tile.each(
+                #[inline(always)]
+                move |tile, lane| {
+                    let arrived = tile.arrived.get(lane).meets(may_hand_over);
+                    tile.needs_care
+                        .set_if(tile.mask(lane, arrived), lane, Mask::ALL);
+                    arrived
+                },
+            );
         let mut cared_for = 0;
         if any_left_out || any_arrived {
-            cared_for = tile.widest(&mut [], #[inline(always)] |tile, _| {
-                (0..TILE).fold(0, |bits, lane| bits | u64::from(tile.needs_care.get(lane).is_set()) << lane)
-            });
+            cared_for = tile.widest(
+                &mut [],
+                #[inline(always)]
+                |tile, _| {
+                    (0..TILE).fold(0, |bits, lane| {
+                        bits | u64::from(tile.needs_care.get(lane).is_set()) << lane
+                    })
+                },
+            );
         }
-        for lane in ones(if self.statuses.is_some() { low_bits(lanes.len()) << lanes.start } else { cared_for }) {
+        for lane in ones(if self.statuses.is_some() {
+            low_bits(lanes.len()) << lanes.start
+        } else {
+            cared_for
+        }) {
             let index = first + lane - lanes.start;
             if cared_for >> lane & 1 == 0 {
                 let mut step = tile.outcome(lane, &mut Member::default()).step;
@@ -219,18 +235,29 @@ impl Stepper<'_, '_> {
     fn leave_out_due(&self, tile: &mut Tile<TILE>, rows: &mut [[u32; TILE]], active: u64) -> bool {
         self.program.find_time_left(tile, rows, active, self.slice);
         let (soon, eases_in) = (self.slice.dt + 2.0 * SLACK, self.program.eases_in());
-        let any = tile.each_lane(rows, || Header::COUNT, #[inline(always)] move |tile, rows, lane| {
-            let is_new = Header::read(rows, lane).clock.high == 0.0;
-            let is_due = tile.mask(lane, (tile.time_left.get(lane) <= soon) | (eases_in & is_new));
-            tile.needs_care.set(lane, is_due);
-            is_due.is_set()
-        });
+        let any = tile.each_lane(
+            rows,
+            || Header::COUNT,
+            #[inline(always)]
+            move |tile, rows, lane| {
+                let is_new = Header::read(rows, lane).clock.high == 0.0;
+                let is_due = tile.mask(
+                    lane,
+                    (tile.time_left.get(lane) <= soon) | (eases_in & is_new),
+                );
+                tile.needs_care.set(lane, is_due);
+                is_due.is_set()
+            },
+        );
         if any != 0 {
-            tile.each(#[inline(always)] |tile, lane| {
-                let is_due = tile.needs_care.get(lane);
-                tile.is_live.set_if(is_due, lane, Mask::NONE);
-                tile.running.set_if(is_due, lane, LeafSet::default());
-            });
+            tile.each(
+                #[inline(always)]
+                |tile, lane| {
+                    let is_due = tile.needs_care.get(lane);
+                    tile.is_live.set_if(is_due, lane, Mask::NONE);
+                    tile.running.set_if(is_due, lane, LeafSet::default());
+                },
+            );
         }
         any != 0
     }

@@ -48,7 +48,8 @@ impl<const N: usize> Tile<N> {
     #[inline(always)]
     pub fn begin(&mut self, lane: usize, running: LeafSet, dt: f32) {
         let member = self.member(lane);
-        self.heading.set_if(self.mask(lane, member.is_moving()), lane, member.velocity);
+        self.heading
+            .set_if(self.mask(lane, member.is_moving()), lane, member.velocity);
         self.running.set(lane, running);
         self.arrived.set(lane, LeafSet::default());
         self.movement

@@ -35,8 +35,8 @@ impl Program {
                     tile.position
                         .set(lane, tile.position.get(lane) - header.offset);
                     tile.time_left.set(lane, f32::INFINITY);
-tile.landing.set(lane, Vec2::NAN);
-tile.offset.set(lane, Offset::default());
+                    tile.landing.set(lane, Vec2::NAN);
+                    tile.offset.set(lane, Offset::default());
                     tile.begin(lane, running, dt);
                     running
                 },

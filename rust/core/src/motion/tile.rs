@@ -132,27 +132,27 @@ pub(super) struct Tile<const N: usize> {
 
 impl<const N: usize> Tile<N> {
     pub const EMPTY: Self = Self {
-is_live: Column::ZERO,
-needs_care: Column::ZERO,
-position: Column::ZERO,
-velocity: Column::ZERO,
-heading: Column::ZERO,
-seed: Column::ZERO,
-target_position: Column::ZERO,
-target_shift: Column::ZERO,
-target_velocity: Column::ZERO,
-running: Column::ZERO,
-arrived: Column::ZERO,
-time_left: Column::ZERO,
-movement: Column::ZERO,
-landing: Column::ZERO,
-offset: Column::ZERO,
-desire: Column::ZERO,
-poll: Column::ZERO,
-polled: Column::ZERO,
-along: Column::ZERO,
-found: [Column::ZERO; 2],
-};
+        is_live: Column::ZERO,
+        needs_care: Column::ZERO,
+        position: Column::ZERO,
+        velocity: Column::ZERO,
+        heading: Column::ZERO,
+        seed: Column::ZERO,
+        target_position: Column::ZERO,
+        target_shift: Column::ZERO,
+        target_velocity: Column::ZERO,
+        running: Column::ZERO,
+        arrived: Column::ZERO,
+        time_left: Column::ZERO,
+        movement: Column::ZERO,
+        landing: Column::ZERO,
+        offset: Column::ZERO,
+        desire: Column::ZERO,
+        poll: Column::ZERO,
+        polled: Column::ZERO,
+        along: Column::ZERO,
+        found: [Column::ZERO; 2],
+    };
 
     /// Set if the lane is live and `condition` holds.
     #[inline(always)]
