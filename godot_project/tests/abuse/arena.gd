@@ -17,6 +17,15 @@ var varied := false
 var _motion_depth := 0
 
 
+class Slowing:
+	extends MotionScript
+
+	func _move(_positions, velocities, _ages, _targets, _seeds, _delta):
+		for index in velocities.size():
+			velocities[index] = velocities[index].limit_length(1000) * 0.99
+		return velocities
+
+
 func _init(seed_number := 0):
 	rng.seed = seed_number
 	for side in [Vector2.LEFT, Vector2.RIGHT, Vector2.UP, Vector2.DOWN]:
@@ -126,7 +135,7 @@ static func read(object: Object, label: String) -> Dictionary:
 
 
 func _make(type: String, parent: Node) -> Object:
-	var object: Object = ClassDB.instantiate(type)
+	var object: Object = Slowing.new() if type == "MotionScript" else ClassDB.instantiate(type)
 	for property in Reflection.writable_properties(type):
 		var is_part: bool = property.type in [TYPE_OBJECT, TYPE_ARRAY]
 		if is_part or (varied and rng.randf() < 0.5 and property.name != "active"):

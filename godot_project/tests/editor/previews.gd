@@ -2,6 +2,16 @@
 extends "res://tests/editor/desk.gd"
 ## The paths that the 2D editor draws.
 
+const DRIFT := """@tool
+extends MotionScript
+
+func _move(
+	_p: PackedVector2Array, _v: PackedVector2Array, ages: PackedFloat32Array,
+	_t: PackedVector2Array, _s: PackedInt64Array, _delta: float
+) -> PackedVector2Array:
+	return [Vector2(100, 200 * ages[0])]
+"""
+
 
 func _motion(type, values := {}):
 	return Parts.make("Motion" + type, values)
@@ -72,8 +82,7 @@ func test_each_path_is_the_one_that_the_game_takes():
 # @editor
 func test_a_tool_script_and_a_mirrored_path_are_previewed():
 	var source := FileAccess.open("res://drift.gd", FileAccess.WRITE)
-	source.store_line("@tool\nextends MotionScript\nfunc _move(_p, _v, ages, _t, _s, _delta):")
-	source.store_line("\treturn PackedVector2Array([Vector2(100, 200 * ages[0])])")
+	source.store_string(DRIFT)
 	source.close()
 	var curve := Curve2D.new()
 	for point in [Vector2.ZERO, Vector2(300, 100)]:

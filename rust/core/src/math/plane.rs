@@ -18,11 +18,15 @@ pub fn direction_and_length(vector: Vec2) -> (Vec2, f32) {
     )
 }
 
-/// `vector` at length 1, or `fallback` if it is zero.
+/// `vector` at length 1, or `fallback` if it is zero or too long to measure.
 #[inline(always)]
 pub fn direction_or(vector: Vec2, fallback: Vec2) -> Vec2 {
     let (direction, length) = direction_and_length(vector);
-    if length > 0.0 { direction } else { fallback }
+    if (length > 0.0) & (length < f32::INFINITY) {
+        direction
+    } else {
+        fallback
+    }
 }
 
 /// `vector`, shortened to `most` if it is longer.

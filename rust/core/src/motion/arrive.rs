@@ -5,10 +5,12 @@ use glam::Vec2;
 use super::Member;
 use super::behaviour::{Behaviour, DesiredVelocity, Movement, Role, approach_gradually};
 use super::pass::Pass;
-use crate::math::plane::{at_least, direction_and_length, limited};
+use crate::math::plane::{at_least, at_most, direction_and_length, limited};
 
 /// The share of the acceleration that braking plans on. The rest corrects sideways drift.
 const BRAKING_SHARE: f32 = 0.9;
+/// Px. A greater gap would overflow the braking speed.
+const FURTHEST: f32 = 1e15;
 
 /// Reaches the target as fast as its limits allow, and stops on it. Without a target it carries on
 /// as it was going.
@@ -48,7 +50,7 @@ impl Arrive {
         let offset = target.position - shift - member.position;
         let velocity = member.velocity - drift;
         let (heading, distance) = direction_and_length(offset);
-        let gap = at_least(distance - self.stop_distance, 0.0);
+        let gap = at_most(at_least(distance - self.stop_distance, 0.0), FURTHEST);
         let change = self.max_acceleration * dt;
         let can_keep_up = drift.length_squared() <= self.max_speed * self.max_speed;
         let lands =

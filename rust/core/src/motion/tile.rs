@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::behaviour::{DesiredVelocity, Movement, Offset};
 use super::{Member, Target};
+use crate::math::widest::widest;
 use crate::math::words::{Column, Mask, words};
 
 /// How many members of a swarm are stepped together.
@@ -234,8 +235,7 @@ impl<const N: usize> Tile<N> {
         )
     }
 
-    /// Runs `work`, compiled for the widest vector instructions that the processor has. Rust never
-    /// fuses or reorders arithmetic, so every width gives the same bits.
+    /// Runs `work`, compiled for the widest vector instructions that the processor has.
     #[inline(always)]
     pub fn widest(
         &mut self,
@@ -250,49 +250,16 @@ impl<const N: usize> Tile<N> {
     }
 }
 
-// The tile and the rows are arguments, not captured, so the compiler knows that they don't overlap.
-#[inline(always)]
-fn dispatch<const N: usize>(
-    tile: &mut Tile<N>,
-    rows: &mut [[u32; N]],
-    work: impl FnOnce(&mut Tile<N>, &mut [[u32; N]]) -> u64,
-) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    {
-        macro_rules! compiled_for {
-            ($name:ident, $level:ident) => {
-                fearless_simd::kernel!(
-                    fn $name<const N: usize>(
-                        _level: $level,
-                        tile: &mut Tile<N>,
-                        rows: &mut [[u32; N]],
-                        work: impl FnOnce(&mut Tile<N>, &mut [[u32; N]]) -> u64,
-                    ) -> u64 {
-                        work(tile, rows)
-                    }
-                );
-            };
-        }
-        compiled_for!(with_avx2, Avx2);
-        compiled_for!(with_avx512, Avx512);
-        let level = fearless_simd::Level::new();
-        if let Some(level) = level.as_avx512() {
-            return with_avx512(level, tile, rows, work);
-        } else if let Some(level) = level.as_avx2() {
-            return with_avx2(level, tile, rows, work);
-        }
+widest! {
+    // The tile and the rows are arguments, not captured, so the compiler knows that they don't overlap.
+    #[inline(always)]
+    fn dispatch<const N: usize>(
+        tile: &mut Tile<N>,
+        rows: &mut [[u32; N]],
+        work: impl FnOnce(&mut Tile<N>, &mut [[u32; N]]) -> u64,
+    ) -> u64 {
+        work(tile, rows)
     }
-    with_baseline(tile, rows, work)
-}
-
-/// A function of its own, so that the tile and the rows are its arguments too.
-#[inline(never)]
-fn with_baseline<const N: usize>(
-    tile: &mut Tile<N>,
-    rows: &mut [[u32; N]],
-    work: impl FnOnce(&mut Tile<N>, &mut [[u32; N]]) -> u64,
-) -> u64 {
-    work(tile, rows)
 }
 
 /// Compiles `$body` twice, with `$flag` a constant. A vector loop works out both sides of any other

@@ -13,7 +13,7 @@ use crate::runtime::prelude::*;
 
 /// On a member that waits to enter: its `visible` and its `process_mode`. This and the next are
 /// metadata so that a copy is put right too.
-const BEFORE_WAITING: &str = "_before_waiting";
+pub const BEFORE_WAITING: &str = "_before_waiting";
 /// On a member that has been turned to face its way: the rotation that it has in its slot.
 const REST_ROTATION: &str = "_rest_rotation";
 /// Rad/s.

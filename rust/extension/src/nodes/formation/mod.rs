@@ -10,6 +10,7 @@ mod surroundings;
 
 use arcade_motion_core::formation::{EntryMirror, FormationShape};
 use godot::classes::{INode2D, Path2D};
+pub use member::BEFORE_WAITING;
 pub use roster::{MAX_MEMBERS, is_member, members_of};
 pub use state::{FormationState, first_held_mover, holds_fire, state_of};
 

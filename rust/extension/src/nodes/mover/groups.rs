@@ -30,6 +30,7 @@ pub struct TargetGroup {
 
 fn is_alive(node: &Gd<Node>) -> bool {
     !node.is_queued_for_deletion()
+        && !node.has_meta(crate::nodes::formation::BEFORE_WAITING)
         && enemy::state_of(node).is_none_or(|enemy| !enemy.borrow().health.is_dying())
 }
 

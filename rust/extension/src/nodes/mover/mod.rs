@@ -71,7 +71,8 @@ node_class! {
         /// The global point to chase, flee or orbit.
         #[export(range = (-2000.0, 2000.0, 0.1, or_greater, or_less, suffix = "px"))]
         target_position: Vector2 => targeting.point, within limits::SIGNED, then Self::aim_at_point;
-        /// The group whose nearest node is the target. Dying enemies do not count.
+        /// The group whose nearest node is the target. Dying enemies do not count, nor do ships
+        /// that are waiting for their turn in a formation's entry.
         #[export]
         target_group: StringName => targeting.group, then Self::aim_at_group;
     }
