@@ -44,7 +44,7 @@ func test_patterns():
 		"Leading shot": _aims.bind(true),
 		"A gun on a button": _fires_on_a_button,
 	}
-	await check_table("swarms", "Pattern", checks)
+	await check_table("patterns", "Pattern", checks)
 
 
 ## An emitter with the numbers that a cell gives, such as "`spread` 40°".
@@ -83,7 +83,7 @@ func _spirals(cells: Array) -> void:
 
 
 func _aims(_cells: Array, leads: bool) -> void:
-	var aimed: String = table("swarms", "Pattern")["Aimed shot"][0]
+	var aimed: String = table("patterns", "Pattern")["Aimed shot"][0]
 	for pace in [0.0, -1.0]:
 		player.position.x = 640
 		var gun := _gun(aimed, {target = player, lead = leads, emitting = false})
