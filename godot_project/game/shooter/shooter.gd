@@ -74,7 +74,7 @@ func _watch_wave() -> void:
 		_wave = null
 		if wave_number == waves.size():
 			score += 500 * $Player.lives
-			win("The airship is down.")
+			win("The Clockmaker is down.")
 		else:
 			_next_wave()
 

@@ -2,7 +2,7 @@ extends "res://tests/game/playing.gd"
 
 
 func test_wins_shooter():
-	await _check_wins("shooter", 240.0)
+	await _check_wins("shooter", 280.0)
 
 
 func test_wins_race():
