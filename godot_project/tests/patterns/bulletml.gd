@@ -102,6 +102,13 @@ func test_bad_text_gets_one_error_and_changes_nothing():
 	check_eq([pattern.parse(text), pattern.get_error_message()], [OK, ""])
 
 
+func test_a_pattern_with_no_top_action_gets_one_warning():
+	var emitter := _play("", {interval = 0.01})
+	check_eq(emitter.pattern.parse("<bulletml><action label='main'/></bulletml>"), OK)
+	expect_warning('starts with "top"')
+	await frames(5)
+
+
 func test_a_runaway_gets_one_error_however_often_it_runs():
 	var forever := "<repeat><times>1e9</times><action/></repeat>"
 	expect_error("needs a <wait>")

@@ -34,6 +34,14 @@ func test_members_are_spaced_evenly_along_a_curve_and_hit_nothing_on_the_way_the
 	check_near(_velocities(emitter.fire())[2], Vector2(0, 200), 0.01, "an empty curve is a ring")
 
 
+func test_a_swarm_with_local_coordinates_scales_the_whole_volley():
+	assign(swarm, {local_coords = true, scale = Vector2(2, 2)})
+	var curve := _curve([Vector2(0, -60), Vector2(0, 60)])
+	add_emitter(swarm, {count = 2, curve = curve, muzzle_distance = 10.0})
+	await seconds(0.25)
+	check_near(swarm.get_positions()[1], Vector2(120, 120), 0.01)
+
+
 func test_a_seed_repeats_its_volleys():
 	var settings := {speed_random = 0.5, angle_random = 0.3, seed = 4}
 	var emitter := _held(settings)

@@ -33,6 +33,7 @@ fn files_read_alike_however_they_were_saved() {
         PLAIN.replace('\n', "\r\n"),
         PLAIN.replace('\n', "\r"),
         format!("\u{feff}{PLAIN}"),
+        declared("UTF-16"),
         format!("\u{feff}{}", declared("utf-8")),
         format!("<!DOCTYPE bulletml SYSTEM 'no/such/bulletml.dtd'>\n{PLAIN}"),
         format!(
@@ -117,6 +118,12 @@ fn a_bad_file_gets_its_line_and_cause() {
     );
     let error = read(b"<?xml version='1.0' encoding='runes'?><bulletml/>").unwrap_err();
     assert!(error.cause.contains("\"runes\" is not known"), "{error}");
+}
+
+#[test]
+fn a_declaration_that_is_not_closed_is_an_error() {
+    let text = format!("<?xml version='1.0' encoding='Shift_JIS'>\n{PLAIN}<?later?>");
+    assert!(read(text.as_bytes()).is_err());
 }
 
 #[test]

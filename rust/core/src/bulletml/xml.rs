@@ -37,11 +37,14 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let mut reader = Reader::from_reader(DecodingReader::new(bytes));
     let mut text = Vec::new();
     if let Ok(Event::Decl(declaration)) = reader.read_event_into(&mut Vec::new())
+        // One whose own end is missing has been read too far for the encoding to change.
+        && !declaration.contains('>')
         && let Some(Ok(name)) = declaration.encoding()
     {
         let unknown = || Error::new(1, format!("the encoding \"{name}\" is not known"));
         let encoding = declaration.encoder().ok_or_else(unknown)?;
-        reader.get_mut().set_encoding(encoding);
+        // The reader knows UTF-16 by its bytes. Text that only claims to be was saved as UTF-8.
+        reader.get_mut().set_encoding(encoding.output_encoding());
         text.extend(format!("<?{}?>", &*declaration).bytes());
     } else {
         reader = Reader::from_reader(DecodingReader::new(bytes));

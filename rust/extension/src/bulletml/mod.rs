@@ -137,6 +137,14 @@ impl PatternRef {
         Some(self.0.as_ref()?.1.borrow().pattern.clone())
     }
 
+    /// Whether it is a right document that fires nothing, which no error has told of.
+    pub fn lacks_top_action(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, document)| {
+            let document = document.borrow();
+            document.error.is_none() && !document.pattern.has_top_action()
+        })
+    }
+
     /// Why it fires nothing, if it can't.
     pub fn problem(&self) -> Option<String> {
         let document = self.0.as_ref()?.1.borrow();

@@ -35,11 +35,16 @@ pub fn fire(
 ) -> Result<Outcome, SpawnError> {
     let mut guard = this.borrow_mut();
     let state = &mut *guard;
-    let (design, index) = (state.design, state.gun.counter.in_burst);
+    let (mut design, index) = (state.design, state.gun.counter.in_burst);
     state.gun.counter.in_burst = index.saturating_add(u32::from(when != When::Now));
     // Before the volley is worked out, which may be millions of shots.
     swarm.borrow().swarm.check_room(design.volley.size())?;
-    let curve = state.curve_points(design.volley.count);
+    // A swarm with local coordinates scales speeds itself, and these go with them.
+    let space = swarm.borrow().swarm.members.space();
+    let scale = space.map_or(1.0, |space| space.matrix2.determinant().abs().sqrt());
+    design.volley.muzzle_distance *= scale;
+    let mut curve = state.curve_points(design.volley.count);
+    curve.iter_mut().for_each(|point| *point *= scale);
     let volley = state.gun.volley(&design, &curve, &sighting, turn);
     let mut shots = std::mem::take(&mut state.shots);
     volley.write_shots(&mut shots);

@@ -218,10 +218,8 @@ impl EmitterState {
         let Some(swarm) = swarm.filter(|swarm| is_running && swarm.can_process()) else {
             return false;
         };
-        if self.gun.has_pattern() {
-            // A pattern takes up the swarm's local coordinates before the swarm's own tick.
-            lookup::read(swarm, |_| ());
-        }
+        // Its shots depend on the swarm's local coordinates, and the swarm has yet to tick.
+        lookup::read(swarm, |_| ());
         self.update_mount(node);
         if sweep.start != sweep.end.pose.translation {
             self.screen = screen_size(node);
@@ -256,6 +254,13 @@ impl EmitterState {
             .filter(|new| self.last_fault.as_ref() != Some(new))
         {
             log_error!("SwarmEmitter2D: {}", self.last_fault.insert(fault));
+        }
+        if progress.started > 0
+            && self.pattern.lacks_top_action()
+            && let Some(problem) = self.pattern.problem()
+            && self.last_fault.replace(problem.clone()).as_ref() != Some(&problem)
+        {
+            log_warning!("SwarmEmitter2D: {problem}");
         }
         progress.started
     }
