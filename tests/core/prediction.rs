@@ -264,13 +264,12 @@ fn a_character_ball_bounces_lower_and_comes_to_rest() {
         step: STEP,
     };
     let rules = CharacterRules {
-        ballistics,
         bounce: 0.5,
         friction: 0.2,
-        deceleration: 0.0,
         rest_speed: 5.0,
+        ..CharacterRules::ball(ballistics)
     };
-    let floor = |from: Vec2, motion: Vec2| {
+    let mut floor = |from: Vec2, motion: Vec2| {
         let share = if from.y + motion.y > 0.0 {
             -from.y / motion.y
         } else {
@@ -286,18 +285,20 @@ fn a_character_ball_bounces_lower_and_comes_to_rest() {
         MotionTest {
             displacement,
             hit: (share < 1.0).then_some(hit),
+            slide: None,
         }
     };
-    let path = Character::new(vec2(0.0, -400.0), vec2(300.0, 0.0)).predict(&rules, 600, floor);
-    let top = path.positions[path.contacts[0].tick..]
-        .iter()
-        .map(|at| at.y)
-        .fold(0.0, f32::min);
+    let (mut ball, mut has_hit) = (Character::new(vec2(0.0, -400.0), vec2(300.0, 0.0)), false);
+    let mut top = 0f32;
+    for _ in 0..500 {
+        ball.step(&rules, &[], &mut floor, |_| has_hit = true);
+        top = top.min(f32::from(has_hit) * ball.position.y);
+    }
     assert!(
         (-100.0..-75.0).contains(&top),
         "a quarter of the drop, less damp: {top}"
     );
-    assert_eq!(path.positions[500], path.positions[600]);
+    assert!(ball.at_rest);
 }
 
 fn vector(limit: f32) -> impl Strategy<Value = Vec2> {
@@ -391,13 +392,13 @@ proptest! {
         let mut world = table();
         add(&mut world, BodyRole::Fixed, &shape, at, 0.0);
         let ballistics = Ballistics { acceleration: Vec2::ZERO, damp: 0.0, step: STEP };
-        let rules = CharacterRules { ballistics, bounce: 0.0, friction: 0.0, deceleration: 0.0, rest_speed: 0.0 };
+        let rules = CharacterRules::ball(ballistics);
         let mut is_clear = true;
         let test_motion = &mut |_, displacement| {
             is_clear = false;
-            MotionTest { displacement, hit: None }
+            MotionTest::free(displacement)
         };
-        predict(&world, PathKind::Character { rules, margin: 0.16, test_motion }, motion / STEP, 1);
+        predict(&world, PathKind::Character(CharacterShot { rules, is_on_floor: false, margin: 0.16, test_motion }), motion / STEP, 1);
         let path = predict(&world, PathKind::Guide(GUIDE), motion / STEP, 1);
         prop_assert!(!is_clear || path.contacts.is_empty());
     }

@@ -272,26 +272,18 @@ fn the_scene_is_explored_before_the_ball_gets_there() {
 #[test]
 fn a_character_asks_the_engine_only_near_something() {
     let world = scene(engines()[0], Vec3::Y * 5.0, Vec3::X);
-    let rules = CharacterRules {
-        ballistics: world.ballistics().unwrap(),
-        bounce: 0.5,
-        friction: 0.0,
-        deceleration: 0.0,
-        rest_speed: 0.1,
-    };
+    let rules = CharacterRules::ball(world.ballistics().unwrap());
     let mut asked_at = Vec::new();
     let test_motion = &mut |from: Vec3, displacement| {
         asked_at.push(from.y);
-        MotionTest {
-            displacement,
-            hit: None,
-        }
+        MotionTest::free(displacement)
     };
-    let kind = PathKind::Character {
+    let kind = PathKind::Character(CharacterShot {
         rules,
+        is_on_floor: false,
         margin: 0.0,
         test_motion,
-    };
+    });
     predict(world, &mut WholeScene, kind, 62);
     assert!((0.25..0.5).contains(&asked_at[0]), "{asked_at:?}");
 }

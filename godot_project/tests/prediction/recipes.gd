@@ -2,6 +2,8 @@ extends "res://tests/prediction/rig.gd"
 ## The manual's recipes, in a level with a floor, a player and default layers.
 
 const PAGE := "docs/shot-prediction.md"
+const BODIES := "docs/shot-prediction-bodies.md"
+const SEARCH := "docs/shot-prediction-search.md"
 const PAGE_3D := "docs/shot-prediction-3d.md"
 
 var _player
@@ -52,7 +54,7 @@ func test_aiming_at_a_target():
 	for type in ["StaticBody", "CharacterBody", "RigidBody"]:
 		for cover in [0, 150, 2000]:
 			_build_level()
-			var cannon = add(_script_under(PAGE, "## Aiming at a target"), _player)
+			var cannon = add(_script_under(SEARCH, "## Aiming at a target"), _player)
 			var target = add(shaped(type, box_shape(60, 60), at(500, 470)))
 			if cover > 0:
 				add(shaped("StaticBody", box_shape(30, 2 * cover), at(250, 500)))
@@ -112,6 +114,92 @@ func test_throwing_from_a_player_and_taking_the_ball_back():
 			predictor.stop()
 			ball.freeze = true
 			ball.position = hand
+
+
+# @source
+func test_the_grenade():
+	_build_level()
+	add(shaped("StaticBody", box_shape(40, 400), at(400, 500)))
+	var grenade = new_ball(at(0, 0), {physics_material_override = Parts.surface(0.5, 0.5)})
+	grenade.get_child(0).owner = grenade
+	var hand = _script_under(BODIES, "### Recipe: a grenade")
+	hand.projectile = PackedScene.new()
+	hand.projectile.pack(grenade)
+	grenade.free()
+	add(hand, _player)
+	await ticks(2)
+	_press(Vector2(500, 300), true)
+	get_viewport().push_input(Parts.make("InputEventMouseMotion", {position = at(350, 400)}), true)
+	await ticks(2)
+	var path: ShotPath = hand.get_drawn_path()
+	_press(Vector2(350, 400), false)
+	check(path.contacts.size() >= 2 and path.doubt_reason == ShotPath.DOUBT_NONE, "it bounces")
+	# The timer may end a tick to either side.
+	var stride := path.positions[-1].distance_to(path.positions[-2])
+	check_near(await hand.exploded, path.positions[-1], stride * 1.1, "it goes off at the marker")
+
+
+# @source
+func test_the_brick_breaker():
+	_build_level()
+	var brick = add(shaped("StaticBody", box_shape(200, 30), at(300, 100)))
+	brick.add_to_group("bricks")
+	var ball = _script_under(BODIES, "### Recipe: a brick-breaker")
+	ball.add_child(Parts.circle(10))
+	ball.position = at(150, 400)
+	add(ball)
+	await ticks(2)
+	var path: ShotPath = ball.predictor.get_drawn_path()
+	check_eq(path.contacts[0].collider, brick)
+	await _tap("ui_accept")
+	await ticks(80)
+	check(not is_instance_valid(brick), "the script broke the brick")
+	check_near(Array(path.positions).map(ball.position.distance_to).min(), 0.0, 0.1, "on the line")
+
+
+# @source
+func test_the_jump_arc():
+	_build_level()
+	var ledge = add(shaped("StaticBody", box_shape(200, 120), at(400, 500)))
+	var hero = _script_under(BODIES, "### Recipe: a jump arc")
+	hero.add_child(make("CollisionShape", {shape = box_shape(30, 50)}))
+	hero.position = at(150, 470)
+	add(hero)
+	await ticks(20)
+	var landing: Dictionary = hero.arc.get_drawn_path().contacts[0]
+	check_eq(landing.collider, ledge)
+	await _tap("ui_accept")
+	await ticks(90)
+	check_near(hero.position, landing.body_position, 0.2, "it stands where the arc ended")
+
+
+# @source
+func test_the_computer_opponent():
+	_build_level()
+	for side in [-1, 1]:
+		add(shaped("StaticBody", box_shape(100, 1200), at(300 + side * 500, 0)))
+	add(shaped("StaticBody", box_shape(40, 300), at(300, 150)))
+	var surface := Parts.surface(0.1, 0.8)
+	var values := {gravity_scale = 0.0, linear_damp = 0.8, physics_material_override = surface}
+	var ball = add(new_ball(at(100, 200), values))
+	var opponent = add(_script_under(SEARCH, "### Recipe: a computer opponent"), ball)
+	opponent.skill = 1.0
+	await ticks(2)
+	await opponent.play(at(500, 200))
+	var drops := false
+	for tick in 300:
+		await ticks(1)
+		var is_slow: bool = ball.linear_velocity.length() <= 300
+		drops = drops or (is_slow and ball.position.distance_to(at(500, 200)) <= 16)
+	check(drops, "the putt drops")
+
+
+func _tap(action: String):
+	await ticks(0)
+	await frames(0)
+	Input.action_press(action)
+	await frames(2)
+	Input.action_release(action)
 
 
 func _build_level():

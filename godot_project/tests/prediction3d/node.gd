@@ -54,7 +54,7 @@ func test_a_missing_freed_or_shapeless_body_gives_a_warning_and_an_empty_path():
 func test_a_bad_value_is_refused_and_the_old_one_kept():
 	var predictor := add_predictor(add_ball())
 	for property in ClassDB.class_get_property_list("ShotPredictor3D", true):
-		var bad = {TYPE_FLOAT: NAN, TYPE_VECTOR3: Vector3.INF, TYPE_INT: -1}.get(property.type)
+		var bad = {TYPE_FLOAT: NAN, TYPE_VECTOR3: Vector3.INF, TYPE_INT: -2}.get(property.type)
 		if bad != null:
 			var old = predictor.get(property.name)
 			predictor.set(property.name, bad)

@@ -44,6 +44,9 @@ pub trait Vector:
     /// Unit vectors at right angles to this unit vector and each other. In 2D the second is zero.
     fn tangents(self) -> [Self; 2];
 
+    /// Multiplied by `factors`, axis by axis.
+    fn scaled(self, factors: Self) -> Self;
+
     /// The dot product.
     fn dot(self, other: Self) -> f32;
 
@@ -89,6 +92,11 @@ macro_rules! impl_vector {
             #[inline]
             fn are_ordered([a, b]: [(Self, Self); 2]) -> bool {
                 (a.0.cmple(a.1) & b.0.cmple(b.1)).all()
+            }
+
+            #[inline]
+            fn scaled(self, factors: Self) -> Self {
+                self * factors
             }
 
             fn tangents(self) -> [Self; 2] {

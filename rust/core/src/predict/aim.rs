@@ -1,4 +1,4 @@
-//! Aiming a rigid body whose flight may cross areas.
+//! Aiming a body whose flight may cross areas.
 //!
 //! The search starts from the closed form's shots, and turns each by Gauss-Newton steps. If areas
 //! bend the flight too far for that, it tries directions all round and bisects between those that
@@ -8,7 +8,11 @@ use std::f32::consts::TAU;
 
 use glam::{Mat2, Vec2};
 
-use super::{Backend, Coverage, Perturbation, Simulation, WholeScene, solve, tick_count};
+use super::clearance::Overlaps;
+use super::{
+    Backend, Ballistics, CharacterShot, Coverage, MotionTest, Perturbation, Simulation, WholeScene,
+    solve, tick_count,
+};
 use crate::math::Vector;
 
 /// The longest flight through areas that is tried, in seconds.
@@ -34,34 +38,64 @@ pub fn aim<W: Backend>(
     let Some(ballistics) = world.ballistics() else {
         return Vec::new();
     };
-    let offset = target - world.body(0).1;
-    let plain = solve(&ballistics, offset, target_velocity, speed);
+    let start = world.body(0).1;
+    let plain = solve(&ballistics, target - start, target_velocity, speed);
     if world.is_ballistic() {
         return plain;
     }
-    let mut search = ShotSearch {
-        world,
-        target,
-        target_velocity,
-        speed,
-        hits: Vec::new(),
+    let flight = &mut |velocity, ticks, positions: &mut Vec<W::Vector>| {
+        let (mut query, mut regions) = (WholeScene, Vec::new());
+        let coverage = Coverage::new(&mut query, &mut regions);
+        let mut simulation = world.simulate(coverage, velocity, Perturbation::None);
+        positions.extend((0..ticks).map(|_| {
+            simulation.step();
+            simulation.position(0)
+        }));
     };
-    let mut nearly_plain = 0;
-    for direction in plain.iter().map(|shot| shot.normalize_or_zero()) {
-        let start = search.fly(direction);
-        let best = search.refine(start);
-        let is_near = (best.direction - direction).length() < MAX_TURN;
-        nearly_plain += usize::from(search.keep(best) && is_near);
+    AimSearch::<W>::new(
+        flight,
+        (start, ballistics),
+        [target, target_velocity],
+        speed,
+    )
+    .run(&plain)
+}
+
+/// As [`aim`], for a character body.
+pub fn aim_character<W: Backend<Vector = V>, V: Vector>(
+    world: &mut W,
+    shot: &CharacterShot<V>,
+    [target, target_velocity]: [V; 2],
+    speed: f32,
+) -> Vec<V> {
+    let (rules, start) = (shot.rules, world.body(0).1);
+    let plain = rules.solve(start, target, target_velocity, speed);
+    if world.is_ballistic() && !shot.is_on_floor {
+        return plain;
     }
-    if nearly_plain < 2 {
-        let up = unit_or(-ballistics.acceleration, Vector::Y);
-        let ahead = unit_or(offset - up * offset.dot(up), up.tangents()[0]);
-        // Once more, as the first is mostly rounding for a target overhead.
-        search.scan(unit_or(ahead - up * ahead.dot(up), up.tangents()[0]), up);
-    }
-    search.hits.sort_by_key(|hit| hit.tick);
-    let quickest = search.hits.iter().take(2);
-    quickest.map(|hit| hit.direction * speed).collect()
+    let (mut query, mut regions) = (WholeScene, Vec::new());
+    let mut clearance = world.clearance(Coverage::new(&mut query, &mut regions), 0.0);
+    let flight = &mut |velocity, ticks, positions: &mut Vec<V>| {
+        let (mut character, mut overlaps) = (shot.launched(start, velocity), Overlaps::default());
+        positions.extend((0..ticks).map(|_| {
+            let areas = overlaps.move_to(&mut clearance, character.felt_position(&rules), |_| {});
+            character.step(
+                &rules,
+                areas,
+                &mut |_, motion| MotionTest::free(motion),
+                |_| {},
+            );
+            character.position
+        }));
+    };
+    let ballistics = rules.ballistics(start, &[]);
+    AimSearch::<W>::new(
+        flight,
+        (start, ballistics),
+        [target, target_velocity],
+        speed,
+    )
+    .run(&plain)
 }
 
 fn unit_or<V: Vector>(vector: V, fallback: V) -> V {
@@ -90,31 +124,77 @@ impl<V: Vector> Approach<V> {
     }
 }
 
-struct ShotSearch<'a, W: Backend> {
-    world: &'a mut W,
+/// Adds the positions of a flight at some velocity, for some ticks, to a list.
+type Flight<'a, V> = &'a mut dyn FnMut(V, usize, &mut Vec<V>);
+
+struct AimSearch<'a, W: Backend> {
+    flight: Flight<'a, W::Vector>,
+    start: W::Vector,
+    ballistics: Ballistics<W::Vector>,
     target: W::Vector,
     target_velocity: W::Vector,
     speed: f32,
+    positions: Vec<W::Vector>,
     hits: Vec<Approach<W::Vector>>,
 }
 
-impl<V: Vector, W: Backend<Vector = V>> ShotSearch<'_, W> {
+impl<'a, V: Vector, W: Backend<Vector = V>> AimSearch<'a, W> {
+    fn new(
+        flight: Flight<'a, V>,
+        (start, ballistics): (V, Ballistics<V>),
+        [target, target_velocity]: [V; 2],
+        speed: f32,
+    ) -> Self {
+        Self {
+            flight,
+            start,
+            ballistics,
+            target,
+            target_velocity,
+            speed,
+            positions: Vec::new(),
+            hits: Vec::new(),
+        }
+    }
+
+    /// Searches from the closed form's `plain` shots.
+    fn run(mut self, plain: &[V]) -> Vec<V> {
+        let mut nearly_plain = 0;
+        for direction in plain.iter().map(|shot| shot.normalize_or_zero()) {
+            let start = self.fly(direction);
+            let best = self.refine(start);
+            let is_near = (best.direction - direction).length() < MAX_TURN;
+            nearly_plain += usize::from(self.keep(best) && is_near);
+        }
+        if nearly_plain < 2 {
+            let offset = self.target - self.start;
+            let up = unit_or(-self.ballistics.acceleration, Vector::Y);
+            let ahead = unit_or(offset - up * offset.dot(up), up.tangents()[0]);
+            // Once more, as the first is mostly rounding for a target overhead.
+            self.scan(unit_or(ahead - up * ahead.dot(up), up.tangents()[0]), up);
+        }
+        self.hits.sort_by_key(|hit| hit.tick);
+        let quickest = self.hits.iter().take(2);
+        quickest.map(|hit| hit.direction * self.speed).collect()
+    }
+
     fn fly(&mut self, direction: V) -> Approach<V> {
-        let (step, mut query, mut regions) = (self.world.tick_length(), WholeScene, Vec::new());
-        let coverage = Coverage::new(&mut query, &mut regions);
-        let mut simulation =
-            (self.world).simulate(coverage, direction * self.speed, Perturbation::None);
-        let mut from = simulation.position(0) - self.target;
+        let step = self.ballistics.step;
+        self.positions.clear();
+        (self.flight)(
+            direction * self.speed,
+            tick_count(HORIZON, step),
+            &mut self.positions,
+        );
+        let mut from = self.start - self.target;
         let mut nearest = Approach {
             direction,
             miss: from,
             leg: V::ZERO,
             tick: 0,
         };
-        for tick in 1..=tick_count(HORIZON, step) {
-            simulation.step();
-            let to =
-                simulation.position(0) - self.target - self.target_velocity * (tick as f32 * step);
+        for (tick, &position) in (1..).zip(&self.positions) {
+            let to = position - self.target - self.target_velocity * (tick as f32 * step);
             let leg = to - from;
             let share = (-from.dot(leg) / leg.dot(leg).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             let here = Approach {

@@ -1,6 +1,6 @@
 //! What the driver needs of a physics engine's model.
 
-use super::{AreaEntry, Ballistics, Coverage, Doubt, Field, PathContact};
+use super::{AreaEntry, Ballistics, Clearance, Coverage, Doubt, Field, PathContact};
 use crate::math::Vector;
 
 /// Distances in a backend's own unit of length.
@@ -66,13 +66,12 @@ pub trait Backend: PartialEq + Sized {
         ticks: f32,
     ) -> Option<CastHit<Self::Vector>>;
 
-    /// A test of whether the shot is sure to come within `margin` of nothing, as it moves from a
-    /// place by a motion.
+    /// What lies round the shot. Anything within `margin` of it counts as touched.
     fn clearance<'a>(
         &'a mut self,
         coverage: Coverage<'a, Self>,
         margin: f32,
-    ) -> impl FnMut(Self::Vector, Self::Vector) -> bool;
+    ) -> impl Clearance<Self::Vector>;
 
     /// Visits each unmodelled shape that can stop the shot, with its id, its speed, whether it may fall,
     /// and a test of whether the shot at a place is within a distance of it.

@@ -1,13 +1,20 @@
-//! A ball that moves by sweeping its shape, as a character body does with `move_and_collide`.
+//! A body that moves by sweeping its shape, as a character body does with `move_and_collide`.
 //!
-//! [`Character::step`] both predicts such a ball and flies it, so the two cannot differ.
+//! [`Character::step`] both predicts such a body and flies it, so the two cannot differ.
 
 use super::ballistics::solve_slowing;
-use super::{Ballistics, PathContact, Trajectory};
+use super::{AreaEffect, Ballistics, DoubtReason, PathContact, SpaceField};
 use crate::math::Vector;
 
 /// The most surfaces that one tick's motion is carried past.
 const MAX_SWEEPS: usize = 4;
+
+/// A body that has been all but still for longer than this has stopped, in seconds. One slow tick
+/// may be the turning point of a roll up a slope.
+pub const REST_TIME: f32 = 0.1;
+
+/// The most that [`CharacterRules::area_lag`] may be.
+const MAX_AREA_LAG: usize = 2;
 
 /// What stopped a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,59 +29,137 @@ pub struct MotionHit<V> {
     pub collider: u64,
 }
 
-/// The result of trying a motion, as the engine's `body_test_motion` does.
+/// What `move_and_slide` leaves a body with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slide<V> {
+    /// In units/s.
+    pub velocity: V,
+    /// Whether it stands on a floor.
+    pub is_on_floor: bool,
+    /// Why the moves after this one can't be trusted, as on a floor that carries it.
+    pub doubt: Option<DoubtReason>,
+}
+
+/// The result of trying a motion in the engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MotionTest<V> {
     /// How far the body gets.
     pub displacement: V,
     /// What stopped it, if anything did.
     pub hit: Option<MotionHit<V>>,
+    /// Set if the motion was tried by `move_and_slide`.
+    pub slide: Option<Slide<V>>,
 }
 
-/// How a character ball flies and bounces.
+impl<V: Vector> MotionTest<V> {
+    /// The part of its displacement that lies along `motion`, as `move_and_collide` rounds it.
+    pub fn displacement_along(&self, motion: V) -> V {
+        let direction = motion.normalize_or_zero();
+        direction * self.displacement.dot(direction)
+    }
+
+    /// A motion that meets nothing.
+    pub fn free(displacement: V) -> Self {
+        Self {
+            displacement,
+            hit: None,
+            slide: None,
+        }
+    }
+}
+
+/// The loop that moves a character body in each tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CharacterStep {
+    /// A ball with damp and friction, which rolls to rest.
+    #[default]
+    Ball,
+    /// `move_and_collide`, then `bounce`. The rest of that tick's motion is dropped.
+    Bounce,
+    /// The same, with a second `move_and_collide` for the mirrored remainder.
+    BounceWithRemainder,
+    /// Gravity unless it is on the floor, then `move_and_slide`.
+    Slide,
+    /// `position += velocity * delta`, until it overlaps a body.
+    Overlap,
+}
+
+impl CharacterStep {
+    /// Whether it moves by `move_and_collide` and mirrors the velocity at a hit.
+    pub fn mirrors(self) -> bool {
+        matches!(self, Self::Bounce | Self::BounceWithRemainder)
+    }
+}
+
+/// How a character body flies and bounces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterRules<V> {
-    /// Gravity, damp and the tick.
-    pub ballistics: Ballistics<V>,
-    /// The share of its speed into a surface that it gets back, from 0 to 1.
+    /// Its loop.
+    pub step: CharacterStep,
+    /// Length of a tick in seconds.
+    pub tick_length: f32,
+    /// Gravity and damp outside every area. Only a [`CharacterStep::Ball`] feels damp.
+    pub field: SpaceField<V>,
+    /// Multiplies gravity along each axis. It is zero along a locked one.
+    pub gravity_scale: V,
+    /// The ticks that pass before it feels an area that it has entered.
+    pub area_lag: usize,
+    /// For a ball, the share of its speed into a surface that it gets back. For a step that
+    /// mirrors the velocity, the factor for all of that.
     pub bounce: f32,
-    /// Speed lost along a surface for each unit of speed lost into it.
+    /// A ball's speed lost along a surface for each unit of speed lost into it.
     pub friction: f32,
-    /// Speed lost each second by rolling on a ground that is not there, as in a game seen from
-    /// above. In units/s²; leave it zero under gravity.
+    /// A ball's speed lost each second by rolling on a ground that is not there, as in a game seen
+    /// from above. In units/s²; leave it zero under gravity.
     pub deceleration: f32,
     /// Slower than this, with nothing to speed it up, it stops. In units/s.
     pub rest_speed: f32,
 }
 
 impl<V: Vector> CharacterRules<V> {
-    /// As [`solve`](super::solve), for a ball under these rules.
-    pub fn solve(&self, offset: V, target_velocity: V, speed: f32) -> Vec<V> {
+    /// A ball that flies by `ballistics`, has no bounce or friction, and never stops.
+    pub fn ball(ballistics: Ballistics<V>) -> Self {
+        Self {
+            step: CharacterStep::Ball,
+            tick_length: ballistics.step,
+            field: SpaceField::uniform(ballistics.acceleration, ballistics.damp, 0.0),
+            gravity_scale: V::splat(1.0),
+            area_lag: 0,
+            bounce: 0.0,
+            friction: 0.0,
+            deceleration: 0.0,
+            rest_speed: 0.0,
+        }
+    }
+
+    /// Its free flight at `position`, inside `areas`, which come highest priority first.
+    #[inline]
+    pub fn ballistics(&self, position: V, areas: &[AreaEffect<V>]) -> Ballistics<V> {
+        let field = match areas {
+            [] => self.field.at(position),
+            _ => self.field.inside(areas.iter(), position),
+        };
+        let is_damped = self.step == CharacterStep::Ball;
+        Ballistics {
+            acceleration: field.gravity.scaled(self.gravity_scale),
+            damp: if is_damped { field.linear_damp } else { 0.0 },
+            step: self.tick_length,
+        }
+    }
+
+    /// As [`solve`](super::solve), for a body at `start` and outside every area.
+    pub fn solve(&self, start: V, target: V, target_velocity: V, speed: f32) -> Vec<V> {
         solve_slowing(
-            &self.ballistics,
+            &self.ballistics(start, &[]),
             self.deceleration,
-            offset,
+            target - start,
             target_velocity,
             speed,
         )
     }
 }
 
-/// What a script has done to a character ball between two of its steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ScriptMove {
-    /// It has put the ball somewhere, or only changed its velocity. The flight goes on from there.
-    Placed,
-    /// It has taken a step of its own, with `move_and_collide` or the like, and perhaps a bounce.
-    /// The flight has done that already.
-    Repeated,
-    /// As `Repeated`, with gravity too. All that such a script does to the velocity is physics.
-    RepeatedWithGravity,
-    /// As `Repeated`, and it has changed the velocity in some other way too.
-    RepeatedAndSteered,
-}
-
-/// A character ball in flight.
+/// A character body in flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Character<V> {
     /// Its origin.
@@ -83,38 +168,92 @@ pub struct Character<V> {
     pub velocity: V,
     /// Whether it has stopped for good.
     pub at_rest: bool,
+    /// Whether its last `move_and_slide` left it on a floor.
+    pub is_on_floor: bool,
     /// The normals of the last two surfaces that it touched, as it may roll in a groove.
     grounds: [V; 2],
     /// Ticks in a row that it has been all but still.
     still_ticks: u32,
+    /// Where it was one tick ago, and so on.
+    trail: [V; MAX_AREA_LAG],
 }
 
 impl<V: Vector> Character<V> {
-    /// A ball at the moment of launch.
+    /// A body at the moment of launch.
     pub fn new(position: V, velocity: V) -> Self {
         Self {
             position,
             velocity,
             at_rest: false,
+            is_on_floor: false,
             grounds: [V::ZERO; 2],
             still_ticks: 0,
+            trail: [position; MAX_AREA_LAG],
         }
     }
 
-    /// Advances one tick. `sweep(from, motion)` tries a motion without making it, and
-    /// `on_contact(body_position, hit)` hears of each new touch.
+    /// The place whose areas act on it in the next tick.
+    #[inline]
+    pub fn felt_position(&self, rules: &CharacterRules<V>) -> V {
+        match rules.area_lag {
+            0 => self.position,
+            lag => self.trail[lag - 1],
+        }
+    }
+
+    /// Advances one tick under `areas`. `sweep(from, motion)` tries a motion without making it,
+    /// and `on_contact` hears of each new touch, with a `tick` of zero.
     pub fn step(
         &mut self,
         rules: &CharacterRules<V>,
+        areas: &[AreaEffect<V>],
         sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
-        mut on_contact: impl FnMut(V, &MotionHit<V>),
+        mut on_contact: impl FnMut(PathContact<V>),
     ) {
-        let step = rules.ballistics.step;
+        let step = rules.tick_length;
         if self.at_rest || step <= 0.0 {
             return;
         }
+        let ballistics = rules.ballistics(self.felt_position(rules), areas);
         let (start, speed_before) = (self.position, self.velocity.length());
-        self.velocity = rules.ballistics.accelerate(self.velocity);
+        self.trail = [start, self.trail[0]];
+        if !self.is_on_floor {
+            self.velocity = ballistics.accelerate(self.velocity);
+        }
+        let on_contact = &mut on_contact;
+        let touched = match rules.step {
+            CharacterStep::Ball => self.roll(rules, ballistics.acceleration, sweep, on_contact),
+            CharacterStep::Bounce | CharacterStep::BounceWithRemainder => {
+                self.mirror(rules, sweep, on_contact)
+            }
+            CharacterStep::Slide => self.slide(step, sweep, on_contact),
+            CharacterStep::Overlap => self.pass(step, sweep, on_contact),
+        };
+        let speed = self.velocity.length();
+        if speed >= rules.rest_speed || (self.position - start).length() >= rules.rest_speed * step
+        {
+            self.still_ticks = 0;
+        } else if speed <= speed_before
+            && (touched || ballistics.acceleration.length() <= rules.deceleration)
+        {
+            self.still_ticks += 1;
+        }
+        if self.still_ticks as f32 * step > REST_TIME {
+            self.velocity = V::ZERO;
+            self.at_rest = true;
+        }
+    }
+
+    /// [`CharacterStep::Ball`]. Like the other steps, it returns whether it touched anything.
+    #[inline]
+    fn roll(
+        &mut self,
+        rules: &CharacterRules<V>,
+        gravity: V,
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        on_contact: &mut impl FnMut(PathContact<V>),
+    ) -> bool {
+        let step = rules.tick_length;
         if rules.deceleration > 0.0 {
             let speed = self.velocity.length();
             let kept = (1.0 - rules.deceleration * step / speed).max(0.0);
@@ -123,23 +262,18 @@ impl<V: Vector> Character<V> {
         let mut motion = self.velocity * step;
         let mut touched = false;
         for _ in 0..MAX_SWEEPS {
-            let MotionTest { displacement, hit } = sweep(self.position, motion);
-            self.position += displacement;
-            let Some(hit) = hit else { break };
+            let Some(hit) = self.advance(sweep, motion) else {
+                break;
+            };
             touched = true;
             let share_left = (hit.remainder.length() / (self.velocity.length() * step)).min(1.0);
             let approach = -self.velocity.dot(hit.normal);
             // Gravity alone presses a rolling ball this fast; bouncing that back would never end.
-            let pressing = -3.0 * step * rules.ballistics.acceleration.dot(hit.normal);
+            let pressing = -3.0 * step * gravity.dot(hit.normal);
             let is_impact = approach > pressing.max(0.0);
-            let is_like = |ground: V| ground.dot(hit.normal) > 0.9;
-            if is_impact || !self.grounds.into_iter().any(is_like) {
-                on_contact(self.position, &hit);
+            if self.touch(hit.normal) || is_impact {
+                on_contact(self.contact(&hit));
             }
-            self.grounds = [
-                hit.normal,
-                self.grounds[usize::from(is_like(self.grounds[0]))],
-            ];
             if approach > 0.0 {
                 let bounce = if is_impact { rules.bounce } else { 0.0 };
                 self.rebound(hit.normal, approach, bounce, rules.friction);
@@ -149,52 +283,7 @@ impl<V: Vector> Character<V> {
                 break;
             }
         }
-        let speed = self.velocity.length();
-        let is_slow = (self.position - start).length() < rules.rest_speed * step;
-        let is_held = touched || rules.ballistics.acceleration == V::ZERO;
-        if !is_slow || speed >= rules.rest_speed {
-            self.still_ticks = 0;
-        } else if is_held && speed <= speed_before {
-            self.still_ticks += 1;
-        }
-        // One slow tick may be the turning point of a roll up a slope.
-        if self.still_ticks as f32 * step > 0.1 {
-            self.velocity = V::ZERO;
-            self.at_rest = true;
-        }
-    }
-
-    /// Tells what a script did that left the ball at `velocity`, `moved` from its place. One whose
-    /// `last` move was a step is taken to step at a wall too, where its direction may be any.
-    pub fn classify(
-        &self,
-        ballistics: &Ballistics<V>,
-        (moved, velocity): (V, V),
-        last: ScriptMove,
-    ) -> ScriptMove {
-        let has_repeated = last != ScriptMove::Placed;
-        // A script may move it once a drawn frame, which can be several ticks.
-        const LONGEST_STEP: f32 = 0.1;
-        let is_along = |a: V, b: V| a.normalize_or_zero().dot(b.normalize_or_zero()) > 0.95;
-        let speed = self.velocity.length().max(velocity.length());
-        let longest = speed * LONGEST_STEP.max(2.0 * ballistics.step);
-        let is_step = (f32::MIN_POSITIVE..=longest).contains(&moved.length())
-            && (has_repeated || is_along(moved, self.velocity) || is_along(moved, velocity));
-        if !is_step && !(has_repeated && moved == V::ZERO) {
-            return ScriptMove::Placed;
-        }
-        let change = velocity - self.velocity;
-        let slowest = self.velocity.length().min(velocity.length());
-        let was_blocked = moved.length() < 0.999 * slowest * ballistics.step
-            || !is_along(velocity, self.velocity);
-        let is_fall = velocity != V::ZERO && is_along(change, ballistics.acceleration);
-        if is_fall || last == ScriptMove::RepeatedWithGravity {
-            ScriptMove::RepeatedWithGravity
-        } else if change == V::ZERO || (was_blocked && velocity != V::ZERO) {
-            ScriptMove::Repeated
-        } else {
-            ScriptMove::RepeatedAndSteered
-        }
+        touched
     }
 
     fn rebound(&mut self, normal: V, approach: f32, bounce: f32, friction: f32) {
@@ -203,39 +292,88 @@ impl<V: Vector> Character<V> {
         self.velocity = along.normalize_or_zero() * kept + normal * (approach * bounce);
     }
 
-    /// The next `ticks` ticks, by [`Character::step`].
-    pub fn predict(
-        mut self,
+    fn mirror(
+        &mut self,
         rules: &CharacterRules<V>,
-        ticks: usize,
-        mut sweep: impl FnMut(V, V) -> MotionTest<V>,
-    ) -> Trajectory<V> {
-        let mut path = Trajectory {
-            certain_ticks: ticks + 1,
-            ..Trajectory::default()
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        on_contact: &mut impl FnMut(PathContact<V>),
+    ) -> bool {
+        let Some(hit) = self.advance(sweep, self.velocity * rules.tick_length) else {
+            return false;
         };
-        path.positions.reserve(ticks + 1);
-        path.positions.push(self.position);
-        for tick in 1..=ticks {
-            let velocity = self.velocity;
-            self.step(rules, &mut sweep, |body_position, hit| {
-                let MotionHit {
-                    position,
-                    normal,
-                    collider,
-                    ..
-                } = *hit;
-                path.contacts.push(PathContact {
-                    tick,
-                    position,
-                    normal,
-                    body_position,
-                    collider,
-                    speed: (-velocity.dot(normal)).max(0.0),
-                });
-            });
-            path.positions.push(self.position);
+        on_contact(self.contact(&hit));
+        // In the engine's order (`Vector2::bounce`), so that rounding agrees too.
+        let bounced = |vector: V| -(hit.normal * 2.0 * vector.dot(hit.normal) - vector);
+        self.velocity = bounced(self.velocity) * rules.bounce;
+        if rules.step == CharacterStep::BounceWithRemainder {
+            self.advance(sweep, bounced(hit.remainder));
         }
-        path
+        true
+    }
+
+    fn slide(
+        &mut self,
+        step: f32,
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        on_contact: &mut impl FnMut(PathContact<V>),
+    ) -> bool {
+        let test = sweep(self.position, self.velocity * step);
+        self.position += test.displacement;
+        self.is_on_floor = test.slide.is_some_and(|slide| slide.is_on_floor);
+        match test.hit {
+            Some(hit) if self.touch(hit.normal) => on_contact(self.contact(&hit)),
+            None if !self.is_on_floor => self.grounds = [V::ZERO; 2],
+            _ => {}
+        }
+        if let Some(slide) = test.slide {
+            self.velocity = slide.velocity;
+        }
+        self.is_on_floor || test.hit.is_some()
+    }
+
+    fn pass(
+        &mut self,
+        step: f32,
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        on_contact: &mut impl FnMut(PathContact<V>),
+    ) -> bool {
+        let (from, motion) = (self.position, self.velocity * step);
+        self.position += motion;
+        // Only where a tick ends counts: an area jumps a wall that is thinner than its stride.
+        let Some(overlap) = sweep(self.position, V::ZERO).hit else {
+            return false;
+        };
+        on_contact(self.contact(&sweep(from, motion).hit.unwrap_or(overlap)));
+        self.at_rest = true;
+        true
+    }
+
+    #[inline]
+    fn advance(
+        &mut self,
+        sweep: &mut impl FnMut(V, V) -> MotionTest<V>,
+        motion: V,
+    ) -> Option<MotionHit<V>> {
+        let test = sweep(self.position, motion);
+        self.position += test.displacement;
+        test.hit
+    }
+
+    /// Remembers a surface, and says whether it is unlike the last ones.
+    fn touch(&mut self, normal: V) -> bool {
+        let [last, other] = self.grounds.map(|ground| ground.dot(normal) > 0.9);
+        self.grounds = [normal, self.grounds[usize::from(last)]];
+        !(last || other)
+    }
+
+    fn contact(&self, hit: &MotionHit<V>) -> PathContact<V> {
+        PathContact {
+            tick: 0,
+            position: hit.position,
+            normal: hit.normal,
+            body_position: self.position,
+            collider: hit.collider,
+            speed: (-self.velocity.dot(hit.normal)).max(0.0),
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! From a drag of the pointer to a launch velocity.
+//! From a drag of the pointer, or from keys, to a launch velocity.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::math::Vector;
+use crate::math::{Vector, trig};
 
 /// A camera that looks at the ground more flatly than this (a sine) is taken to look this steeply.
 const LEAST_SLANT: f32 = 0.25;
@@ -25,4 +25,12 @@ pub fn drag_on_ground(drag: Vec3, view: Vec3, up: Vec3, loft: f32) -> Vec3 {
     };
     let along = (drag - view * (drag.dot(up) / slant)).reject_from_normalized(up);
     (along.normalize_or_zero() * loft.cos() - up * loft.sin()) * drag.length()
+}
+
+/// A unit `direction` turned by `turn` radians from the first of two unit `axes` towards the
+/// second, at `speed`. The part of it that lies along neither axis is kept.
+pub fn steered_velocity<V: Vector>(direction: V, [x, y]: [V; 2], turn: f32, speed: f32) -> V {
+    let flat = Vec2::new(direction.dot(x), direction.dot(y));
+    let change = trig::direction(turn).rotate(flat) - flat;
+    (direction + x * change.x + y * change.y).normalize_or_zero() * speed
 }

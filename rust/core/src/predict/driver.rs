@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::cache::CachedPath;
 use super::{
-    Backend, CharacterRules, Coverage, GuideLimits, MotionTest, SceneQuery, Trajectory, certainty,
-    clearance, guide,
+    Backend, CharacterShot, Coverage, GuideLimits, SceneQuery, Trajectory, certainty, guide,
 };
 
 /// How a path is worked out.
@@ -15,14 +14,7 @@ pub enum PathKind<'a, V> {
     /// The textbook pool guide.
     Guide(GuideLimits),
     /// The flight of a character body.
-    Character {
-        /// How it flies and bounces.
-        rules: CharacterRules<V>,
-        /// The engine is asked only about motions that come this near to something.
-        margin: f32,
-        /// The engine's test of a motion from a place.
-        test_motion: &'a mut dyn FnMut(V, V) -> MotionTest<V>,
-    },
+    Character(CharacterShot<'a, V>),
     /// The engine's own tick, for a rigid body.
     Rigid,
 }
@@ -57,13 +49,8 @@ impl<W: Backend> PathDriver<W> {
             PathKind::Guide(limits) => {
                 guide::trace(&mut world, &mut coverage, limits, velocity, ticks).into()
             }
-            PathKind::Character {
-                rules,
-                margin,
-                test_motion,
-            } => {
-                let shot = (velocity, ticks);
-                clearance::predict(&mut world, coverage, (&rules, margin), shot, test_motion).into()
+            PathKind::Character(mut shot) => {
+                shot.predict(&mut world, coverage, velocity, ticks).into()
             }
             PathKind::Rigid => {
                 if let Some(cached) = &self.cached

@@ -28,25 +28,33 @@ mod course;
 mod departure;
 mod doubt;
 mod drag;
+mod drawing;
 mod driver;
+mod ending;
 mod field;
 mod guide;
 mod material;
 mod pose_history;
 mod scene;
+mod script_move;
+mod search;
 mod sleep;
 mod tracker;
 mod trajectory;
 mod version;
 
-pub use aim::aim;
+pub use aim::{aim, aim_character};
 pub use backend::{Backend, CastHit, Perturbation, Simulation, TickOutcome, Tolerances};
 pub use ballistics::solve;
-pub use character::{Character, CharacterRules, MotionHit, MotionTest, ScriptMove};
+pub use character::{
+    Character, CharacterRules, CharacterStep, MotionHit, MotionTest, REST_TIME, Slide,
+};
+pub use clearance::{AreaOverlap, CharacterShot, Clearance, area_effects};
 pub use course::Course;
 pub use departure::{Departure, DepartureCause, FirstTick, PathCheck};
 pub use doubt::{Doubt, DoubtReason};
-pub use drag::{drag_on_ground, drag_velocity};
+pub use drag::{drag_on_ground, drag_velocity, steered_velocity};
+pub use drawing::{DrawnPoint, PathLayout, PathMark};
 pub use driver::{PathDriver, PathKind};
 pub use field::{
     AreaEffect, Ballistics, BodyDamp, Field, Gravity, SpaceField, SpaceOverride, damp_factor,
@@ -55,6 +63,8 @@ pub use guide::GuideLimits;
 pub use material::SurfaceMaterial;
 pub use pose_history::PoseHistory;
 pub use scene::{Coverage, SceneQuery, WholeScene};
+pub use script_move::ScriptMove;
+pub use search::{Directions, MAX_TRIALS, ShotGoal, ShotSearch};
 pub use sleep::SleepRule;
 pub use tracker::{MotionTracker, ObservedMotion, Placement};
 pub use trajectory::{

@@ -4,7 +4,7 @@ use super::{Doubt, DoubtReason, Field};
 use crate::math::Vector;
 
 /// The most points that [`spaced_points`] puts along a path. Past it, the spacing widens.
-const MAX_POINTS: f32 = 20_000.0;
+pub(super) const MAX_POINTS: f32 = 20_000.0;
 
 /// The start of a touch. A body that goes on to roll or slide makes no further contacts.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -127,25 +127,33 @@ impl Handles {
 }
 
 fn label(overlay: &mut Gd<Control>, handle: &DragHandle, ui_scale: f32) {
-    let Some(font) = overlay.get_theme_default_font() else {
-        return;
-    };
     let value = handle.object.get(handle.property);
     let text = match (value.try_to::<f32>(), handle.title) {
         (Ok(frequency), "Wavelength") => format!("Wavelength (frequency {frequency})"),
         (Ok(number), title) => format!("{title} {number}"),
         (Err(_), title) => format!("{title} {value}"),
     };
-    let place = (handle.position + Vec2::new(12.0, -10.0) * ui_scale).engine();
-    let size = overlay.get_theme_default_font_size();
+    caption(
+        overlay,
+        handle.position + Vec2::new(12.0, -10.0) * ui_scale,
+        &text,
+    );
+}
+
+/// Writes `text` so that it can be read over anything.
+pub fn caption(overlay: &mut Gd<Control>, place: Vec2, text: &str) {
+    let Some(font) = overlay.get_theme_default_font() else {
+        return;
+    };
+    let (place, size) = (place.engine(), overlay.get_theme_default_font_size());
     overlay
-        .draw_string_outline_ex(&font, place, &text)
+        .draw_string_outline_ex(&font, place, text)
         .font_size(size)
         .size(6)
         .modulate(INK)
         .done();
     overlay
-        .draw_string_ex(&font, place, &text)
+        .draw_string_ex(&font, place, text)
         .font_size(size)
         .done();
 }

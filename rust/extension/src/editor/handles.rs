@@ -8,6 +8,7 @@ use glam::{Affine2, Vec2};
 use godot::classes::EditorInterface;
 
 use super::plan::{FormationPlan, MoverPlan, Plan};
+use super::predictors::SelectedPredictor;
 use super::preview_sim::StepStart;
 use super::previews::{Preview, PreviewedNode};
 use crate::nodes::enemy::EnemyWave;
@@ -17,7 +18,7 @@ use crate::runtime::prelude::*;
 
 /// A velocity's handle is as far from the node as it would go in this many seconds.
 const MOVER_SECONDS: f32 = 0.5;
-const LAUNCH_SECONDS: f32 = 0.25;
+pub const LAUNCH_SECONDS: f32 = 0.25;
 /// And this much further on screen, so that at rest it does not cover the node, px.
 const VELOCITY_GAP: f32 = 32.0;
 /// Guards against a motion that contains itself.
@@ -28,7 +29,7 @@ const MOST_HANDLES: usize = 64;
 pub struct DragHandle {
     pub title: &'static str,
     /// The node whose scene's history takes the change.
-    pub node: Gd<Node2D>,
+    pub node: Gd<Node>,
     pub object: Gd<Object>,
     pub property: &'static str,
     pub position: Vec2,
@@ -65,29 +66,28 @@ pub fn of_actor(previewed: &PreviewedNode, ui_scale: f32, handles: &mut Vec<Drag
     }
 }
 
-/// Adds nothing unless `node` is a ShotPredictor or the body of one.
-pub fn of_predictor(node: &Gd<Node2D>, ui_scale: f32, handles: &mut Vec<DragHandle>) {
-    let children = node.get_children();
-    let mut family = std::iter::once(node.clone().upcast()).chain(children.iter_shared());
-    let Some(predictor) = family.find(|node| node.is_class("ShotPredictor")) else {
-        return;
+pub fn of_predictor(
+    selected: &SelectedPredictor<Node2D>,
+    ui_scale: f32,
+    handles: &mut Vec<DragHandle>,
+) {
+    let SelectedPredictor { predictor, muzzle } = selected;
+    let mut builder = HandleBuilder {
+        handles,
+        node: muzzle,
+        to_screen: muzzle.get_viewport_transform().glam(),
+        ui_scale,
     };
-    let body = predictor.get("body").try_to::<Gd<Node2D>>().ok();
-    let body = body.or_else(|| predictor.get_parent()?.try_cast().ok());
-    if let Some(body) = body.filter(|body| {
-        body.is_inside_tree() && (body == node || predictor == node.clone().upcast())
-    }) {
-        let to_screen = body.get_viewport_transform().glam();
-        let origin = body.get_global_position().glam();
-        let names = ["Launch Velocity", "launch_velocity"];
-        HandleBuilder {
-            handles,
-            node,
-            to_screen,
-            ui_scale,
-        }
-        .velocity(names, predictor.upcast(), origin, LAUNCH_SECONDS);
-    }
+    let (names, origin) = (
+        ["Launch Velocity", "launch_velocity"],
+        muzzle.get_global_position(),
+    );
+    builder.velocity(
+        names,
+        predictor.clone().upcast(),
+        origin.glam(),
+        LAUNCH_SECONDS,
+    );
 }
 
 fn read<T: FromGodot + Default>(object: &Gd<Object>, property: &str) -> T {
@@ -100,7 +100,7 @@ fn tidy(length: f32) -> f32 {
 }
 
 /// Whether a change would be saved. One to a resource inside another scene is not.
-fn is_editable(object: &Gd<Object>) -> bool {
+pub fn is_editable(object: &Gd<Object>) -> bool {
     let Some(root) = EditorInterface::singleton().get_edited_scene_root() else {
         return false;
     };
@@ -128,7 +128,7 @@ impl HandleBuilder<'_> {
         value_at: Box<dyn Fn(Vec2) -> Variant>,
     ) {
         if position.is_finite() && self.handles.len() < MOST_HANDLES && is_editable(object) {
-            let (node, object) = (self.node.clone(), object.clone());
+            let (node, object) = (self.node.clone().upcast(), object.clone());
             self.handles.push(DragHandle {
                 title,
                 node,

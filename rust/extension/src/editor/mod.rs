@@ -15,6 +15,7 @@ mod paths;
 mod pattern_files;
 mod plan;
 mod plugin;
+mod predictors;
 mod preview_sim;
 mod previews;
 mod settings;

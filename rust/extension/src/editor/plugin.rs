@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use godot::classes::{Control, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent};
+use godot::classes::editor_plugin::AfterGuiInput;
+use godot::classes::{Camera3D, Control, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent};
 
 use super::drag::Handles;
 use super::ghosts::GhostLayer;
+use super::predictors::{SelectedPredictor, View3D};
 use super::preview_sim::RATE;
 use super::previews::ScenePreviews;
 use super::settings::PreviewSettings;
@@ -15,12 +17,18 @@ use crate::runtime::prelude::*;
 /// Seconds between looks at the scene, and between pictures of the ghosts.
 const INTERVAL: f64 = 1.0 / 30.0;
 
-/// Draws the previews and handles of Arcade Motion's nodes in the 2D editor.
+/// Draws the previews and handles of Arcade Motion's nodes in the editor.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct ArcadeMotionEditor {
     previews: ScenePreviews,
     handles: Handles,
+    /// For whichever view of the 3D editor was last drawn or pointed at.
+    handles_3d: Handles,
+    seen_of_predictors: Vec<Variant>,
+    next_predictor_look: f64,
+    /// What the 2D editor last said of lines that fade.
+    notes: VarArray,
     settings: PreviewSettings,
     /// From the first time that the 2D editor is drawn.
     overlay: Option<(Gd<Control>, GhostLayer)>,
@@ -67,11 +75,16 @@ impl IEditorPlugin for ArcadeMotionEditor {
 
     // Nothing of this library may stay behind in the engine, as it may be about to be reloaded.
     fn exit_tree(&mut self) {
-        (self.overlay, self.previews, self.handles) = Default::default();
+        (self.overlay, self.previews, self.handles, self.handles_3d) = Default::default();
     }
 
     fn process(&mut self, delta: f64) {
         self.clock += delta;
+        self.next_predictor_look -= delta;
+        if self.next_predictor_look <= 0.0 {
+            self.next_predictor_look = INTERVAL * 0.9;
+            self.follow_predictors();
+        }
         let is_in_view = self
             .overlay
             .as_ref()
@@ -90,7 +103,9 @@ impl IEditorPlugin for ArcadeMotionEditor {
 
     fn handles(&self, object: Gd<Object>) -> bool {
         // Any Node2D may have a Mover2D child.
-        object.is_class("Node2D") || object.is_class("MultiNodeEdit")
+        ["Node2D", "Node3D", "MultiNodeEdit"]
+            .into_iter()
+            .any(|class| object.is_class(class))
     }
 
     fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
@@ -102,26 +117,46 @@ impl IEditorPlugin for ArcadeMotionEditor {
         }
         self.drawn_revision = self.previews.revision;
         paths::draw(&mut overlay, &self.previews, ui_scale());
+        self.notes.clear();
+        for selected in self.selected_predictors::<Node2D>("ShotPredictor") {
+            let note = selected.draw_doubt(&mut overlay, ui_scale());
+            self.notes.extend(note.map(|note| note.to_variant()));
+        }
         self.place_handles();
         self.handles.draw(&mut overlay, ui_scale());
         self.draw_ghosts(true);
     }
 
     fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {
-        let Some(event) = event else { return false };
-        let mut handles = std::mem::take(&mut self.handles);
-        handles
-            .all
-            .retain(|handle| handle.object.is_instance_valid());
-        // Setting a property, or committing that, may call the plugin back.
-        let guard = self.base_mut();
-        let (is_used, has_changed) = handles.take_input(event, ui_scale());
-        if has_changed {
-            guard.update_overlays();
+        event.is_some_and(|event| self.pass_input(event, |this| &mut this.handles))
+    }
+
+    fn forward_3d_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
+        let Some(mut overlay) = overlay else { return };
+        let Some(view) = View3D::under(&overlay) else {
+            return;
+        };
+        for selected in self.selected_predictors("ShotPredictor3D") {
+            view.draw_doubt(&selected, &mut overlay, ui_scale());
         }
-        drop(guard);
-        self.handles = handles;
-        is_used
+        self.place_handles_3d(&view);
+        self.handles_3d.draw(&mut overlay, ui_scale());
+    }
+
+    fn forward_3d_gui_input(
+        &mut self,
+        camera: Option<Gd<Camera3D>>,
+        event: Option<Gd<InputEvent>>,
+    ) -> i32 {
+        let view = View3D::all().find(|view| Some(&view.camera) == camera.as_ref());
+        let is_used = view.zip(event).is_some_and(|(view, event)| {
+            self.place_handles_3d(&view);
+            self.pass_input(event, |this| &mut this.handles_3d)
+        });
+        match is_used {
+            true => AfterGuiInput::STOP.ord(),
+            false => AfterGuiInput::PASS.ord(),
+        }
     }
 }
 
@@ -184,7 +219,7 @@ impl ArcadeMotionEditor {
     }
 
     /// For tests: where each handle is on the overlay, by its title; and the overlay, the count of
-    /// ghosts and the count of changes to previews.
+    /// ghosts, the notes on fading lines and the count of changes to previews.
     #[func]
     fn _get_view(&self) -> VarDictionary {
         let mut view = VarDictionary::new();
@@ -195,6 +230,7 @@ impl ArcadeMotionEditor {
             view.set("overlay", overlay);
             view.set("ghosts", ghosts.count as i64);
         }
+        view.set("notes", &self.notes.duplicate_shallow());
         view.set("revision", self.previews.revision as i64);
         view
     }
@@ -233,14 +269,76 @@ impl ArcadeMotionEditor {
         {
             handles::of_actor(previewed, ui_scale(), all);
         }
-        for node in selected_nodes()
-            .into_iter()
-            .filter_map(|node| node.try_cast::<Node2D>().ok())
-        {
-            if self.settings.shows_selected && node.is_visible_in_tree() {
-                handles::of_predictor(&node, ui_scale(), all);
-            }
+        for selected in self.selected_predictors("ShotPredictor") {
+            handles::of_predictor(&selected, ui_scale(), &mut self.handles.all);
         }
+    }
+
+    fn place_handles_3d(&mut self, view: &View3D) {
+        let selected = self.selected_predictors("ShotPredictor3D");
+        let handles = selected
+            .iter()
+            .filter_map(|selected| view.launch_handle(selected));
+        self.handles_3d.all = handles.collect();
+    }
+
+    fn selected_predictors<T: Inherits<Node>>(&self, class: &str) -> Vec<SelectedPredictor<T>> {
+        let is_on = |_: &Gd<Node>| PreviewSettings::read().unwrap_or_default().shows_selected;
+        let nodes = selected_nodes().into_iter().filter(is_on);
+        nodes
+            .filter_map(|node| SelectedPredictor::of(&node, class))
+            .filter(|selected| {
+                selected
+                    .predictor
+                    .clone()
+                    .call("is_visible_in_tree", &[])
+                    .booleanize()
+            })
+            .collect()
+    }
+
+    /// Draws the overlays again if what they show of predictors has changed.
+    fn follow_predictors(&mut self) {
+        let mut seen = Vec::new();
+        let mut see = |doubt: Option<(GString, Variant)>| {
+            seen.extend(
+                doubt
+                    .into_iter()
+                    .flat_map(|(text, place)| [text.to_variant(), place]),
+            );
+        };
+        for selected in self.selected_predictors::<Node2D>("ShotPredictor") {
+            see(selected.doubt());
+        }
+        let selected = self.selected_predictors::<Node3D>("ShotPredictor3D");
+        selected.iter().for_each(|selected| see(selected.doubt()));
+        for view in View3D::all() {
+            let handles = selected
+                .iter()
+                .filter_map(|selected| view.launch_handle(selected));
+            let ends = handles.flat_map(|handle| [handle.anchor, handle.position]);
+            seen.extend(ends.map(|end| end.engine().to_variant()));
+        }
+        if std::mem::replace(&mut self.seen_of_predictors, seen) != self.seen_of_predictors {
+            self.base().update_overlays();
+        }
+    }
+
+    /// Returns whether the event was used up.
+    fn pass_input(&mut self, event: Gd<InputEvent>, which: fn(&mut Self) -> &mut Handles) -> bool {
+        let mut handles = std::mem::take(which(self));
+        handles
+            .all
+            .retain(|handle| handle.object.is_instance_valid());
+        // Setting a property, or committing that, may call the plugin back.
+        let guard = self.base_mut();
+        let (is_used, has_changed) = handles.take_input(event, ui_scale());
+        if has_changed {
+            guard.update_overlays();
+        }
+        drop(guard);
+        *which(self) = handles;
+        is_used
     }
 
     /// Ghosts that stand still are drawn only with a changed view, so that the editor can idle.

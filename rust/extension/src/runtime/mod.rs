@@ -8,6 +8,7 @@ pub mod drag;
 pub mod limits;
 pub mod lock;
 pub mod node_ref;
+pub mod optional_node;
 pub mod progress;
 pub mod registry;
 pub mod schedule;

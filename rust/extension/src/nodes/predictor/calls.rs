@@ -6,15 +6,17 @@ use std::sync::Arc;
 use arcade_motion_core::predict::Trajectory;
 use godot::init::{is_editor_hint, is_main_thread};
 
+use super::bodies::object_of;
 use super::dimension::Dimension;
-use super::path::ContactKeys;
+use super::path::EntryKeys;
 use super::physics::Unusable;
+use super::shot_body::ShotBody;
 use super::state::PredictorState;
 use crate::runtime::convert::id_of;
 use crate::runtime::limits::Bounded;
 use crate::runtime::prelude::*;
 
-type EngineVector<D> = <<D as Dimension>::Vector as ToEngine>::Engine;
+pub type EngineVector<D> = <<D as Dimension>::Vector as ToEngine>::Engine;
 
 /// All that a `ShotPath` is made from.
 #[derive(Default)]
@@ -22,8 +24,17 @@ pub struct PathResult<V> {
     pub path: Arc<Trajectory<V>>,
     /// Core's id for the body that is shot.
     pub body: u64,
+    /// Whether that is only a stand-in, which scripts are not to see.
+    pub is_projectile: bool,
     pub spacing: f32,
-    pub keys: Arc<ContactKeys>,
+    pub keys: Arc<EntryKeys>,
+}
+
+impl<V> PathResult<V> {
+    /// The object behind one of the path's ids.
+    pub fn object(&self, id: u64) -> Option<Gd<Object>> {
+        object_of(id).filter(|_| !(self.is_projectile && id == self.body))
+    }
 }
 
 impl<D: Dimension> Shared<PredictorState<D>> {
@@ -37,19 +48,40 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         {
             return PathResult::default();
         }
-        let ball = self.borrow().ball(node);
-        let result = ball.and_then(|ball| {
+        let result = self.ball(node).and_then(|ball| {
             let path = self.predict(&ball, velocity.glam())?.path;
-            let state = self.borrow();
-            let keys = state.contact_keys.get_or_init(Arc::default).clone();
-            Ok(PathResult {
-                path,
-                body: id_of(ball.id()),
-                spacing: state.path_style.spacing,
-                keys,
-            })
+            Ok(self.result_of(path, Some(&ball)))
         });
         Self::or_warn("predict", result)
+    }
+
+    pub fn call_get_drawn_path(&self, node: &Gd<D::Node>) -> PathResult<D::Vector> {
+        // It would be worked out before the frame is drawn anyway.
+        if self.borrow().display.is_stale && is_main_thread() && self.schedule().is_in_tree() {
+            self.refresh(node);
+        }
+        let state = self.borrow();
+        let (path, ball) = (
+            state.display.prediction.path.clone(),
+            state.last_ball.clone(),
+        );
+        drop(state);
+        self.result_of(path, ball.as_ref().map(|last| &*last.1))
+    }
+
+    fn result_of(
+        &self,
+        path: Arc<Trajectory<D::Vector>>,
+        ball: Option<&ShotBody<D>>,
+    ) -> PathResult<D::Vector> {
+        let state = self.borrow();
+        PathResult {
+            path,
+            body: ball.map_or(0, |ball| id_of(ball.id())),
+            is_projectile: ball.is_some_and(|ball| ball.projectile().is_some()),
+            spacing: state.path_style.spacing,
+            keys: state.entry_keys.get_or_init(Arc::default).clone(),
+        }
     }
 
     /// For `solve` and `solve_moving`.
@@ -67,17 +99,18 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         if !is_valid {
             return Vec::new();
         }
-        let (ball, target) = (self.borrow().ball(node), [point.glam(), velocity.glam()]);
-        let shots = ball.and_then(|ball| {
-            self.with_context(|context, settings| context.solve(&ball, target, speed, settings))
+        let target = [point.glam(), velocity.glam()];
+        let shots = self.ball(node).and_then(|ball| {
+            let setup = self.setup(&ball);
+            self.with_context(|context| context.solve(&setup, target, speed))
         });
         Self::or_warn(method, shots)
     }
 
-    pub fn call_launch(&self, node: &mut Gd<D::Node>) {
-        if Self::may_act_now(node, "launch") {
-            Self::or_warn("launch", self.launch(node));
-        }
+    pub fn call_launch(&self, node: &mut Gd<D::Node>) -> Option<Gd<D::Object>> {
+        let body = Self::may_act_now(node, "launch").then(|| self.launch(node));
+        // A handler of `launched` may have freed it.
+        Self::or_warn("launch", body.transpose()).filter(Gd::is_instance_valid)
     }
 
     pub fn call_stop(&self, node: &mut Gd<D::Node>) {
@@ -94,7 +127,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         is_main_thread() && !is_editor_hint()
     }
 
-    fn is_on_main_thread(method: &str) -> bool {
+    pub(super) fn is_on_main_thread(method: &str) -> bool {
         if !is_main_thread() {
             log_error!(
                 "{}.{method} was called from another thread, but only the main thread can read the \
@@ -105,7 +138,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         is_main_thread()
     }
 
-    fn accepts(
+    pub(super) fn accepts(
         method: &str,
         name: &str,
         value: &impl Bounded<f32>,
@@ -116,7 +149,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
             .is_ok()
     }
 
-    fn or_warn<T: Default>(method: &str, result: Result<T, Unusable>) -> T {
+    pub(super) fn or_warn<T: Default>(method: &str, result: Result<T, Unusable>) -> T {
         result.unwrap_or_else(|problem| {
             log_warning!("{}.{method}: {}", D::CLASS, problem.message(D::NAME));
             T::default()

@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use arcade_motion_core::math::Vector;
 use arcade_motion_core::predict::{
-    Backend, Character, CharacterRules, Field, MotionTest, Placement, SceneQuery,
+    Backend, CharacterStep, Directions, Field, MotionTest, Placement, SceneQuery,
 };
 use godot::prelude::*;
 
 use super::context::ImportRequest;
 use super::moving_statics::StaticsWatch;
-use super::settings::{CharacterSettings, Defaults};
+use super::settings::{CharacterContext, Defaults, Launch, PathStyle};
 use super::shot_body::ShotBody;
 use super::state::PredictorState;
 use crate::runtime::convert::{ToEngine, ToGlam};
@@ -39,11 +39,13 @@ pub trait Dimension: Sized + 'static {
     type Node: Inherits<Node>;
     /// A global transform.
     type Pose: Copy + PartialEq;
+    /// A body or an area.
+    type Object: Inherits<Node> + Inherits<Self::Node>;
     type Body: Inherits<Node> + Inherits<Self::Node>;
     type Rigid: Inherits<Node> + Inherits<Self::Body>;
     type Character: Inherits<Node> + Inherits<Self::Body>;
     /// Properties for dragging that the other dimension lacks.
-    type DragSettings: Default;
+    type DragSettings: Default + Copy;
     /// Core's copy of the scene.
     type World: Backend<Vector = Self::Vector>;
     /// What importing the scene keeps between calls.
@@ -56,6 +58,39 @@ pub trait Dimension: Sized + 'static {
     fn rid_of(body: &Gd<Self::Body>) -> Rid;
 
     fn space_of(body: Rid) -> Rid;
+
+    fn space_of_area(area: &Gd<Self::Object>) -> Rid;
+
+    /// The space of the world that `node` is in.
+    fn space_of_world(node: &Gd<Self::Node>) -> Rid;
+
+    fn set_space(body: Rid, space: Rid);
+
+    fn as_area(node: &Gd<Node>) -> Option<Gd<Self::Object>>;
+
+    fn new_character() -> Gd<Self::Body>;
+
+    /// Makes `body` invisible and independent of its parent, and keeps it out of physics.
+    fn hide(body: &Gd<Self::Body>);
+
+    /// A body with the shapes and built-in properties of a scene's `root`, which is freed.
+    fn bare_copy(root: Gd<Self::Object>) -> Gd<Self::Body>;
+
+    /// Gives a stand-in the shapes, layers and place of `area`.
+    fn imitate_area(body: &Gd<Self::Body>, area: &Gd<Self::Object>, space: Rid);
+
+    /// Puts a projectile's stand-in at its predictor, and lets it pass through the thrower.
+    fn move_to_muzzle(ball: &ShotBody<Self>, space: Rid);
+
+    /// Makes a new `projectile` like its stand-in, for adding to `parent`.
+    fn prepare_projectile(
+        projectile: &Gd<Self::Object>,
+        stand_in: &ShotBody<Self>,
+        parent: &Gd<Node>,
+    );
+
+    /// Lets a spawned `ball` pass through the throwers of the stand-in that was `aimed`.
+    fn copy_throwers(ball: &ShotBody<Self>, aimed: &ShotBody<Self>);
 
     fn has_shape(ball: &ShotBody<Self>) -> bool;
 
@@ -73,7 +108,7 @@ pub trait Dimension: Sized + 'static {
 
     /// Sets `ball` off in the state that a prediction starts from. False if the engine won't
     /// unfreeze it yet, as it won't from a collision signal.
-    fn launch(ball: &ShotBody<Self>, velocity: Self::Vector) -> bool;
+    fn launch(ball: &ShotBody<Self>, launch: Launch<Self::Vector>) -> bool;
 
     /// Where `ball` is. A rigid body's node is a step behind this between ticks.
     fn pose_of(ball: &ShotBody<Self>) -> Self::Pose;
@@ -105,7 +140,10 @@ pub trait Dimension: Sized + 'static {
 
     fn statics_watch() -> &'static Mutex<StaticsWatch<Self::Vector>>;
 
-    fn velocity_of(ball: &ShotBody<Self>) -> Self::Vector;
+    /// An area has a velocity only if its script has a property of that name.
+    fn velocity_of(ball: &ShotBody<Self>) -> Option<Self::Vector>;
+
+    fn set_velocity(ball: &ShotBody<Self>, velocity: Self::Vector);
 
     /// The gravity and damp of a rigid body's last step, and whether the damp is instead that of
     /// its next step, as it is under Jolt.
@@ -120,37 +158,57 @@ pub trait Dimension: Sized + 'static {
     /// Counts one more tick towards `still_time`, and says whether the body has come to rest.
     fn has_settled(body: &Gd<Self::Rigid>, space: Rid, still_time: &mut f32) -> bool;
 
-    /// A character body's position and velocity.
-    fn motion_of(body: &Gd<Self::Character>) -> [Self::Vector; 2];
+    fn position_of(node: &Gd<Self::Node>) -> Self::Vector;
 
-    fn place(body: &mut Gd<Self::Character>, character: &Character<Self::Vector>);
+    fn set_position(node: &mut Gd<Self::Node>, position: Self::Vector);
 
-    fn rules(
-        body: &Gd<Self::Character>,
+    fn context_of(body: &Gd<Self::Character>, space: Rid) -> CharacterContext<Self::Vector>;
+
+    fn floats(body: &Gd<Self::Character>) -> bool;
+
+    fn is_on_floor(body: &Gd<Self::Character>) -> bool;
+
+    /// Whether its last `move_and_slide`, if there has been one, moved it.
+    fn has_slid(body: &Gd<Self::Character>) -> bool;
+
+    /// How much more than [`Self::MARGIN`] the sweeps of `step` keep from surfaces.
+    fn extra_margin(body: &Gd<Self::Character>, step: CharacterStep) -> f32;
+
+    /// Whether an area in the tree changes gravity or damp.
+    fn has_force_areas(tree: &Gd<SceneTree>) -> bool;
+
+    /// The `sweep(from, motion)` that a step needs of a character body, as it is now turned and
+    /// scaled. The flag says whether it starts on a floor.
+    fn sweep<'a>(
+        tester: &'a mut Self::MotionTester,
+        ball_and_body: (&ShotBody<Self>, &Gd<Self::Character>),
         space: Rid,
-        settings: &CharacterSettings,
-    ) -> CharacterRules<Self::Vector>;
+        step: (CharacterStep, bool),
+    ) -> impl FnMut(Self::Vector, Self::Vector) -> MotionTest<Self::Vector> + use<'a, Self>;
 
-    /// The `sweep(from, motion)` of `body`, as it is now turned and scaled.
-    fn sweep(
-        tester: &mut Self::MotionTester,
-        body: &Gd<Self::Character>,
-    ) -> impl FnMut(Self::Vector, Self::Vector) -> MotionTest<Self::Vector>;
+    /// Whether a rigid body that is awake lies where one would that had just sent `ball` on by `stride`.
+    fn has_striker(ball: &ShotBody<Self>, space: Rid, stride: Self::Vector) -> bool;
 
-    /// How far from `body` a point of the viewport is, in the world. `None` with no camera.
-    fn pointer_distance(body: &Gd<Self::Body>, at: Vector2) -> Option<f32>;
+    /// How far from `node` a point of the viewport is, in the world. `None` with no camera.
+    fn pointer_distance(node: &Gd<Self::Node>, at: Vector2) -> Option<f32>;
 
-    /// A drag between two points of the viewport, in the world.
+    /// A drag between two points of the viewport, in the world and at the distance of `node`.
     fn drag_vector(
-        body: &Gd<Self::Body>,
+        node: &Gd<Self::Node>,
         drag: [Vector2; 2],
         settings: &Self::DragSettings,
     ) -> Self::Vector;
 
+    /// Two unit vectors: a turn to the player's right is from the first towards the second.
+    fn turn_axes(node: &Gd<Self::Node>, settings: &Self::DragSettings) -> [Self::Vector; 2];
+
+    /// The directions that `find_shot` tries.
+    fn search_directions(settings: &Self::DragSettings) -> Directions<Self::Vector>;
+
     fn is_visible(node: &Gd<Self::Node>) -> bool;
 
-    /// Whether a path that is on show has to be drawn again because `node` has moved.
-    fn has_moved(canvas: &mut Self::Canvas, node: &Gd<Self::Node>) -> bool;
+    /// Whether a path that is on show has to be drawn again because `node` or the camera has moved.
+    fn has_moved(canvas: &mut Self::Canvas, node: &Gd<Self::Node>, style: &PathStyle) -> bool;
 
     /// Has the path drawn before the frame ends.
     fn queue_redraw(state: &Shared<PredictorState<Self>>, node: &mut Gd<Self::Node>);

@@ -7,7 +7,7 @@ use godot::init::{is_editor_hint, is_main_thread};
 use super::context::Prediction;
 use super::dimension::Dimension;
 use super::physics::Unusable;
-use super::settings::ShowPath;
+use super::settings::{PathStyle, ShowPath};
 use super::state::PredictorState;
 use super::version::warn_if_unchecked;
 use crate::runtime::prelude::*;
@@ -21,7 +21,20 @@ pub struct PathDisplay<D: Dimension> {
     /// Whether another thread has changed a property, and the main one has yet to act on that.
     is_changed_elsewhere: bool,
     /// What the editor last warned of.
-    problem: Option<Unusable>,
+    problem: Option<String>,
+    /// How far the dots have marched.
+    pub offset: f32,
+    /// The gradient as it was last seen.
+    gradient: (PackedFloat32Array, PackedColorArray),
+}
+
+impl<D: Dimension> PathDisplay<D> {
+    fn has_new_gradient(&mut self, style: &PathStyle) -> bool {
+        style.gradient.as_ref().is_some_and(|gradient| {
+            let now = (gradient.get_offsets(), gradient.get_colors());
+            std::mem::replace(&mut self.gradient, now) != self.gradient
+        })
+    }
 }
 
 impl<D: Dimension> Default for PathDisplay<D> {
@@ -32,6 +45,8 @@ impl<D: Dimension> Default for PathDisplay<D> {
             canvas: D::Canvas::default(),
             is_changed_elsewhere: false,
             problem: None,
+            offset: 0.0,
+            gradient: Default::default(),
         }
     }
 }
@@ -41,25 +56,27 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     pub fn refresh(&self, node: &Gd<D::Node>) -> bool {
         let state = self.borrow();
         let velocity = state.launch_velocity;
-        let ball = state.ball(node).ok().filter(|ball| {
-            let is_wanted =
-                state.show == ShowPath::Always || state.aim.is_held || !state.is_flying(ball);
-            is_wanted
-                && state.may_show()
-                && self.schedule().is_active()
-                && velocity != D::Vector::ZERO
-                && D::is_visible(node)
-        });
+        let is_wanted = state.may_show()
+            && (state.show == ShowPath::Always || state.aim.is_held || !state.is_body_away(node))
+            && self.schedule().is_active()
+            && velocity != D::Vector::ZERO
+            && D::is_visible(node);
         drop(state);
+        let ball = is_wanted.then(|| self.ball(node).ok()).flatten();
         let prediction = match ball.map(|ball| self.predict(&ball, velocity)) {
             Some(Ok(prediction)) => prediction,
             Some(Err(Unusable::PhysicsBusy)) => return false,
             _ => Prediction::default(),
         };
-        let display = &mut self.borrow_mut().display;
+        let PredictorState {
+            display,
+            path_style,
+            ..
+        } = &mut *self.borrow_mut();
         let is_shown = !prediction.path.positions.is_empty();
-        let has_changed = (is_shown && D::has_moved(&mut display.canvas, node))
-            || display.prediction != prediction;
+        let has_changed = (display.prediction != prediction)
+            // Each of these takes note of what it sees.
+            | (is_shown && (D::has_moved(&mut display.canvas, node, path_style) | display.has_new_gradient(path_style)));
         (display.prediction, display.is_stale) = (prediction, false);
         has_changed
     }
@@ -92,26 +109,32 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         if is_editor_hint() {
             warn_if_unchecked();
             let problem = self.problem(node);
-            if std::mem::replace(&mut self.borrow_mut().display.problem, problem) != problem {
+            if std::mem::replace(&mut self.borrow_mut().display.problem, problem.clone()) != problem
+            {
                 node.upcast_mut::<Node>().update_configuration_warnings();
             }
         }
         // A stale display is about to be redrawn anyway.
-        if !self.borrow().display.is_stale && self.refresh(node) {
+        let is_stale = self.borrow().display.is_stale;
+        if self.march(node) | (!is_stale && self.refresh(node)) {
             D::queue_redraw(self, node);
         }
     }
 
-    /// For `get_configuration_warnings`.
-    pub fn warnings(&self, node: &Gd<D::Node>) -> PackedStringArray {
-        let message = |problem: &Unusable| GString::from(&problem.message(D::NAME));
-        self.problem(node).iter().map(message).collect()
-    }
-
-    fn problem(&self, node: &Gd<D::Node>) -> Option<Unusable> {
-        let ball = self.borrow().ball(node);
-        let problem = ball.and_then(|ball| ball.check()).err();
-        problem.filter(|&problem| problem != Unusable::OutsideWorld)
+    /// Moves marching dots on by one frame, and says whether any are on show.
+    fn march(&self, node: &Gd<D::Node>) -> bool {
+        let PredictorState {
+            display,
+            path_style,
+            ..
+        } = &mut *self.borrow_mut();
+        let is_shown = !display.prediction.path.positions.is_empty();
+        let marches = is_shown && path_style.layout(0.0).offset.is_some() && !is_editor_hint();
+        if marches {
+            let delta = node.upcast_ref::<Node>().get_process_delta_time() as f32;
+            display.offset = (display.offset + path_style.march_speed * delta) % path_style.spacing;
+        }
+        marches
     }
 }
 

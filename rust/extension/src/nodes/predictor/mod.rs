@@ -5,6 +5,7 @@
     reason = "`common` is compiled for each dimension"
 )]
 
+mod aiming;
 mod bodies;
 mod calls;
 mod class;
@@ -15,14 +16,19 @@ mod dim3;
 mod dimension;
 mod display;
 mod flight;
+mod inspector;
 mod launching;
 mod moving_statics;
 mod parenting;
 mod path;
 mod physics;
+mod projectile;
+mod search;
 mod settings;
 mod shot_body;
+mod stand_in;
 mod state;
 mod version;
+mod watch;
 
 pub use moving_statics::start_watching;

@@ -10,6 +10,7 @@ use godot::prelude::*;
 pub enum Unusable {
     Missing,
     WrongKind,
+    WrongProjectile,
     Shapeless,
     OutsideWorld,
     PhysicsBusy,
@@ -18,10 +19,11 @@ pub enum Unusable {
 impl Unusable {
     /// The cause and the mend. `dimension` is "2D" or "3D".
     pub fn message(self, dimension: &str) -> String {
-        let kinds = format!("a RigidBody{dimension} or CharacterBody{dimension}");
+        let kinds = format!("a RigidBody{dimension}, CharacterBody{dimension} or Area{dimension}");
         match self {
             Self::Missing => format!("There is no body to shoot, or it has been freed. Set `body` to {kinds}."),
             Self::WrongKind => format!("The body can't be shot. Set `body` to {kinds}."),
+            Self::WrongProjectile => format!("The projectile can't be shot. The root of its scene must be {kinds}."),
             Self::Shapeless => format!("The body has no shape. Give it an enabled CollisionShape{dimension} with a shape."),
             Self::OutsideWorld => "The body is not in the physics world. Add it to the tree, and don't disable it.".into(),
             Self::PhysicsBusy => "Physics runs on a separate thread in this project. Call this from `_physics_process`.".into(),

@@ -1,61 +1,62 @@
 //! What a shot predictor remembers, and what it does between calls.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{GuideLimits, Trajectory, drag_velocity};
+use arcade_motion_core::predict::GuideLimits;
+use glam::Vec3;
 use godot::init::is_editor_hint;
 
-use super::context::{Prediction, PredictionContext};
+use super::aiming::{ActionAim, Aim};
+use super::context::{Prediction, PredictionContext, ShotSetup};
 use super::dimension::Dimension;
 use super::display::PathDisplay;
 use super::flight::Flight;
 use super::moving_statics::{self, NODES_PER_TICK};
-use super::path::ContactKeys;
+use super::path::EntryKeys;
 use super::physics::{Unusable, is_threaded, tick_length};
-use super::settings::PathMode;
-use super::settings::ShowPath;
-use super::settings::{CharacterSettings, LineStyle, PathSettings, PathStyle};
+use super::projectile;
+use super::search::SpreadSearch;
+use super::settings::{
+    BodyStep, CharacterSettings, Launch, LineStyle, MarkerPlace, PathMode, PathSettings, PathStyle,
+    ShowPath, StepChoice,
+};
 use super::shot_body::ShotBody;
-use crate::runtime::drag::{Drag, ShotDragListener};
+use super::watch::BodyWatch;
+use crate::runtime::drag::Drag;
 use crate::runtime::prelude::*;
-
-/// The predictor's properties for dragging, and the drag under way.
-pub struct DragAim<Own> {
-    pub is_enabled: bool,
-    pub power: f32,
-    pub max_speed: f32,
-    pub radius: f32,
-    pub launches: bool,
-    pub own: Own,
-    pub is_held: bool,
-    has_listener: bool,
-}
 
 /// The last prediction in physics mode.
 pub struct LastShot<V> {
     pub body: InstanceId,
-    pub velocity: V,
-    pub path: Arc<Trajectory<V>>,
+    pub launch: Launch<V>,
+    pub prediction: Prediction<V>,
 }
 
 pub struct PredictorState<D: Dimension> {
-    pub body: NodeRef<D::Body>,
+    pub body: NodeRef<D::Object>,
     /// Whether `body` was set, so that the parent doesn't stand in for one that has been freed.
     pub has_body: bool,
+    pub projectile: Option<Gd<PackedScene>>,
+    pub projectile_parent: NodeRef<Node>,
     pub launch_velocity: D::Vector,
+    /// Of `find_shot`. At zero any will do.
+    pub arrival_speed: f32,
+    pub search: SpreadSearch<D::Vector>,
     pub settings: PathSettings,
-    pub aim: DragAim<D::DragSettings>,
+    pub aim: Aim<D>,
     pub show: ShowPath,
     pub path_style: PathStyle,
     pub display: PathDisplay<D>,
-    pub contact_keys: OnceCell<Arc<ContactKeys>>,
-    /// Kept because each cast costs as much as reading a shape.
-    last_ball: RefCell<Option<Arc<ShotBody<D>>>>,
+    pub entry_keys: OnceCell<Arc<EntryKeys>>,
+    /// With the id of the node or the version of the scene that it is for. It is kept because
+    /// each cast costs as much as reading a shape, and a stand-in much more.
+    pub(super) last_ball: Option<(InstanceId, Arc<ShotBody<D>>)>,
+    /// The version of a projectile that can't be shot.
+    refused_projectile: Option<InstanceId>,
     /// Made on first use, as a scene may be built on any thread.
-    context: Option<Box<PredictionContext<D>>>,
-    pub(super) tester: Option<D::MotionTester>,
+    pub(super) context: Option<Box<PredictionContext<D>>>,
+    pub(super) watch: BodyWatch<D::Vector>,
     pub(super) last_shot: Option<LastShot<D::Vector>>,
     pub(super) flights: Vec<Flight<D>>,
     /// The bodies whose `top_level` this has turned on.
@@ -70,11 +71,21 @@ impl<D: Dimension> Default for PredictorState<D> {
         Self {
             body: NodeRef::default(),
             has_body: false,
+            projectile: None,
+            projectile_parent: NodeRef::default(),
+            arrival_speed: 0.0,
+            search: SpreadSearch::default(),
             launch_velocity: D::DEFAULTS.launch_velocity,
             settings: PathSettings {
                 mode: PathMode::Physics,
                 duration: 2.0,
+                spin: Vec3::ZERO,
+                trusts_scripts: false,
+                stop_at_areas: 0,
                 character: CharacterSettings {
+                    choice: StepChoice::Auto,
+                    step_gravity_scale: 0.0,
+                    step_bounce: 1.0,
                     bounce: 0.6,
                     friction: 0.1,
                     gravity_scale: 1.0,
@@ -87,16 +98,7 @@ impl<D: Dimension> Default for PredictorState<D> {
                     departure_length: D::DEFAULTS.departure_length,
                 },
             },
-            aim: DragAim {
-                is_enabled: false,
-                power: 4.0,
-                max_speed: D::DEFAULTS.max_speed,
-                radius: 0.0,
-                launches: true,
-                own: D::DragSettings::default(),
-                is_held: false,
-                has_listener: false,
-            },
+            aim: Aim::default(),
             show: ShowPath::Auto,
             path_style: PathStyle {
                 line_style: LineStyle::Dots,
@@ -105,12 +107,23 @@ impl<D: Dimension> Default for PredictorState<D> {
                 other_color: Color::from_rgb(1.0, 0.82, 0.3),
                 width: D::DEFAULTS.width,
                 fade_length: D::DEFAULTS.fade_length,
+                drawn_bounces: -1,
+                start_distance: 0.0,
+                screen_width: 0.0,
+                march_speed: 0.0,
+                texture: None,
+                gradient: None,
+                marker: MarkerPlace::None,
+                marker_size: D::DEFAULTS.marker_size,
+                marker_texture: None,
+                least_bounce_speed: D::DEFAULTS.least_bounce_speed,
             },
             display: PathDisplay::default(),
-            contact_keys: OnceCell::new(),
-            last_ball: RefCell::new(None),
+            entry_keys: OnceCell::new(),
+            last_ball: None,
+            refused_projectile: None,
             context: None,
-            tester: None,
+            watch: BodyWatch::default(),
             last_shot: None,
             flights: Vec::new(),
             freed_from_parent: Vec::new(),
@@ -122,67 +135,34 @@ impl<D: Dimension> Default for PredictorState<D> {
 
 impl<D: Dimension> PredictorState<D> {
     /// `body`, or failing that the parent of `node`.
-    pub fn ball<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Arc<ShotBody<D>>, Unusable> {
+    pub fn subject(&self, node: &Gd<D::Node>) -> Result<Gd<Node>, Unusable> {
         match self.body.get() {
-            Some(body) => self.ball_of(body),
+            Some(body) => Ok(body.clone().upcast()),
             None if self.has_body => Err(Unusable::Missing),
-            None => node
-                .upcast_ref::<Node>()
-                .get_parent()
-                .and_then(|parent| self.ball_of(&parent).ok())
-                .ok_or(Unusable::Missing),
+            None => (node.upcast_ref::<Node>().get_parent()).ok_or(Unusable::Missing),
         }
     }
 
-    fn ball_of<T: Inherits<Node>>(&self, node: &Gd<T>) -> Result<Arc<ShotBody<D>>, Unusable> {
-        let mut last = self.last_ball.borrow_mut();
-        match &*last {
-            Some(ball) if ball.id() == node.instance_id_unchecked() => Ok(ball.clone()),
-            _ => Ok(last
-                .insert(ShotBody::of(node.clone().upcast())?.into())
-                .clone()),
-        }
-    }
-
-    pub fn is_flying(&self, ball: &ShotBody<D>) -> bool {
-        let body = ball.id();
+    pub fn has_flight(&self, body: InstanceId) -> bool {
         self.flights.iter().any(|flight| flight.body == body)
     }
 
-    /// Hides the properties that have no effect. `floats` is set for a character body.
-    pub fn hide_unused(&self, floats: Option<bool>, property: &mut PropertyInfo) {
-        let mode = self.settings.mode;
-        let groups: [(bool, &[&str]); 7] = [
-            (
-                floats.is_some(),
-                &["bounce", "friction", "linear_damp", "rest_speed"],
-            ),
-            (floats == Some(false), &["gravity_scale"]),
-            (floats == Some(true), &["deceleration"]),
-            (
-                self.aim.is_enabled,
-                &[
-                    "drag_power",
-                    "max_speed",
-                    "drag_radius",
-                    "launch_on_release",
-                ],
-            ),
-            (
-                mode == PathMode::Geometric,
-                &["max_bounces", "departure_length"],
-            ),
-            (mode == PathMode::Physics, &["fade_length"]),
-            (mode != PathMode::Line, &["other_color"]),
-        ];
-        for (is_used, names) in groups {
-            show_only_if(is_used, names, property);
-        }
+    /// Whether the body, or any projectile, is in flight.
+    pub fn is_flying(&self, node: &Gd<D::Node>) -> bool {
+        let has_flight = |body: Gd<Node>| self.has_flight(body.instance_id());
+        !self.flights.is_empty()
+            && (self.projectile.is_some() || self.subject(node).is_ok_and(has_flight))
+    }
+
+    /// Whether the next shot has to wait for this one. With a projectile it never does.
+    pub fn is_body_away(&self, node: &Gd<D::Node>) -> bool {
+        self.projectile.is_none() && self.is_flying(node)
     }
 
     /// Whether anything may have to be drawn before a property changes or a drag starts.
     pub fn may_show(&self) -> bool {
-        let waits_for_drag = self.aim.is_enabled && !self.aim.is_held;
+        let aim = &self.aim;
+        let waits_for_drag = aim.is_enabled && !aim.is_held && aim.by_actions == ActionAim::Off;
         is_editor_hint()
             || self.show == ShowPath::Always
             || (self.show == ShowPath::Auto && !waits_for_drag)
@@ -190,17 +170,80 @@ impl<D: Dimension> PredictorState<D> {
 }
 
 impl<D: Dimension> Shared<PredictorState<D>> {
-    /// Runs `work` with nothing borrowed, since reading the scene may notify its scripts.
-    pub fn with_context<T>(
-        &self,
-        work: impl FnOnce(&mut PredictionContext<D>, &PathSettings) -> T,
-    ) -> T {
-        let (kept, settings) = {
-            let mut state = self.borrow_mut();
-            (state.context.take(), state.settings)
+    /// What is predicted: the projectile's stand-in, `body`, or the parent. For the main thread.
+    pub fn ball(&self, node: &Gd<D::Node>) -> Result<Arc<ShotBody<D>>, Unusable> {
+        let state = self.borrow();
+        let key = match (&state.projectile, state.body.get()) {
+            (Some(scene), _) => projectile::version_of(scene),
+            (None, Some(body)) => body.instance_id_unchecked(),
+            (None, None) => state.subject(node)?.instance_id_unchecked(),
         };
+        match &state.last_ball {
+            Some((known, ball))
+                if *known == key && (ball.stands_for.is_none() || ball.exists()) =>
+            {
+                return Ok(ball.clone());
+            }
+            _ if state.refused_projectile == Some(key) => return Err(Unusable::WrongProjectile),
+            _ => {}
+        }
+        let (scene, subject, has_body) = (
+            state.projectile.clone(),
+            state.subject(node),
+            state.has_body,
+        );
+        drop(state);
+        let host = node.clone().upcast();
+        let ball = match &scene {
+            Some(scene) => projectile::stand_in(scene, &host),
+            None => ShotBody::of(subject?, &host),
+        };
+        let ball = Arc::new(ball.map_err(|problem| match problem {
+            Unusable::WrongKind if !has_body => Unusable::Missing,
+            Unusable::WrongProjectile => {
+                self.borrow_mut().refused_projectile = Some(key);
+                problem
+            }
+            _ => problem,
+        })?);
+        let _replaced = self.borrow_mut().last_ball.replace((key, ball.clone()));
+        if scene.is_some() && is_editor_hint() {
+            // Which properties matter depends on the kind of body.
+            host.clone()
+                .call_deferred("notify_property_list_changed", &[]);
+        }
+        Ok(ball)
+    }
+
+    /// The node at which a shot of `ball` starts.
+    pub fn muzzle_of(&self, ball: &ShotBody<D>, node: &Gd<D::Node>) -> Gd<D::Node> {
+        ball.projectile()
+            .map_or_else(|| ball.node(), |_| node.clone())
+    }
+
+    pub fn setup<'a>(&self, ball: &'a ShotBody<D>) -> ShotSetup<'a, D> {
+        let state = self.borrow();
+        let flight = state.flights.iter().find(|flight| flight.body == ball.id());
+        let sweeps_itself = || match flight.and_then(Flight::body_step) {
+            Some(step) => step.is_inferred,
+            None => state.watch.sweeps_itself(ball),
+        };
+        let step = match ball.rigid() {
+            Some(_) => BodyStep::default(),
+            None => (state.settings.character.choice).for_body(ball.is_area(), sweeps_itself),
+        };
+        ShotSetup {
+            ball,
+            settings: state.settings,
+            step,
+        }
+    }
+
+    /// Runs `work` with nothing borrowed, since reading the scene may notify its scripts.
+    pub fn with_context<T>(&self, work: impl FnOnce(&mut PredictionContext<D>) -> T) -> T {
+        let kept = self.borrow_mut().context.take();
         let mut context = kept.unwrap_or_default();
-        let result = work(&mut context, &settings);
+        let result = work(&mut context);
         self.borrow_mut().context = Some(context);
         result
     }
@@ -210,78 +253,18 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         ball: &ShotBody<D>,
         velocity: D::Vector,
     ) -> Result<Prediction<D::Vector>, Unusable> {
-        let (prediction, mode) = self.with_context(|context, settings| {
-            (context.predict(ball, velocity, settings), settings.mode)
-        });
-        let prediction = prediction?;
-        self.borrow_mut().last_shot = (mode == PathMode::Physics).then(|| LastShot {
-            body: ball.id(),
-            velocity,
-            path: prediction.path.clone(),
-        });
-        Ok(prediction)
-    }
-
-    pub fn can_aim(&self) -> bool {
-        self.borrow().aim.is_enabled && self.schedule().is_active()
-    }
-
-    fn listen(&self, node: &Gd<D::Node>) {
-        if self.can_aim() && !std::mem::replace(&mut self.borrow_mut().aim.has_listener, true) {
-            let (this, owner) = (self.clone(), node.clone());
-            ShotDragListener::attach(&mut node.clone().upcast(), move |drag| {
-                this.on_drag(&mut owner.clone(), drag)
+        let setup = self.setup(ball);
+        let prediction = self.with_context(|context| context.predict(&setup, velocity))?;
+        self.borrow_mut().last_shot =
+            (setup.settings.mode == PathMode::Physics).then(|| LastShot {
+                body: ball.id(),
+                launch: Launch {
+                    velocity,
+                    spin: setup.settings.launch_spin(),
+                },
+                prediction: prediction.clone(),
             });
-        }
-    }
-
-    /// Returns whether a drag is under way.
-    fn on_drag(&self, node: &mut Gd<D::Node>, drag: Drag) -> bool {
-        let was_held = self.borrow().aim.is_held;
-        let body = self.borrow().ball(node).map(|ball| ball.body.clone());
-        let body = body
-            .ok()
-            .filter(|body| self.can_aim() && body.upcast_ref::<Node>().is_inside_tree());
-        match (drag, body) {
-            (Drag::Pressed(at), Some(body)) => {
-                let radius = self.borrow().aim.radius;
-                if !D::pointer_distance(&body, at).is_some_and(|gap| radius == 0.0 || gap <= radius)
-                {
-                    return false;
-                }
-                self.borrow_mut().launch_velocity = D::Vector::ZERO;
-                self.set_held(node, true, "aim_started", &[]);
-            }
-            _ if !was_held => {}
-            (Drag::Moved { from, to }, Some(body)) => {
-                let velocity = {
-                    let aim = &self.borrow().aim;
-                    drag_velocity(
-                        D::drag_vector(&body, [from, to], &aim.own),
-                        aim.power,
-                        aim.max_speed,
-                    )
-                };
-                self.borrow_mut().launch_velocity = velocity;
-                self.set_held(node, true, "aim_changed", vslice![velocity.engine()]);
-            }
-            (Drag::Released, Some(_)) => {
-                let velocity = self.borrow().launch_velocity;
-                self.set_held(node, false, "aim_released", vslice![velocity.engine()]);
-                if self.schedule().is_in_tree() && self.borrow().aim.launches {
-                    // A handler may have taken the body away on purpose.
-                    let _ = self.launch(node);
-                }
-            }
-            _ => self.set_held(node, false, "aim_canceled", &[]),
-        }
-        self.borrow().aim.is_held
-    }
-
-    fn set_held(&self, node: &mut Gd<D::Node>, is_held: bool, signal: &str, arguments: &[Variant]) {
-        self.borrow_mut().aim.is_held = is_held;
-        self.invalidate(node);
-        node.upcast_mut::<Node>().emit_signal(signal, arguments);
+        Ok(prediction)
     }
 }
 
@@ -304,7 +287,8 @@ impl<D: Dimension> Ticked for PredictorState<D> {
 
     fn tick(this: &Shared<Self>, node: &mut Gd<D::Node>, frame: &Frame) {
         this.listen(node);
-        if this.borrow().aim.is_held && !this.can_aim() {
+        this.poll_actions(node, frame.delta as f32);
+        if this.schedule().is_in_tree() && this.borrow().aim.is_held && !this.can_aim() {
             this.on_drag(node, Drag::Canceled);
         }
         if !this.schedule().is_in_tree() {
@@ -312,6 +296,9 @@ impl<D: Dimension> Ticked for PredictorState<D> {
         }
         if this.borrow().settings.mode == PathMode::Physics {
             moving_statics::watch::<D>(&node.upcast_ref::<Node>().get_tree(), NODES_PER_TICK);
+        }
+        if frame.delta > 0.0 && (frame.is_physics || !is_threaded(D::NAME)) {
+            this.watch_body(node);
         }
         let mut rested = 0;
         if frame.delta > 0.0 && !this.borrow().flights.is_empty() {

@@ -1,17 +1,20 @@
-//! Whether a character body's motion is sure to touch nothing.
+//! What lies round a character body, at places where it is not.
 
 use glam::Vec2;
 
 use super::{BodyRole, SimWorld2D};
 use crate::geometry::ConvexShape;
 use crate::math::Aabb;
-use crate::predict::Coverage;
+use crate::predict::{AreaOverlap, Clearance, Coverage};
 
 /// What is near is gathered for this many motions at a time.
 const LOOKAHEAD: f32 = 24.0;
 
-/// Answers whether motions of the world's first body are sure to touch nothing.
-pub(super) struct Clearance<'a> {
+/// The box, fixture and index of a piece.
+type NearPiece = (Aabb, usize, usize);
+
+/// Answers for the world's first body.
+pub(super) struct Clearance2D<'a> {
     world: &'a mut SimWorld2D,
     coverage: Coverage<'a, SimWorld2D>,
     /// The body's pieces, turned as the body is.
@@ -19,11 +22,13 @@ pub(super) struct Clearance<'a> {
     reach: f32,
     margin: f32,
     range: Aabb,
-    /// The box, fixture and piece of all that `range` touches.
-    near: Vec<(Aabb, usize, usize)>,
+    /// All that `range` touches and that could stop the body.
+    solids: Vec<NearPiece>,
+    /// The same of the areas that would notice it.
+    areas: Vec<NearPiece>,
 }
 
-impl<'a> Clearance<'a> {
+impl<'a> Clearance2D<'a> {
     /// Anything within `margin` pixels counts as touched.
     pub fn new(world: &'a mut SimWorld2D, coverage: Coverage<'a, SimWorld2D>, margin: f32) -> Self {
         let facing = Vec2::from_angle(world.bodies[0].angle);
@@ -37,52 +42,85 @@ impl<'a> Clearance<'a> {
             coverage,
             margin,
             range: Aabb::EMPTY,
-            near: Vec::new(),
+            solids: Vec::new(),
+            areas: Vec::new(),
         }
     }
 
-    /// Whether the body is sure to touch nothing as it moves from `from` by `motion`.
+    /// The box of a motion, once all that it touches has been gathered.
     #[inline]
-    pub fn is_clear(&mut self, from: Vec2, motion: Vec2) -> bool {
+    fn cover(&mut self, from: Vec2, motion: Vec2) -> Aabb {
         let to = from + motion;
         let swept = Aabb::new(from.min(to) - self.reach, from.max(to) + self.reach);
         if !self.range.encloses(swept) {
             self.gather(swept.swept(motion * LOOKAHEAD).grown(self.reach));
         }
-        // Far from the origin, the engine's own rounding is wider than any fixed allowance.
-        let margin = self.margin + from.abs().max_element() * 4.0 * f32::EPSILON;
-        self.near
-            .iter()
-            .filter(|near| near.0.overlaps(swept))
-            .all(|&(_, fixture, piece)| {
-                self.pieces.iter().all(|mine| {
-                    let separation = mine
-                        .placed(Vec2::X, from)
-                        .separation(&self.world.fixtures[fixture].pieces[piece]);
-                    separation.distance - motion.dot(separation.axis).max(0.0) > margin
-                })
-            })
+        swept
     }
 
     fn gather(&mut self, range: Aabb) {
         self.range = range;
         self.coverage.cover_box(self.world, range);
-        self.near.clear();
-        let fixtures = self.world.fixtures.iter().enumerate();
-        let bodies = &self.world.bodies;
-        for (index, fixture) in fixtures.filter(|(_, fixture)| {
-            fixture.body != 0
-                && fixture.bounds.overlaps(range)
-                && bodies[0].mask & bodies[fixture.body].layer != 0
-                && !matches!(bodies[fixture.body].role, BodyRole::Area(_))
-        }) {
-            let boxes = fixture
-                .pieces
-                .iter()
-                .enumerate()
-                .map(|(at, piece)| (piece.bounds(), index, at));
-            self.near
-                .extend(boxes.filter(|near| near.0.overlaps(range)));
+        self.solids.clear();
+        self.areas.clear();
+        let (bodies, fixtures) = (&self.world.bodies, self.world.fixtures.iter().enumerate());
+        for (index, fixture) in
+            fixtures.filter(|(_, fixture)| fixture.body != 0 && fixture.bounds.overlaps(range))
+        {
+            let (shot, other) = (&bodies[0], &bodies[fixture.body]);
+            let (list, shared_layers) = match other.role {
+                BodyRole::Area(_) => (&mut self.areas, other.mask & shot.layer),
+                _ => (&mut self.solids, shot.mask & other.layer),
+            };
+            let pieces = fixture.pieces.iter().enumerate();
+            let boxes = pieces.map(|(at, piece)| (piece.bounds(), index, at));
+            list.extend(boxes.filter(|near| shared_layers != 0 && near.0.overlaps(range)));
+        }
+    }
+
+    /// Whether the body stays more than `margin` from a piece as it moves from `from` by `motion`.
+    #[inline]
+    fn misses(
+        &self,
+        &(_, fixture, piece): &NearPiece,
+        [from, motion]: [Vec2; 2],
+        margin: f32,
+    ) -> bool {
+        self.pieces.iter().all(|mine| {
+            let separation = mine
+                .placed(Vec2::X, from)
+                .separation(&self.world.fixtures[fixture].pieces[piece]);
+            separation.distance - motion.dot(separation.axis).max(0.0) > margin
+        })
+    }
+}
+
+impl Clearance<Vec2> for Clearance2D<'_> {
+    #[inline]
+    fn is_clear(&mut self, from: Vec2, motion: Vec2) -> bool {
+        let swept = self.cover(from, motion);
+        // Far from the origin, the engine's own rounding is wider than any fixed allowance.
+        let margin = self.margin + from.abs().max_element() * 4.0 * f32::EPSILON;
+        let mut near = self.solids.iter().filter(|near| near.0.overlaps(swept));
+        // A shape that is not modelled can only be swept by the engine.
+        self.world.bodies[0].unmodelled.is_none()
+            && near.all(|near| self.misses(near, [from, motion], margin))
+    }
+
+    #[inline]
+    fn find_areas(&mut self, at: Vec2, found: &mut Vec<AreaOverlap<Vec2>>) {
+        let bounds = self.cover(at, Vec2::ZERO);
+        for near in self.areas.iter().filter(|near| near.0.overlaps(bounds)) {
+            let area = &self.world.bodies[self.world.fixtures[near.1].body];
+            if let BodyRole::Area(effect) = area.role
+                && !self.misses(near, [at, Vec2::ZERO], 0.0)
+            {
+                found.push(AreaOverlap {
+                    id: area.id,
+                    layer: area.layer,
+                    effect,
+                });
+            }
         }
     }
 }

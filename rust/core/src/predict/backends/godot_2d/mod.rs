@@ -18,13 +18,13 @@ use glam::Vec2;
 pub use mass::mass_distribution;
 pub use world::{BodyRole, Ccd, Dynamics, Fixture, History, SimBody, SimWorld2D, SolverSettings};
 
-use self::clearance::Clearance;
+use self::clearance::Clearance2D;
 use self::simulation::Simulation2D;
 use crate::geometry::{CircleCast, ConvexShape};
 use crate::math::Aabb;
 use crate::predict::cache::list_begins_with;
 use crate::predict::{
-    Backend, Ballistics, CastHit, Coverage, Perturbation, Simulation, Tolerances,
+    Backend, Ballistics, CastHit, Clearance, Coverage, Perturbation, Simulation, Tolerances,
 };
 
 /// An import reaches this far past what is needed, in pixels, so that a nudged shot needs no other.
@@ -131,11 +131,8 @@ impl Backend for SimWorld2D {
         &'a mut self,
         coverage: Coverage<'a, Self>,
         margin: f32,
-    ) -> impl FnMut(Vec2, Vec2) -> bool {
-        // A shape that is not modelled can only be swept by the engine.
-        let is_known = self.bodies[0].unmodelled.is_none();
-        let mut clearance = Clearance::new(self, coverage, margin);
-        move |from, motion| is_known && clearance.is_clear(from, motion)
+    ) -> impl Clearance<Vec2> {
+        Clearance2D::new(self, coverage, margin)
     }
 
     fn visit_unmodelled(&self, mut visit: impl FnMut(u64, f32, bool, &dyn Fn(Vec2, f32) -> bool)) {

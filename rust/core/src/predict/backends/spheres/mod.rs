@@ -20,6 +20,7 @@
 //! ```
 
 pub(super) mod cast;
+mod clearance;
 pub(super) mod contact;
 mod drive;
 mod pairing;
@@ -33,10 +34,11 @@ pub use world::{
     Fidelity, ForceArea, Hazard, PhysicsEngine, RigidSphere, SimWorld3D, Solid, SphereState,
 };
 
+use self::clearance::Clearance3D;
 use self::simulation::Simulation3D;
 use crate::predict::cache::list_begins_with;
 use crate::predict::{
-    Backend, Ballistics, CastHit, Coverage, Perturbation, Simulation, Tolerances,
+    Backend, Ballistics, CastHit, Clearance, Coverage, Perturbation, Simulation, Tolerances,
 };
 
 /// One import covers this much of a body's flight, in seconds.
@@ -146,15 +148,13 @@ impl Backend for SimWorld3D {
 
     fn clearance<'a>(
         &'a mut self,
-        mut coverage: Coverage<'a, Self>,
+        coverage: Coverage<'a, Self>,
         margin: f32,
-    ) -> impl FnMut(Vec3, Vec3) -> bool {
-        let radius = self.balls[0].outer_radius + margin;
-        move |from, motion| {
-            let (middle, reach) = (from + motion * 0.5, radius + motion.length() * 0.5);
-            coverage.cover_ball(self, middle, reach, motion / self.step);
-            let is_near = |solid: &Solid| solid.placed.overlaps(middle, reach);
-            !self.is_truncated && !self.solids.iter().any(is_near)
+    ) -> impl Clearance<Vec3> {
+        Clearance3D {
+            world: self,
+            coverage,
+            margin,
         }
     }
 

@@ -252,6 +252,8 @@ pub struct SimWorld3D {
     pub field: SpaceField<Vec3>,
     /// The first is the one that is shot.
     pub balls: Vec<RigidSphere>,
+    /// The shapes of a shot that is a character body, where it starts.
+    pub shot_shapes: Vec<PlacedShape>,
     /// What they bounce off.
     pub solids: Vec<Solid>,
     /// Highest priority first.
@@ -268,6 +270,7 @@ impl SimWorld3D {
             step,
             field,
             balls: Vec::new(),
+            shot_shapes: Vec::new(),
             solids: Vec::with_capacity(8),
             areas: Vec::new(),
             is_truncated: false,

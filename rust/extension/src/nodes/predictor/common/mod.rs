@@ -5,6 +5,9 @@
 
 pub mod character;
 mod dimension;
+mod overlaps;
 pub mod server;
+mod slider;
+mod stand_in;
 
 use super::own;

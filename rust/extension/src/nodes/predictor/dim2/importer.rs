@@ -321,6 +321,9 @@ impl BodyImporter {
         };
         let Some(node) = &identity.node else { return };
         body.mask = PhysicsServer2D::singleton().body_get_collision_mask(rid);
+        if self.detail != ImportDetail::Obstacles {
+            body.layer = physics::body_get_collision_layer(rid) as u32;
+        }
         // The server has already dropped a rigid body's scale. Any other keeps it.
         let scale = Affine2::from_mat2(Mat2::from_angle(-angle) * transform.matrix2);
         let scale = if scale.abs_diff_eq(Affine2::IDENTITY, 1e-5) {

@@ -1,9 +1,8 @@
 use glam::Vec2;
-use godot::classes::PhysicsBody2D;
+use godot::classes::CollisionObject2D;
 use godot::classes::notify::CanvasItemNotification;
 
 use super::Dim2;
-use super::common::character::floats;
 use super::drawing;
 use crate::nodes::predictor::class::prelude::*;
 
@@ -15,25 +14,31 @@ path_class! {
 predictor_class! {
     /// Draws where a shot will go, and launches it.
     ///
-    /// Set [member body] to a [RigidBody2D] or [CharacterBody2D], or make this node its child. The
+    /// Set [member body] to a [RigidBody2D], [CharacterBody2D] or [Area2D], or make this node its
+    /// child. To shoot copies of a scene, set [member projectile] instead. The
     /// line is worked out by the physics engine's own rule from the scene as it stands, so the
     /// body follows it through areas, off walls and into other balls. Where that can't be known in
     /// advance, the line fades out.
     ///
     /// Turn on [member drag_to_aim] for a slingshot, or set [member launch_velocity] and call
     /// [method launch].
-    pub struct ShotPredictor(Node2D) { Dim2, Vector2, PackedVector2Array, ShotPath }
-    shot {
-        /// The [RigidBody2D] or [CharacterBody2D] to shoot. If empty, the parent is used.
+    pub struct ShotPredictor(Node2D) { Dim2, Vector2, PackedVector2Array, ShotPath, CollisionObject2D, flags_2d_physics }
+    body {
+        /// The [RigidBody2D], [CharacterBody2D] or [Area2D] to shoot. If empty, the parent is used.
         #[export]
-        body: Option<Gd<PhysicsBody2D>> => body, then Self::note_body;
+        body: Option<Gd<CollisionObject2D>> => body, then Self::note_body;
+    }
+    shot {
         /// The velocity that is drawn and that [method launch] gives, in global pixels a second.
         /// Nothing is drawn while it is zero.
         #[export(range = (-3000.0, 3000.0, 0.1, or_greater, or_less, suffix = "px/s"))]
         launch_velocity: Vector2 => launch_velocity, within limits::SIGNED;
+        /// The spin that a launch gives a rigid body, in radians a second. At 0 the body keeps its own.
+        #[export(range = (-3600.0, 3600.0, 1.0, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
+        launch_spin: f32 => settings.spin.z, within limits::ANGLE;
     }
     drag {
-        /// The fastest shot that a drag gives.
+        /// The fastest shot that a drag, the keys or the stick gives.
         #[export(range = (0.0, 3000.0, 1.0, or_greater, suffix = "px/s"))]
         max_speed: f32 => aim.max_speed, within limits::SIZE;
         /// A drag must start this near the body. At 0 it may start anywhere.
@@ -53,7 +58,20 @@ predictor_class! {
         #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
         departure_length: f32 => settings.guide.departure_length, within limits::SIZE;
     }
+    search {
+        /// A shot that [method find_shot] returns arrives no faster than this, so that a putt drops.
+        /// At 0 any speed will do.
+        #[export_group(name = "Search")]
+        #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px/s"))]
+        arrival_speed: f32 => arrival_speed, within limits::SIZE;
+    }
     drawing {
+        /// How much of the path is left out at its start, so that it clears a hand or a camera.
+        #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "px"))]
+        start_distance: f32 => path_style.start_distance, within limits::SIZE;
+        /// How fast the dots, or a line's texture, march along the path.
+        #[export(range = (0.0, 500.0, 1.0, or_greater, or_less, suffix = "px/s"))]
+        march_speed: f32 => path_style.march_speed, within limits::SIGNED;
         /// The distance between dots, and between the [member ShotPath.points] of a prediction.
         #[export(range = (1.0, 100.0, 0.5, or_greater, suffix = "px"))]
         point_spacing: f32 => path_style.spacing, within 0.1..=1e7;
@@ -63,6 +81,11 @@ predictor_class! {
         /// The distance over which the path fades out once it is no longer certain.
         #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
         fade_length: f32 => path_style.fade_length, within limits::SIZE;
+    }
+    marker {
+        /// The width of the marker.
+        #[export(range = (0.0, 256.0, 1.0, or_greater, suffix = "px"))]
+        marker_size: f32 => path_style.marker_size, within limits::SIZE;
     }
 }
 
@@ -79,12 +102,7 @@ impl ShotPredictor {
             ..
         } = &mut *state.borrow_mut();
         if !display.prediction.path.positions.is_empty() {
-            drawing::draw(
-                &mut node,
-                &display.prediction,
-                path_style,
-                display.canvas.dot.get_or_insert_with(drawing::dot_texture),
-            );
+            drawing::draw(&mut node, display, path_style);
         }
     }
 }
@@ -108,18 +126,10 @@ impl INode2D for ShotPredictor {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let ball = self.ball();
-        let state = self.state.borrow();
-        let floats = match ball.as_ref().map(|ball| &ball.kind) {
-            Ok(BodyKind::Character(body)) => Some(floats(body)),
-            _ => None,
-        };
-        state.hide_unused(floats, property);
-        show_only_if(
-            state.path_style.line_style == LineStyle::Dots,
-            &["point_spacing"],
-            property,
-        );
+        self.state.hide_unused(&self.base(), property);
+        let style = &self.state.borrow().path_style;
+        let is_spaced = style.line_style == LineStyle::Dots || style.texture.is_some();
+        show_only_if(is_spaced, &["point_spacing", "march_speed"], property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -1,14 +1,15 @@
 //! What the common code takes from 2D. See `Dimension` for the meaning of each item.
 
-use arcade_motion_core::predict::Placement;
-use glam::Vec2;
+use arcade_motion_core::predict::{Directions, Placement};
+use glam::{Vec2, Vec3};
 pub use godot::classes::{
     AnimatableBody2D as AnimatableBody, Area2D as Area, CharacterBody2D as CharacterBody,
     CollisionObject2D as CollisionObject, Node2D as BaseNode, PhysicsBody2D as PhysicsBody,
     PhysicsDirectBodyState2D as DirectBodyState, PhysicsServer2D as PhysicsServer,
-    PhysicsTestMotionParameters2D as TestParameters, PhysicsTestMotionResult2D as TestResult,
-    RigidBody2D as RigidBody, StaticBody2D as StaticBody, character_body_2d as character_body,
-    physics_server_2d as physics_server,
+    PhysicsShapeQueryParameters2D as ShapeQuery, PhysicsTestMotionParameters2D as TestParameters,
+    PhysicsTestMotionResult2D as TestResult, RigidBody2D as RigidBody, Shape2D as Shape,
+    StaticBody2D as StaticBody, character_body_2d as character_body,
+    collision_object_2d as collision_object, physics_server_2d as physics_server,
 };
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
@@ -21,7 +22,7 @@ use super::parameters::launch_pose;
 pub use super::scene_query::QueryCache2D as QueryCache;
 use crate::nodes::predictor::bodies::without_errors;
 use crate::nodes::predictor::settings::Defaults;
-use crate::nodes::predictor::shot_body::{BodyKind, ShotBody};
+use crate::nodes::predictor::shot_body::ShotBody;
 use crate::nodes::predictor::state::PredictorState;
 use crate::runtime::convert::{ToEngine, ToGlam};
 use crate::runtime::direct;
@@ -52,10 +53,31 @@ pub const DEFAULTS: Defaults<Vec2> = Defaults {
     spacing: 20.0,
     width: 6.0,
     fade_length: 160.0,
+    marker_size: 32.0,
+    least_bounce_speed: 40.0,
 };
+/// What `move_and_slide` depends on in this dimension alone.
+pub const SLIDE_PROPERTIES: &[&str] = &[];
 
 pub fn space_of(body: Rid) -> Rid {
     PhysicsObject::Body(body).space()
+}
+
+pub fn space_of_world(node: &Gd<Node2D>) -> Rid {
+    (node.get_world_2d()).map_or(Rid::Invalid, |world| world.get_space())
+}
+
+/// Where `pose` is and which way it points, without its scale.
+pub fn rigid_part(pose: Transform2D) -> Transform2D {
+    Transform2D::from_angle_origin(pose.rotation(), pose.origin)
+}
+
+pub fn is_flat(pose: Transform2D) -> bool {
+    !pose.determinant().is_normal()
+}
+
+pub fn spin_of(spin: Vec3) -> Spin {
+    spin.z
 }
 
 pub fn has_shape(ball: &ShotBody<Dim>) -> bool {
@@ -64,23 +86,20 @@ pub fn has_shape(ball: &ShotBody<Dim>) -> bool {
     indices.any(|index| object.shape(index).is_some())
 }
 
-pub fn launch(ball: &ShotBody<Dim>, velocity: Vec2) -> bool {
-    match &ball.kind {
-        BodyKind::Rigid(body) => {
-            let (mut body, pose) = (body.clone(), pose_of(ball));
-            if body.is_freeze_enabled() {
-                without_errors(|| body.set_freeze_enabled(false));
-                if PhysicsServer::singleton().body_get_mode(ball.rid).ord() < BodyMode::RIGID.ord()
-                {
-                    without_errors(|| body.set_freeze_enabled(true));
-                    return false;
-                }
-                set_body_state(ball.rid, BodyState::TRANSFORM, pose);
-            }
-            body.set_linear_velocity(velocity.engine());
+pub fn launch(body: &mut Gd<RigidBody>, pose: Transform2D, velocity: Vec2) -> bool {
+    if body.is_freeze_enabled() {
+        without_errors(|| body.set_freeze_enabled(false));
+        if PhysicsServer::singleton()
+            .body_get_mode(body.get_rid())
+            .ord()
+            < BodyMode::RIGID.ord()
+        {
+            without_errors(|| body.set_freeze_enabled(true));
+            return false;
         }
-        BodyKind::Character(body) => body.clone().set_velocity(velocity.engine()),
+        set_body_state(body.get_rid(), BodyState::TRANSFORM, pose);
     }
+    body.set_linear_velocity(velocity.engine());
     true
 }
 
@@ -104,12 +123,12 @@ pub fn followed_parent(node: &Gd<Node2D>) -> Option<Gd<Node2D>> {
     parent?.try_cast().ok()
 }
 
-pub fn pointer_distance(body: &Gd<PhysicsBody>, at: Vector2) -> Option<f32> {
+pub fn pointer_distance(body: &Gd<Node2D>, at: Vector2) -> Option<f32> {
     let point = body.get_canvas_transform().affine_inverse() * at;
     Some(point.distance_to(body.get_global_position()))
 }
 
-pub fn drag_vector(body: &Gd<PhysicsBody>, [from, to]: [Vector2; 2], (): &()) -> Vec2 {
+pub fn drag_vector(body: &Gd<Node2D>, [from, to]: [Vector2; 2], (): &()) -> Vec2 {
     let to_world = body.get_canvas_transform().affine_inverse();
     to_world.basis_xform(to - from).glam()
 }
@@ -118,9 +137,16 @@ pub fn queue_redraw(_: &Shared<PredictorState<Dim>>, node: &mut Gd<Node2D>) {
     node.queue_redraw();
 }
 
-pub fn has_moved(canvas: &mut Canvas, node: &Gd<Node2D>) -> bool {
-    let transform = node.get_global_transform();
-    std::mem::replace(&mut canvas.transform, transform) != transform
+pub fn turn_axes(_: &Gd<Node2D>, (): &()) -> [Vec2; 2] {
+    Vec2::AXES
+}
+
+pub fn search_directions((): &()) -> Directions<Vec2> {
+    Directions {
+        axes: [Vec2::X, Vec2::Y, Vec2::ZERO],
+        loft: 0.0,
+        is_loft_free: false,
+    }
 }
 
 pub fn free_axes(_: &PhysicsBody) -> Vec2 {

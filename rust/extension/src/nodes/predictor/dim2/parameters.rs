@@ -142,7 +142,6 @@ pub fn read_rigid(node: &RigidBody2D, rid: Rid, fixtures: &[Fixture], body: &mut
     });
     body.velocity = state.get_linear_velocity().glam();
     body.spin = state.get_angular_velocity();
-    body.layer = physics::body_get_collision_layer(rid) as u32;
     // The server doesn't tell whether its figures were set there or are waiting to be worked out
     // again. They are waiting after a change of mass, which shows.
     agrees || servers_inverse == 0.0 || (state.get_inverse_mass() * mass - 1.0).abs() > 1e-5

@@ -1,39 +1,83 @@
-//! Draws a path as cylinders in one `MultiMesh`.
+//! Draws a path as cylinders, or as textured quads that face the camera.
 
-use arcade_motion_core::predict::{PathContact, fading, spaced_points};
-use glam::Vec3;
-use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
-use godot::classes::{CylinderMesh, Material, MultiMesh, MultiMeshInstance3D, StandardMaterial3D};
+use arcade_motion_core::predict::{DrawnPoint, PathLayout};
+use glam::{Vec2, Vec3};
+use godot::classes::camera_3d::ProjectionType;
+use godot::classes::{Camera3D, Material};
 use godot::prelude::*;
 
 use super::Dim3;
-use crate::nodes::predictor::context::Prediction;
+use super::instances::{Instances, InstancesNode};
+use crate::nodes::predictor::display::PathDisplay;
 use crate::nodes::predictor::settings::{LineStyle, PathStyle};
 use crate::nodes::predictor::state::PredictorState;
+use crate::runtime::convert::ToGlam;
 use crate::runtime::node_ref::NodeRef;
 use crate::runtime::shared::Shared;
 
 /// The share of the way from one point to the next that a dash covers.
 const DASH: f32 = 0.6;
 
-/// The cylinders in each of the three rings that outline the ghost ball.
+/// The cylinders in a ring.
 const RING_PIECES: usize = 20;
 
-/// A transform of twelve numbers, and a colour.
-const FLOATS_EACH: usize = 16;
+/// How far a textured marker is lifted off its surface, in metres.
+const MARKER_LIFT: f32 = 0.01;
 
-/// The hidden child that shows the path. It has no owner, so it is never saved.
+/// The hidden children that show the path.
 #[derive(Default)]
-pub struct Cylinders {
-    node: NodeRef<MultiMeshInstance3D>,
+pub struct PathMeshes {
+    /// For cylinders, for the path's quads and for the marker's.
+    nodes: [InstancesNode; 3],
     is_queued: bool,
+    view: Option<View>,
     pub material: Option<Gd<Material>>,
 }
 
-impl Cylinders {
+/// What the drawing takes from the camera.
+#[derive(Clone, Copy, PartialEq)]
+struct View {
+    origin: Vec3,
+    back: Vec3,
+    is_orthogonal: bool,
+    /// The size of a pixel, one metre from the camera.
+    pixel: f32,
+}
+
+impl View {
+    /// `None` if there is no camera, or the drawing doesn't depend on it.
+    fn of(node: &Gd<Node3D>, style: &PathStyle) -> Option<Self> {
+        if style.screen_width == 0.0 && style.texture.is_none() {
+            return None;
+        }
+        let camera = camera_of(node)?;
+        let [corner, next] = [Vector2::ZERO, Vector2::new(0.0, 100.0)]
+            .map(|point| camera.project_position(point, 1.0));
+        let pose = camera.get_camera_transform();
+        Some(Self {
+            origin: pose.origin.glam(),
+            back: pose.basis.col_c().glam(),
+            is_orthogonal: camera.get_projection() == ProjectionType::ORTHOGONAL,
+            pixel: corner.distance_to(next) / 100.0,
+        })
+    }
+}
+
+fn camera_of(node: &Gd<Node3D>) -> Option<Gd<Camera3D>> {
+    #[cfg(feature = "editor")]
+    if godot::init::is_editor_hint() {
+        let editor = godot::classes::EditorInterface::singleton();
+        return editor.get_editor_viewport_3d()?.get_camera_3d();
+    }
+    node.get_viewport()?.get_camera_3d()
+}
+
+impl PathMeshes {
+    /// The path is in the world's coordinates, so only the camera's moving matters.
+    pub fn has_moved(&mut self, node: &Gd<Node3D>, style: &PathStyle) -> bool {
+        std::mem::replace(&mut self.view, View::of(node, style)) != self.view
+    }
+
     /// Draws once this frame's scripts have run, however often they change the predictor.
     pub fn queue(state: &Shared<PredictorState<Dim3>>, predictor: &Gd<Node3D>) {
         if !predictor.is_inside_tree()
@@ -55,112 +99,145 @@ impl Cylinders {
         if state.borrow().display.is_stale {
             state.refresh(predictor);
         }
-        let buffer = instances(
-            &state.borrow().display.prediction,
-            &state.borrow().path_style,
-        );
-        if !buffer.is_empty() && state.borrow().display.canvas.node.get().is_none() {
-            let node = Self::attach(&mut predictor.clone());
-            state.borrow_mut().display.canvas.node = NodeRef::new(Some(node));
+        let style = state.borrow().path_style.clone();
+        let mut drawing = Drawing {
+            style: &style,
+            view: View::of(predictor, &style),
+            instances: Default::default(),
+        };
+        drawing.add_path(&state.borrow().display);
+        // Adding a node runs scripts, so nothing may be borrowed.
+        let mut nodes = std::mem::take(&mut state.borrow_mut().display.canvas.nodes);
+        let material = state.borrow().display.canvas.material.clone();
+        let looks = [
+            (None, material.as_ref()),
+            (style.texture.as_ref(), material.as_ref()),
+            (style.marker_texture.as_ref(), None),
+        ];
+        for ((node, instances), look) in nodes.iter_mut().zip(&drawing.instances).zip(looks) {
+            node.show(predictor, instances, look);
         }
-        let canvas = &state.borrow().display.canvas;
-        if let Some(mut node) = canvas.node.get().cloned()
-            && let Some(mut multimesh) = node.get_multimesh()
-        {
-            node.set_material_override(canvas.material.as_ref());
-            multimesh.set_instance_count((buffer.len() / FLOATS_EACH) as i32);
-            if !buffer.is_empty() {
-                multimesh.set_buffer(&PackedFloat32Array::from(buffer.as_slice()));
+        state.borrow_mut().display.canvas.nodes = nodes;
+    }
+}
+
+struct Drawing<'a> {
+    style: &'a PathStyle,
+    view: Option<View>,
+    /// As [`PathMeshes::nodes`].
+    instances: [Instances; 3],
+}
+
+impl Drawing<'_> {
+    fn add_path(&mut self, display: &PathDisplay<Dim3>) {
+        let (style, path) = (self.style, &*display.prediction.path);
+        let layout = PathLayout {
+            // A dash goes from its point towards the next.
+            is_joined: style.line_style == LineStyle::Line
+                || style.march_speed == 0.0 && style.texture.is_none(),
+            ..style.layout(display.offset)
+        };
+        self.add_way(&layout.own_way(path), true);
+        for way in layout.other_ways(path) {
+            self.add_way(&way, false);
+        }
+        if let Some(hit) = layout.ghost_ball(path) {
+            let axes = Vec3::AXES.map(|axis| axis * display.prediction.radius);
+            for index in 0..3 {
+                self.add_ring(
+                    hit.body_position,
+                    [axes[index], axes[(index + 1) % 3]],
+                    1.0 / 3.0,
+                );
+            }
+        }
+        if let Some(mark) = style.mark(path) {
+            let normal = mark.normal.unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
+            let (x, y) = normal.any_orthonormal_pair();
+            let axes = [x, y].map(|axis| axis * style.marker_size);
+            match style.marker_texture {
+                Some(_) => self.instances[2].add(
+                    [axes[0], axes[1], normal],
+                    mark.position + normal * MARKER_LIFT,
+                    style.color,
+                ),
+                None => self.add_ring(mark.position, axes.map(|axis| axis * 0.5), 1.0),
             }
         }
     }
 
-    fn attach(parent: &mut Gd<Node3D>) -> Gd<MultiMeshInstance3D> {
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_shading_mode(ShadingMode::UNSHADED);
-        material.set_transparency(Transparency::ALPHA);
-        material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-        material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
-        let mut mesh = CylinderMesh::new_gd();
-        mesh.set_top_radius(1.0);
-        mesh.set_bottom_radius(1.0);
-        mesh.set_height(1.0);
-        mesh.set_radial_segments(10);
-        mesh.set_rings(0);
-        mesh.set_material(&material);
-        let mut multimesh = MultiMesh::new_gd();
-        multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
-        multimesh.set_use_colors(true);
-        multimesh.set_mesh(&mesh);
-        let mut node = MultiMeshInstance3D::new_alloc();
-        node.set_multimesh(&multimesh);
-        node.set_as_top_level(true);
-        node.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-        node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        parent
-            .add_child_ex(&node)
-            .internal(InternalMode::BACK)
-            .done();
-        node
-    }
-}
-
-impl Drop for Cylinders {
-    /// A predictor outlives its state when the library is reloaded in the editor.
-    fn drop(&mut self) {
-        if let Some(node) = self.node.get() {
-            node.clone().queue_free();
+    fn add_way(&mut self, points: &[DrawnPoint<Vec3>], is_own: bool) {
+        let style = self.style;
+        let size = style
+            .texture
+            .as_ref()
+            .map(|texture| texture.get_size().glam().max(Vec2::ONE));
+        for [from, to] in points.array_windows() {
+            let (color, from, to) = (style.color_at(to, is_own), from.position, to.position);
+            match (style.line_style, size) {
+                (LineStyle::Dots, None) => {
+                    self.add_cylinder(
+                        [from, from.move_towards(to, style.spacing * DASH)],
+                        1.0,
+                        color,
+                    );
+                }
+                (LineStyle::Line, None) => self.add_cylinder([from, to], 1.0, color),
+                (LineStyle::Dots, Some(size)) => {
+                    let facing = self.towards_camera(to);
+                    let along = (to - from).reject_from_normalized(facing);
+                    let x = along.normalize_or(facing.any_orthonormal_vector()) * self.width_at(to);
+                    self.instances[1].add(
+                        [x, facing.cross(x) * (size.y / size.x), facing],
+                        to,
+                        color,
+                    );
+                }
+                (LineStyle::Line, Some(_)) => {
+                    let (middle, along) = (from.midpoint(to), to - from);
+                    let facing = self.towards_camera(middle);
+                    let across = facing.cross(along).normalize_or_zero() * self.width_at(middle);
+                    self.instances[1].add([along, across, facing], middle, color);
+                }
+            }
         }
     }
-}
 
-fn instances(Prediction { path, radius }: &Prediction<Vec3>, path_style: &PathStyle) -> Vec<f32> {
-    let mut buffer = Vec::new();
-    let mut add_way = |positions: &[Vec3], contacts: &[PathContact<Vec3>], color: Color| {
-        let points = spaced_points(positions, contacts, path_style.spacing);
-        let shown: Vec<_> = fading(&points, path.certain_ticks, path_style.fade_length).collect();
-        for pair in shown.windows(2) {
-            let [(from, _), (to, opacity)] = [pair[0], pair[1]];
-            let end = if path_style.line_style == LineStyle::Dots {
-                from.move_towards(to, path_style.spacing * DASH)
-            } else {
-                to
-            };
-            let color = color.with_alpha(color.a * opacity);
-            add_cylinder(&mut buffer, from, end, path_style.width, color);
-        }
-    };
-    add_way(&path.positions, &path.contacts, path_style.color);
-    for track in &path.others {
-        add_way(&track.positions, &track.contacts, path_style.other_color);
-    }
-    if let Some(hit) = path.ghost_ball() {
-        let axes = Vec3::AXES.map(|axis| axis * radius);
-        for (index, piece) in (0..3).flat_map(|i| (0..RING_PIECES).map(move |piece| (i, piece))) {
-            let [from, to] = [piece, piece + 1].map(|piece| {
-                let (sin, cos) =
-                    (piece as f32 / RING_PIECES as f32 * std::f32::consts::TAU).sin_cos();
-                hit.body_position + axes[index] * cos + axes[(index + 1) % 3] * sin
+    /// `thickness` is a share of the path's.
+    fn add_ring(&mut self, centre: Vec3, [x, y]: [Vec3; 2], thickness: f32) {
+        for piece in 0..RING_PIECES {
+            let ends = [piece, piece + 1].map(|piece| {
+                let turn =
+                    Vec2::from_angle(piece as f32 / RING_PIECES as f32 * std::f32::consts::TAU);
+                centre + x * turn.x + y * turn.y
             });
-            add_cylinder(
-                &mut buffer,
-                from,
-                to,
-                path_style.width / 3.0,
-                path_style.color,
-            );
+            self.add_cylinder(ends, thickness, self.style.color);
         }
     }
-    buffer
-}
 
-fn add_cylinder(buffer: &mut Vec<f32>, from: Vec3, to: Vec3, width: f32, color: Color) {
-    let along = to - from;
-    let Some(direction) = along.try_normalize().filter(|_| color.a > 0.0) else {
-        return;
-    };
-    let x = direction.any_orthonormal_vector() * (width * 0.5);
-    let (z, middle) = (x.cross(direction), from.midpoint(to));
-    buffer.extend((0..3).flat_map(|row| [x[row], along[row], z[row], middle[row]]));
-    buffer.extend([color.r, color.g, color.b, color.a]);
+    fn add_cylinder(&mut self, [from, to]: [Vec3; 2], thickness: f32, color: Color) {
+        let (along, middle) = (to - from, from.midpoint(to));
+        if let Some(direction) = along.try_normalize() {
+            let x = direction.any_orthonormal_vector() * (self.width_at(middle) * thickness * 0.5);
+            self.instances[0].add([x, along, x.cross(direction)], middle, color);
+        }
+    }
+
+    fn width_at(&self, point: Vec3) -> f32 {
+        match self.view.filter(|_| self.style.screen_width > 0.0) {
+            Some(view) if view.is_orthogonal => self.style.screen_width * view.pixel,
+            Some(view) => {
+                self.style.screen_width * view.pixel * (view.origin - point).dot(view.back).max(0.0)
+            }
+            None => self.style.width,
+        }
+    }
+
+    fn towards_camera(&self, point: Vec3) -> Vec3 {
+        match self.view {
+            Some(view) if view.is_orthogonal => view.back,
+            Some(view) => (view.origin - point).normalize_or(view.back),
+            None => Vec3::Z,
+        }
+    }
 }

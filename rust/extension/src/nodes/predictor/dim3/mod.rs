@@ -5,6 +5,7 @@ mod bodies;
 mod common;
 mod drawing;
 mod engine;
+mod instances;
 mod node;
 mod own;
 mod pointer;

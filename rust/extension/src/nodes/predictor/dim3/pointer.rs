@@ -2,7 +2,7 @@
 
 use arcade_motion_core::predict::drag_on_ground;
 use glam::Vec3;
-use godot::classes::{Camera3D, PhysicsBody3D};
+use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use crate::runtime::convert::ToGlam;
@@ -13,10 +13,13 @@ pub enum DragPlane {
     View,
 }
 
+#[derive(Clone, Copy)]
 pub struct DragSettings {
     pub plane: DragPlane,
     pub loft: f32,
     pub up: Vec3,
+    /// Whether `find_shot` may choose another loft.
+    pub is_loft_free: bool,
 }
 
 impl Default for DragSettings {
@@ -25,6 +28,7 @@ impl Default for DragSettings {
             plane: DragPlane::Ground,
             loft: 0.0,
             up: Vec3::Y,
+            is_loft_free: true,
         }
     }
 }
@@ -37,7 +41,7 @@ pub struct CameraPlane {
 }
 
 impl CameraPlane {
-    pub fn of(body: &Gd<PhysicsBody3D>) -> Option<Self> {
+    pub fn of(body: &Gd<Node3D>) -> Option<Self> {
         let camera = body.get_viewport()?.get_camera_3d()?;
         let body = body.get_global_position();
         let depth = -(camera.get_camera_transform().affine_inverse() * body).z;
@@ -50,6 +54,11 @@ impl CameraPlane {
 
     fn point(&self, at: Vector2) -> Vec3 {
         self.camera.project_position(at, self.depth).glam()
+    }
+
+    /// Towards the camera.
+    pub fn normal(&self) -> Vec3 {
+        self.camera.get_camera_transform().basis.col_c().glam()
     }
 
     pub fn distance_to_body(&self, at: Vector2) -> f32 {

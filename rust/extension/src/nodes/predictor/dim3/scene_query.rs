@@ -133,6 +133,9 @@ impl QueryCache3D {
             );
             ball.motion.asleep = false;
         }
+        if rigid.is_none() && !world.areas.is_empty() {
+            world.shot_shapes = pieces.into_iter().map(|piece| piece.placed).collect();
+        }
         world.balls.push(ball);
         if detail.has_movement() || detail.has_contacts() {
             query.read_unseen(&tree, &mut world);

@@ -6,7 +6,9 @@ mod rigid;
 use std::sync::Arc;
 
 use arcade_motion_core::math::Vector;
-use arcade_motion_core::predict::{Departure, DepartureCause, FirstTick, PathCheck, Trajectory};
+use arcade_motion_core::predict::{
+    AreaEffect, Departure, DepartureCause, FirstTick, PathCheck, Trajectory,
+};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -14,10 +16,11 @@ use self::character::CharacterFlight;
 pub use self::character::MotionTestLog;
 use self::rigid::RigidFlight;
 use super::bodies::object_of;
+use super::context::PredictionContext;
 use super::dimension::Dimension;
 use super::parenting::{is_carried, parent_pose, set_top_level};
 use super::physics::tick_length;
-use super::settings::CharacterSettings;
+use super::settings::{BodyStep, CharacterSettings, Launch};
 use super::shot_body::{BodyKind, ShotBody};
 use crate::nodes::predictor::physics::physics_tick;
 
@@ -43,12 +46,34 @@ pub struct FlightEvents {
     pub departure: Option<String>,
 }
 
+/// What the flights of one predictor share in one tick.
+pub struct FlightTick<'a, D: Dimension> {
+    pub context: &'a mut PredictionContext<D>,
+    pub settings: CharacterSettings,
+    /// Whether any area changes gravity or damp, once that has been asked.
+    pub has_force_areas: Option<bool>,
+}
+
+impl<D: Dimension> FlightTick<'_, D> {
+    fn area_effects(
+        &mut self,
+        (ball, space): (&ShotBody<D>, Rid),
+        at: D::Vector,
+    ) -> Vec<AreaEffect<D::Vector>> {
+        let ask = || D::has_force_areas(&ball.body.upcast_ref::<Node>().get_tree());
+        match self.has_force_areas.get_or_insert_with(ask) {
+            true => self.context.area_effects((ball, space), at),
+            false => Vec::new(),
+        }
+    }
+}
+
 pub struct Flight<D: Dimension> {
     ball: Arc<ShotBody<D>>,
     pub body: InstanceId,
     flown: FlownBy<D>,
-    /// The launch velocity, until the engine lets the body be unfrozen.
-    pending: Option<D::Vector>,
+    /// The launch, until the engine lets the body be unfrozen.
+    pending: Option<Launch<D::Vector>>,
     /// Where the body and its parent were when they were last seen.
     pose: D::Pose,
     parent: Option<(InstanceId, D::Pose)>,
@@ -56,6 +81,7 @@ pub struct Flight<D: Dimension> {
     next_step: u64,
     /// For as long as the body is on the certain part of its path, with that path's tick length.
     check: Option<(PathCheck<D::Vector>, f32)>,
+    is_launched: bool,
 }
 
 /// The physics frame at whose end the engine will next step.
@@ -67,22 +93,29 @@ impl<D: Dimension> Flight<D> {
     /// `path` is what was predicted for this launch, if anything was, and `log` its sweeps.
     pub fn launch(
         ball: Arc<ShotBody<D>>,
-        velocity: D::Vector,
+        (launch, body_step): (Launch<D::Vector>, BodyStep),
         path: Option<Arc<Trajectory<D::Vector>>>,
         log: MotionTestLog<D::Vector>,
         events: &mut FlightEvents,
     ) -> Self {
-        let pending = (!D::launch(&ball, velocity)).then_some(velocity);
+        let (pending, velocity) = (
+            (!D::launch(&ball, launch)).then_some(launch),
+            launch.velocity,
+        );
         let (pose, step) = (D::pose_of(&ball), tick_length());
         if is_carried(&ball) {
             set_top_level(&ball, true, pose);
             events.freed_from_parent.push(ball.id());
         }
-        let path = path.filter(|path| path.certain_ticks > 1);
+        // A script that flies the body is free to steer it.
+        let path = path.filter(|path| path.certain_ticks > 1 && !body_step.is_scripted);
         let flown = match &ball.kind {
-            BodyKind::Character(body) => {
-                FlownBy::Predictor(CharacterFlight::new(body.clone(), log))
-            }
+            BodyKind::Character(body) => FlownBy::Predictor(CharacterFlight::new(
+                (&ball, body.clone()),
+                velocity,
+                body_step,
+                log,
+            )),
             BodyKind::Rigid(body) => {
                 let first_tick = path.as_ref().and_then(|path| {
                     Some(FirstTick {
@@ -105,7 +138,35 @@ impl<D: Dimension> Flight<D> {
             parent: parent_pose(&ball),
             next_step: next_step(),
             check: path.map(|path| (PathCheck::new(path, D::TOLERANCE), step)),
+            is_launched: true,
             ball,
+        }
+    }
+
+    /// The flight of a rigid body that a script has shot. It is only watched.
+    pub fn follow(ball: Arc<ShotBody<D>>, body: Gd<D::Rigid>) -> Self {
+        Self {
+            body: ball.id(),
+            flown: FlownBy::Engine(RigidFlight::new(body, None)),
+            pending: None,
+            pose: D::pose_of(&ball),
+            parent: None,
+            next_step: next_step(),
+            check: None,
+            is_launched: false,
+            ball,
+        }
+    }
+
+    pub fn ball(&self) -> Arc<ShotBody<D>> {
+        self.ball.clone()
+    }
+
+    /// The loop that moves a character body.
+    pub fn body_step(&self) -> Option<BodyStep> {
+        match &self.flown {
+            FlownBy::Predictor(flight) => Some(flight.step),
+            FlownBy::Engine(_) => None,
         }
     }
 
@@ -116,28 +177,22 @@ impl<D: Dimension> Flight<D> {
 
     /// The body's physics space, unless the body is gone, paused or out of the world.
     fn space(&self) -> Option<Rid> {
-        let can_process = |_: &Rid| self.ball.body.upcast_ref::<Node>().can_process();
-        let space = self.body.lookup_validity().then(|| self.ball.space().ok());
+        let can_process = |_: &Rid| self.ball.node().upcast_ref::<Node>().can_process();
+        let space = self.ball.exists().then(|| self.ball.space().ok());
         space.flatten().filter(can_process)
     }
 
     /// One physics step: moves a character body, and watches a rigid one.
-    pub fn step(
-        &mut self,
-        settings: &CharacterSettings,
-        tester: &mut D::MotionTester,
-        events: &mut FlightEvents,
-    ) -> FlightStatus {
-        if !self.body.lookup_validity() {
+    pub fn step(&mut self, tick: &mut FlightTick<D>, events: &mut FlightEvents) -> FlightStatus {
+        if !self.ball.exists() {
             return FlightStatus::Lost;
         }
         let Some(space) = self.space() else {
             return FlightStatus::Flying;
         };
-        if let Some(velocity) = self.pending {
-            self.pending = (!D::launch(&self.ball, velocity)).then_some(velocity);
-        }
-        self.undo_scripts(settings, events);
+        self.pending
+            .take_if(|launch| D::launch(&self.ball, *launch));
+        self.undo_scripts(&tick.settings, events);
         let elapsed = self.steps_since_seen();
         let (is_at_rest, ticks) = match &mut self.flown {
             FlownBy::Engine(flight) => {
@@ -151,10 +206,7 @@ impl<D: Dimension> Flight<D> {
                     elapsed,
                 )
             }
-            FlownBy::Predictor(flight) => (
-                flight.step(&D::rules(&flight.body, space, settings), tester),
-                1,
-            ),
+            FlownBy::Predictor(flight) => (flight.step(&self.ball, space, tick), 1),
         };
         (self.pose, self.next_step) = (D::pose_of(&self.ball), next_step());
         self.follow_path(ticks, events);
@@ -167,12 +219,18 @@ impl<D: Dimension> Flight<D> {
 
     /// Takes back what would move the body twice: its parent's moving, or its own script's step.
     pub fn undo_scripts(&mut self, settings: &CharacterSettings, events: &mut FlightEvents) {
-        let Some(space) = self.space() else { return };
+        let Some(space) = self.space().filter(|_| self.is_launched) else {
+            return;
+        };
         let parent = parent_pose(&self.ball);
         let before = std::mem::replace(&mut self.parent, parent);
-        if matches!((before, parent), (Some(a), Some(b)) if a.0 == b.0 && a.1 != b.1) {
+        let is_left_to_script =
+            matches!(&self.flown, FlownBy::Predictor(flight) if flight.position().is_none());
+        if !is_left_to_script
+            && matches!((before, parent), (Some(a), Some(b)) if a.0 == b.0 && a.1 != b.1)
+        {
             let origin = match (&self.flown, self.steps_since_seen()) {
-                (FlownBy::Predictor(flight), _) => Some(flight.position()),
+                (FlownBy::Predictor(flight), _) => flight.position(),
                 (_, 0) => Some(D::placement(self.pose).origin),
                 (_, 1) => self
                     .check
@@ -185,13 +243,12 @@ impl<D: Dimension> Flight<D> {
             events.freed_from_parent.push(self.body);
             self.parent = None;
             match &mut self.flown {
-                FlownBy::Predictor(flight) => flight.note_place(),
+                FlownBy::Predictor(flight) => flight.note_place(&self.ball),
                 FlownBy::Engine(flight) => flight.was_put_back = true,
             }
         }
         if let FlownBy::Predictor(flight) = &mut self.flown {
-            let body = flight.body.clone();
-            flight.reconcile(|| D::rules(&body, space, settings));
+            flight.reconcile(&self.ball, space, settings);
         }
     }
 
@@ -207,7 +264,7 @@ impl<D: Dimension> Flight<D> {
         let Some((check, step)) = &mut self.check else {
             return;
         };
-        let stride = D::velocity_of(&self.ball).length() * *step;
+        let stride = D::velocity_of(&self.ball).unwrap_or_default().length() * *step;
         if let Some(departure) = check.follow(D::placement(self.pose).origin, stride, ticks) {
             self.check = None;
             events.departure = events.departure.take().or(self.describe(departure));
@@ -228,7 +285,7 @@ impl<D: Dimension> Flight<D> {
         };
         Some(format!(
             "\"{}\" left its certain path at tick {}, by {:.2} {}. Most likely {cause}.",
-            self.ball.body.upcast_ref::<Node>().get_name(),
+            self.ball.node().upcast_ref::<Node>().get_name(),
             departure.tick,
             departure.distance,
             D::UNIT,
