@@ -31,20 +31,22 @@ func _ready() -> void:
 func _physics_process(_delta: float) -> void:
 	if not $ShotPredictor.is_flying:
 		return
-	if drops(_ball.position, _ball.velocity.length()):
+	if _drops():
 		_sink(hole.get_node(^"Cup").position, Palette.SUN, _on_holed)
-	elif is_in_water(_ball.position):
+	elif _is_in_water():
 		hud.announce("Splash! Play it again.")
 		_sink(_ball.position, Palette.SKY, _on_splashed)
 
 
-func drops(point: Vector2, speed: float) -> bool:
-	return speed < DROP_SPEED and point.distance_to(hole.get_node(^"Cup").position) < CUP_RADIUS
+func _drops() -> bool:
+	var gap: float = _ball.position.distance_to(hole.get_node(^"Cup").position)
+	return gap < CUP_RADIUS and _ball.velocity.length() < DROP_SPEED
 
 
-func is_in_water(point: Vector2) -> bool:
-	var water: Polygon2D = hole.get_node_or_null(^"Water")
-	return water and Geometry2D.is_point_in_polygon(point, water.polygon)
+## The aim line ends there too, as the water is on the predictor's `stop_at_areas` layer.
+func _is_in_water() -> bool:
+	var water: Area2D = hole.get_node_or_null(^"Water")
+	return water and water.overlaps_body(_ball)
 
 
 func _open_hole() -> void:
@@ -84,6 +86,7 @@ func _on_launched(_velocity: Vector2) -> void:
 	is_aiming = false
 	_last_lie = _ball.position
 	_card.add_stroke()
+	Sound.play(&"putt")
 
 
 func _on_came_to_rest() -> void:

@@ -15,9 +15,10 @@ const SLEEP_THRESHOLDS: Dictionary[PhysicsServer3D.SpaceParameter, float] = {
 
 @export var pars: Array[int] = []
 
+var is_aiming: bool = false
+
 var _scorecard: Scorecard
 var _last_lie: Vector3
-var _is_ball_ready: bool = false
 
 @onready var _ball: RigidBody3D = $Ball
 @onready var _ball_picture: Node3D = $Ball/Picture
@@ -41,10 +42,6 @@ func _physics_process(_delta: float) -> void:
 		_scorecard.add_stroke()
 		_place_ball(_last_lie)
 		_await_shot()
-
-
-func is_ball_ready() -> bool:
-	return _is_ball_ready
 
 
 func cup_position() -> Vector3:
@@ -71,15 +68,16 @@ func _place_ball(place: Vector3) -> void:
 
 
 func _await_shot() -> void:
-	_is_ball_ready = _scorecard.may_play_on()
-	_predictor.drag_to_aim = _is_ball_ready and is_player_in_control()
+	is_aiming = _scorecard.may_play_on()
+	_predictor.drag_to_aim = is_aiming and is_player_in_control()
 
 
 func _on_launched(_velocity: Vector3) -> void:
-	_is_ball_ready = false
+	is_aiming = false
 	_last_lie = _ball.global_position
 	_predictor.drag_to_aim = false
 	_predictor.launch_velocity = Vector3.ZERO
+	Sound.play(&"putt")
 	_scorecard.add_stroke()
 
 
@@ -87,6 +85,7 @@ func _on_came_to_rest() -> void:
 	if _ball.global_position.distance_to(cup_position()) > CUP_RADIUS:
 		_await_shot()
 		return
+	Sound.play(&"sink")
 	var drop: Tween = create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_IN)
 	drop.tween_property(_ball_picture, "global_position", cup_position() + Vector3.DOWN * 0.5, 0.4)
 	drop.tween_callback(_hole_out)

@@ -1,27 +1,42 @@
-extends ShotPlanner
-## Prefers the shot that is certain to pot most balls, and spares the cue ball.
+extends ShotAutopilot
+## Looks for a pot that spares the cue ball, trying the straightest first.
 
 ## The radius of a pocket's shape plus a ball's.
 const POCKET_REACH: float = 59.0
+const MOST_GOALS: int = 8
+
+var _has_broken: bool = false
 
 
-func _worth(path: ShotPath) -> float:
-	var worth: float = -3.0 if _is_potted(path.positions, path.positions.size()) else 0.0
-	for ball: Node2D in owner.get_node(^"Balls").get_children():
-		var positions: PackedVector2Array = path.get_positions_of(ball)
-		if positions.is_empty():
-			continue
-		if _is_potted(positions, path.certain_ticks):
-			worth += 1.0
-		# With nothing on, spread the balls out.
-		worth += positions[0].distance_to(positions[-1]) * 0.0001
-	return worth
+func _list_goals() -> Array[Goal]:
+	var goals: Array[Goal] = []
+	# Nothing is certain about the break.
+	if _has_broken:
+		for ball: Node2D in owner.get_node(^"Balls").get_children():
+			for pocket: Area2D in owner.get_node(^"Pockets").get_children():
+				var mouth: Vector2 = pocket.get_node(^"Shape").global_position
+				goals.append(Goal.new(mouth, POCKET_REACH, 0.0, ball))
+	goals.sort_custom(func(a: Goal, b: Goal) -> bool: return _difficulty(a) < _difficulty(b))
+	return goals.slice(0, MOST_GOALS)
 
 
-## A pocket's damp stops a predicted ball, so it is enough to look at one tick.
-func _is_potted(positions: PackedVector2Array, tick: int) -> bool:
-	var place: Vector2 = positions[mini(tick, positions.size() - 1)]
-	for pocket: Area2D in owner.get_node(^"Pockets").get_children():
-		if place.distance_to(pocket.get_node(^"Shape").global_position) < POCKET_REACH:
-			return true
-	return false
+func _choose(shots: Array) -> Array:
+	return shots.filter(_spares_cue_ball)
+
+
+func _last_resort() -> Variant:
+	_has_broken = true
+	var ball: Node2D = owner.get_node(^"Balls").get_child(0)
+	var aim: Vector2 = predictor.body.position.direction_to(ball.position)
+	return aim.rotated(randf_range(-0.01, 0.01)) * predictor.max_speed
+
+
+func _difficulty(goal: Goal) -> float:
+	var to_ball: Vector2 = goal.body.position - predictor.body.position
+	var to_pocket: Vector2 = goal.point - goal.body.position
+	return to_pocket.length() + 600.0 * absf(to_ball.angle_to(to_pocket))
+
+
+func _spares_cue_ball(shot: Vector2) -> bool:
+	var entries: Array[Dictionary] = predictor.predict(shot).areas
+	return entries.all(func(entry: Dictionary) -> bool: return entry.body != predictor.body)

@@ -27,6 +27,8 @@ func _ready() -> void:
 	hud.show_stat("Balls", str($Balls.get_child_count()))
 	for pocket: Area2D in $Pockets.get_children():
 		pocket.body_entered.connect(_on_pocketed.bind(pocket), CONNECT_DEFERRED)
+	for ball: RigidBody2D in $Balls.get_children() + [_cue_ball]:
+		ball.body_entered.connect(_on_knock.bind(ball))
 	is_aiming = true
 
 
@@ -49,6 +51,11 @@ func _on_launched(_velocity: Vector2) -> void:
 	shots_left -= 1
 	_potted_this_shot = 0
 	$RestCheck.start()
+	Sound.play(&"putt")
+
+
+func _on_knock(other: Node, ball: RigidBody2D) -> void:
+	Sound.play(&"clack" if other is RigidBody2D else &"bump", ball.linear_velocity.length() / 600.0)
 
 
 func _on_pocketed(ball: RigidBody2D, pocket: Area2D) -> void:

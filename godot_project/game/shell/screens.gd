@@ -2,7 +2,9 @@ class_name Screens
 ## Makes the menu and the levels, and swaps one for another.
 
 const MENU: String = "res://game/menu/menu.tscn"
-const LEVELS: PackedStringArray = ["shooter", "race", "golf", "pool", "golf3d", "zombies", "swarm"]
+const LEVELS: PackedStringArray = [
+	"shooter", "race", "golf", "pool", "golf3d", "pegs", "zombies", "swarm"
+]
 
 
 static func level_path(level_name: String) -> String:

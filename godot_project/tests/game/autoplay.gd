@@ -21,6 +21,10 @@ func test_wins_golf3d():
 	await _check_wins("golf3d", 180.0)
 
 
+func test_wins_pegs():
+	await _check_wins("pegs", 150.0)
+
+
 func test_wins_zombies():
 	await _check_wins("zombies", 100.0)
 

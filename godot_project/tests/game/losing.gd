@@ -16,7 +16,7 @@ func test_golf_runs_out_of_strokes():
 func test_golf3d_runs_out_of_strokes():
 	var level = await open("golf3d")
 	for shot in 5:
-		await until(level.is_ball_ready, 10.0, "shot %d may be taken" % shot)
+		await until(func(): return level.is_aiming, 10.0, "shot %d may be taken" % shot)
 		await drag(Vector2(600, 300), Vector2(600, 330))
 	await _check_loses(level, 10.0)
 

@@ -17,6 +17,7 @@ func _initialize() -> void:
 	await _record("pool", _has_aim("%TrueGuide", 1), 0.5, 26)
 	await _record("zombies", func(_level): return true, 52.0, 18)
 	await _record("golf3d", func(_level): return true, 2.2, 0)
+	await _record("pegs", func(level): return level.balls_left < 10 and level.is_aiming, 0.9, 0)
 	await _record("swarm", func(_level): return true, 8.0, 14)
 	quit()
 

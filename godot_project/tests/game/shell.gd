@@ -23,7 +23,7 @@ func test_the_keyboard_alone_opens_a_level():
 	await hold(KEY_DOWN)
 	await hold(KEY_RIGHT)
 	await hold(KEY_ENTER)
-	check_eq(screen().scene_file_path, Screens.level_path("zombies"))
+	check_eq(screen().scene_file_path, Screens.level_path("pegs"))
 
 
 func test_the_autoplay_switch_reaches_the_level_which_then_plays_again():

@@ -7,7 +7,7 @@ var predictor: ShotPredictor3D = level.get_node("ShotPredictor3D")
 
 func _wait_for_turn() -> void:
 	await frames(2)
-	while level.is_playing() and not level.is_ball_ready():
+	while level.is_playing() and not level.is_aiming:
 		await frames(1)
 
 
