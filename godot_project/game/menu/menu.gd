@@ -7,6 +7,7 @@ var autoplay: bool = false
 func _ready() -> void:
 	for card: LevelCard in %Cards.get_children():
 		card.pressed.connect(_open.bind(card.level_name))
+	Sound.add_clicks(self)
 	%Cards.get_child(0).grab_focus()
 	%Quit.pressed.connect(get_tree().quit)
 	%Autoplay.toggled.connect(_on_autoplay_toggled)

@@ -11,7 +11,7 @@ var _images := 0
 func _initialize() -> void:
 	DirAccess.make_dir_recursive_absolute(FOLDER.path_join("frames"))
 	await _record("menu", func(_menu): return true, 0.5, 0)
-	await _record("shooter", func(level): return level.wave_number == 5, 24.3, 20)
+	await _record("shooter", func(level): return level.wave_number == 6, 24.3, 20)
 	await _record("golf", _has_aim("ShotPredictor", 2), 0.5, 30)
 	await _record("race", func(_level): return true, 8.7, 22)
 	await _record("pool", _has_aim("%TrueGuide", 1), 0.5, 26)

@@ -9,6 +9,7 @@ const PAGE_3D := "docs/shot-prediction-3d.md"
 var _player
 
 
+# @source
 func test_the_slingshot_script():
 	_build_level()
 	var sling = add(_script_under(PAGE, "## A slingshot"))
@@ -50,6 +51,7 @@ func test_golf_takes_no_drag_while_the_ball_moves():
 	check(predictor.is_aiming)
 
 
+# @source
 func test_aiming_at_a_target():
 	for type in ["StaticBody", "CharacterBody", "RigidBody"]:
 		for cover in [0, 150, 2000]:
@@ -72,6 +74,7 @@ func test_aiming_at_a_target():
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @source
 func test_the_lob_in_3d():
 	is_3d = true
 	_build_level()
