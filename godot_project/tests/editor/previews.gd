@@ -129,6 +129,7 @@ func test_an_entry_and_its_dives_are_the_ones_that_the_game_flies():
 	for index in 3:
 		add(squad, "EnemyWave", "Member%d" % index)
 	root = await open(root)
+	await select(root.get_node("Tilted/Squad"))
 	var played := _play()
 	for index in 3:
 		var member := NodePath("Tilted/Squad/Member%d" % index)
@@ -142,6 +143,7 @@ func test_a_boat_shows_where_it_stops_and_how_it_turns():
 	var root := Node2D.new()
 	add(root, "SteeredBoat", "Boat", {"position": Vector2(300, 300), "forward_angle": PI})
 	var boat := (await open(root)).get_node("Boat")
+	await select(boat)
 	var trails: Array = plugin._get_trails_of(boat)
 	check_near(trails[0][-1], Vector2(300 - 58.3, 300), 0.1, "500 px/s, less 33.3 in each tick")
 	check_near(trails[1][-1].x, trails[2][-1].x)
