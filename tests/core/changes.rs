@@ -62,6 +62,14 @@ fn a_step_of_no_time_makes_no_change() {
 }
 
 #[test]
+fn a_change_of_speed_carries_on_from_a_velocity_that_is_set_meanwhile() {
+    let mut flyer = Flyer::new(speed(0.0, 1.0), vec2(200.0, 0.0), 60);
+    flyer.fly(0.5);
+    flyer.member.velocity = vec2(0.0, 400.0);
+    assert_near(flyer.end_after(1.0), vec2(75.0, 100.0), 0.01);
+}
+
+#[test]
 fn a_speed_follows_its_curve() {
     let curve = Some(SpeedCurve::new(2.0, |share| 1.0 - share * share));
     let motion = Motion::from(Speed {

@@ -61,8 +61,8 @@ pub struct Speed {
 words! {
     struct SpeedState {
         elapsed: Sum,
-        /// The speed at the start; or with a curve, at the end of the last slice.
-        from: f32,
+        /// What the curve gave for the end of the last slice.
+        last: f32,
     }
 }
 
@@ -79,19 +79,21 @@ impl Behaviour for Speed {
     fn push<const N: usize>(&self, pass: &mut Pass<N>) {
         let (goal, dt, seconds) = (self.speed, pass.slice.dt, Sum::new(pass.slice.seconds));
         let (duration, per_second) = (Sum::exactly(pass.duration), 1.0 / pass.duration);
-        let share = move |elapsed: Sum| {
-            if elapsed.short_of(duration) > SLACK {
-                elapsed.high * per_second
-            } else {
-                1.0
-            }
-        };
         let mut opening = 0.0;
         if let Some(curve) = &self.curve {
             pass.each(
                 #[inline(always)]
                 move |tile, lane, _, state: &mut SpeedState| {
-                    tile.along.set(lane, share(state.elapsed + seconds));
+                    let elapsed = state.elapsed + seconds;
+                    let is_over = elapsed.short_of(duration) <= SLACK;
+                    tile.along.set(
+                        lane,
+                        if is_over {
+                            1.0
+                        } else {
+                            elapsed.high * per_second
+                        },
+                    );
                 },
             );
             for lane in 0..N {
@@ -103,18 +105,17 @@ impl Behaviour for Speed {
         }
         specialised!(HAS_CURVE = self.curve.is_some() => {
             pass.each(#[inline(always)] move |tile, lane, runs, state: &mut SpeedState| {
-                if state.elapsed.high == 0.0 {
-                    state.from = if HAS_CURVE { opening } else { length(tile.velocity.get(lane)) };
-                }
-                let (from, earlier) = (state.from, share(state.elapsed));
-                state.elapsed += seconds;
                 let (before, after) = if HAS_CURVE {
-                    state.from = tile.along.get(lane);
-                    (from, state.from)
+                    let before = if state.elapsed.high == 0.0 { opening } else { state.last };
+                    state.last = tile.along.get(lane);
+                    (before, state.last)
                 } else {
-                    let later = share(state.elapsed);
-                    (goal + (from - goal) * (1.0 - earlier), goal + (from - goal) * (1.0 - later))
+                    // It closes in from the speed that there is, so nothing that changes either makes a jump.
+                    let left = state.elapsed.short_of(duration);
+                    let before = if left > SLACK { length(tile.velocity.get(lane)) } else { goal };
+                    (before, if left > dt + SLACK { before + (goal - before) * (dt / left) } else { goal })
                 };
+                state.elapsed += seconds;
                 let heading = direction_or(tile.course(lane), Vec2::X);
                 let way = direction_or(tile.movement.get(lane).displacement, heading);
                 let movement = Movement { velocity: heading * after, displacement: way * ((before + after) * (0.5 * dt)) };
