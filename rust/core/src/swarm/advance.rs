@@ -226,12 +226,24 @@ fn direction_if(condition: bool, vector: Vec2, length_squared: f32, otherwise: V
 widest! {
     /// Adds the displacements to the positions, and says whether all are still within `bounds`.
     fn move_within(positions: &mut [Vec2], displacements: &[Vec2], bounds: Aabb) -> bool {
-        let (Aabb { min, max }, mut outside) = (bounds, 0);
-        for (position, displacement) in positions.iter_mut().zip(displacements) {
-            *position += *displacement;
-            let Vec2 { x, y } = *position;
-            outside |= u32::from(!((x >= min.x) & (x <= max.x) & (y >= min.y) & (y <= max.y)));
+        // As plain numbers, x and y need not be taken apart.
+        let [min, max]: [[f32; 16]; 2] = bytemuck::cast([[bounds.min; 8], [bounds.max; 8]]);
+        let (eights, rest) = positions.as_chunks_mut::<8>();
+        let (moves, last_moves) = displacements.as_chunks::<8>();
+        let mut outside = [0; 16];
+        for (eight, moves) in eights.iter_mut().zip(moves) {
+            let numbers: &mut [f32; 16] = bytemuck::cast_mut(eight);
+            let moves: &[f32; 16] = bytemuck::cast_ref(moves);
+            for lane in 0..16 {
+                numbers[lane] += moves[lane];
+                let is_inside = (numbers[lane] >= min[lane]) & (numbers[lane] <= max[lane]);
+                outside[lane] |= u32::from(!is_inside).wrapping_neg();
+            }
         }
-        outside == 0
+        for (position, displacement) in rest.iter_mut().zip(last_moves) {
+            *position += *displacement;
+            outside[0] |= u32::from(!bounds.contains(*position));
+        }
+        outside == [0; 16]
     }
 }

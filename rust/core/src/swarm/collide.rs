@@ -44,6 +44,7 @@ impl Stage<'_> {
             warm(rows.ids);
             warm(rows.overlaps);
         }
+        let radii = self.radii(rows);
         for first in (0..rows.len()).step_by(BLOCK) {
             let block = first..rows.len().min(first + BLOCK);
             let move_of = |rows: &Rows, displacements: &[Vec2], index: usize| Move {
@@ -56,6 +57,7 @@ impl Stage<'_> {
                 displacements,
                 block.clone(),
                 Outline::Hitbox,
+                radii,
                 findings,
             );
             for index in ones(near).map(|bit| first + bit) {
@@ -71,12 +73,22 @@ impl Stage<'_> {
                 }
             }
             if !rows.graze_overlaps.is_empty() {
-                let near = self.screen(rows, displacements, block, Outline::Graze, findings);
+                let near = self.screen(rows, displacements, block, Outline::Graze, radii, findings);
                 for index in ones(near).map(|bit| first + bit) {
                     self.graze(rows, index, move_of(rows, displacements, index), findings);
                 }
             }
         }
+    }
+
+    /// Of a circle that every hitbox holds, and of one that holds every hitbox.
+    fn radii(&self, rows: &Rows) -> Vec2 {
+        let settings = self.settings;
+        let are_alike = rows.scales.is_empty() && self.effects.scale_over_life.is_none();
+        let space_scale = self.space.as_ref().map_or(1.0, |space| space.end.scale());
+        let least = settings.radius * f32::from(are_alike) * space_scale;
+        let greatest = (settings.radius + settings.half_axis()) * self.largest_scale;
+        Vec2::new(least, greatest).max(Vec2::splat(SMALLEST_RADIUS))
     }
 
     /// Gives a bit for each member of a block that needs a real test.
@@ -87,6 +99,7 @@ impl Stage<'_> {
         displacements: &[Vec2],
         block: Range<usize>,
         outline: Outline,
+        mut radii: Vec2,
         findings: &mut Findings,
     ) -> u64 {
         let mut moves = [
@@ -103,14 +116,6 @@ impl Stage<'_> {
             }
             moves = global.each_ref().map(|all| &all[..block.len()]);
         }
-        let settings = self.settings;
-        let are_alike = rows.scales.is_empty() && self.effects.scale_over_life.is_none();
-        let space_scale = self.space.as_ref().map_or(1.0, |space| space.end.scale());
-        let mut radii = Vec2::new(
-            settings.radius * f32::from(are_alike) * space_scale,
-            (settings.radius + settings.half_axis()) * self.largest_scale,
-        )
-        .max(Vec2::splat(SMALLEST_RADIUS));
         let (resolver, were_inside, overlaps) = match outline {
             Outline::Hitbox => {
                 if self.samples_margin {
@@ -119,7 +124,7 @@ impl Stage<'_> {
                 (&mut findings.hits, self.were_inside, &mut *rows.overlaps)
             }
             Outline::Graze => {
-                radii += settings.graze_radius;
+                radii += self.settings.graze_radius;
                 let overlaps = &mut *rows.graze_overlaps;
                 (&mut findings.grazes, self.were_grazing, overlaps)
             }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec4};
 
 use super::SwarmSettings;
 use super::group::Group;
+use crate::math::plane::{at_least, at_most};
 
 /// Stretches in a [`Ramp`].
 const STRETCHES: usize = 256;
@@ -22,12 +23,14 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Ramp<T>
     }
 
     /// The value at a share of a life. Past its end, the last.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, share: f32) -> T {
-        let place = share.clamp(0.0, 1.0) * STRETCHES as f32;
-        let index = (place as i32 as usize).min(STRETCHES - 1);
+        let place = at_most(at_least(share, 0.0), 1.0) * STRETCHES as f32;
+        // Adding 2²³ leaves the nearest whole number in the low bits, which is faster than a cast.
+        let rounded = at_most(at_least(place - 0.5, 0.0), STRETCHES as f32 - 1.0) + 8_388_608.0;
+        let index = rounded.to_bits() as usize % STRETCHES;
         let (from, to) = (self.0[index], self.0[index + 1]);
-        from + (to - from) * (place - index as i32 as f32)
+        from + (to - from) * (place - (rounded - 8_388_608.0))
     }
 }
 

@@ -235,7 +235,7 @@ macro_rules! rows {
 
         impl Rows<'_> {
             /// Takes away the members before the next row that is a multiple of `size`, if any are left.
-            #[inline]
+            #[inline(always)]
             pub fn split_off(&mut self, size: usize) -> Option<Self> {
                 let (count, first) = ((size - self.first % size).min(self.len()), self.first);
                 self.first += count;

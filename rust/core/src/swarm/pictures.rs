@@ -7,6 +7,7 @@ use wide::f32x4;
 
 use super::{Effects, InstanceLayout, InstancePlacement, ScaleRamp, SpriteSheet};
 use crate::math::lanes::{LANES, Vec2x4, load};
+use crate::math::widest::widest;
 
 /// Pictures that go through every stage together, while they are in the nearest cache.
 const BATCH: usize = 128;
@@ -83,28 +84,14 @@ impl InstanceWriter<'_> {
             let outs = out.chunks_mut(BATCH * self.layout.stride() / 4);
             let mut looks = Looks::default();
             for (batch, out) in pictures.chunks(BATCH).zip(outs) {
-                self.write_batch(batch, &mut looks, out);
+                write_batch(self, &batch, &mut looks, out);
             }
             return;
         }
-        let instances = out
-            .as_chunks_mut::<2>()
-            .0
-            .iter_mut()
-            .zip(pictures.positions);
-        if pictures.facings.is_empty() {
-            instances.for_each(|(out, position)| *out = transform(*position, turn));
-        } else if turn == Vec2::X {
-            for ((out, position), facing) in instances.zip(pictures.facings) {
-                *out = transform(*position, *facing);
-            }
-        } else {
-            for ((out, position), facing) in instances.zip(pictures.facings) {
-                *out = transform(*position, turn.rotate(*facing));
-            }
-        }
+        write_plain(pictures.positions, pictures.facings, turn, out);
     }
 
+    #[inline(always)]
     fn write_batch(&self, pictures: Pictures, looks: &mut Looks, out: &mut [[f32; 4]]) {
         let (effects, count) = (self.effects, pictures.len());
         let changes_color = effects.color_over_life.is_some()
@@ -149,6 +136,7 @@ impl InstanceWriter<'_> {
     }
 
     /// Works out `looks.colors` and `looks.scales`, from `looks.ages`.
+    #[inline(never)]
     fn apply_effects(&self, pictures: Pictures, looks: &mut Looks) {
         let (effects, ages) = (self.effects, &looks.ages[..pictures.len()]);
         let (colors, scales) = (&mut looks.colors, &mut looks.scales);
@@ -175,8 +163,8 @@ impl InstanceWriter<'_> {
             colors[index][3] *= 1.0 + (faintest - 1.0) * faded;
         };
         let (spawn, cancel) = (effects.spawn, effects.cancel);
-        for (index, age) in ages.iter().enumerate() {
-            if *age < spawn.seconds && spawn.seconds > 0.0 {
+        for (index, age) in ages.iter().enumerate().filter(|_| spawn.seconds > 0.0) {
+            if *age < spawn.seconds {
                 let left = 1.0 - age / spawn.seconds;
                 fade(index, left, spawn.scale, FAINTEST_SPAWN);
             }
@@ -187,6 +175,7 @@ impl InstanceWriter<'_> {
         }
     }
 
+    #[inline(always)]
     fn origins<'a>(&self, pictures: Pictures<'a>, origins: &'a mut [Vec2]) -> &'a [Vec2] {
         let InstancePlacement { lag, snaps, .. } = self.placement;
         if pictures.displacements.is_empty() && !snaps {
@@ -202,6 +191,7 @@ impl InstanceWriter<'_> {
         origins
     }
 
+    #[inline(always)]
     fn axes<'a>(
         &self,
         pictures: Pictures<'a>,
@@ -231,23 +221,41 @@ impl InstanceWriter<'_> {
     }
 
     /// Works out how far through the sheet each picture is.
+    #[inline(always)]
     fn choose_frames(&self, pictures: Pictures, ages: &[f32], phases: &mut [f32; BATCH]) {
         let frames = self.sheet.frames as f32;
-        let whole = |values: f32x4| f32x4::from_i32x4(values.fast_trunc_int());
         // Whole numbers are exact up to here, which at 60 frames a second is a day and a half.
-        let most_played = f32x4::splat(8e6);
-        let count = pictures.len().div_ceil(LANES);
-        for (first, phases) in (0..)
-            .step_by(LANES)
-            .zip(&mut phases.as_chunks_mut().0[..count])
-        {
-            let played = f32x4::from(load(ages, first)) * self.sheet.frame_rate;
-            let mut middle = whole(played.fast_min(most_played)) + 0.5;
-            if !pictures.frames.is_empty() {
-                middle += f32x4::from(load(pictures.frames, first).map(f32::from));
-            }
-            *phases = ((middle - whole(middle / frames) * frames) / frames).to_array();
+        let (most_played, rate) = (8e6, self.sheet.frame_rate);
+        let phases = &mut phases[..pictures.len()];
+        for (middle, age) in phases.iter_mut().zip(ages) {
+            *middle = (age * rate).min(most_played).floor() + 0.5;
         }
+        for (middle, frame) in phases.iter_mut().zip(pictures.frames) {
+            *middle += f32::from(*frame);
+        }
+        for phase in phases {
+            *phase = (*phase - (*phase / frames).floor() * frames) / frames;
+        }
+    }
+}
+
+widest! {
+    fn write_plain(positions: &[Vec2], facings: &[Vec2], turn: Vec2, out: &mut [[f32; 4]]) {
+        if facings.is_empty() {
+            return fill(out, positions.iter().map(|position| transform(*position, turn)));
+        }
+        let both = positions.iter().zip(facings);
+        if turn == Vec2::X {
+            fill(out, both.map(|(position, facing)| transform(*position, *facing)));
+        } else {
+            fill(out, both.map(|(position, facing)| transform(*position, turn.rotate(*facing))));
+        }
+    }
+}
+
+widest! {
+    fn write_batch(writer: &InstanceWriter, pictures: &Pictures, looks: &mut Looks, out: &mut [[f32; 4]]) {
+        writer.write_batch(*pictures, looks, out);
     }
 }
 

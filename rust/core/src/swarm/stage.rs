@@ -13,7 +13,7 @@ use crate::collision::WorldView;
 use crate::motion::{MotionEvent, Obstacles, Program, Target};
 
 /// Members that go through every stage of a slice together, while they are in the nearest cache.
-pub(super) const BATCH: usize = 256;
+pub(super) const BATCH: usize = 512;
 
 /// The part of a step that some members are moved through in one straight line.
 #[derive(Clone, Copy)]

@@ -230,8 +230,11 @@ impl INode2D for Swarm2D {
         let state = self.state.borrow();
         let (program, problems) = state.motions.own.inspect();
         let has_target = state.targets.shared.get().is_some();
+        drop(state);
+        let may_use_target = program.leaves().any(Leaf::uses_target)
+            || program.fires().any(|fire| fire.motion.is_some());
         let mut warnings = warnings([(
-            has_target && !program.leaves().any(Leaf::uses_target),
+            has_target && !may_use_target && !self.may_be_given_motions(),
             "The motion makes no use of the target. Add a MotionHoming or a MotionChase.",
         )]);
         warnings.extend(problems.iter().map(GString::from));
@@ -240,6 +243,26 @@ impl INode2D for Swarm2D {
 }
 
 impl Swarm2D {
+    /// Whether an emitter may fire shots with a motion or a pattern of their own into it. One in
+    /// another scene finds it by its group.
+    fn may_be_given_motions(&self) -> bool {
+        let node = self.base().clone().upcast::<Node>();
+        if node
+            .get_groups()
+            .iter_shared()
+            .any(|group| !group.begins_with("_"))
+        {
+            return true;
+        }
+        let scene = node.get_owner().unwrap_or_else(|| node.clone());
+        let emitters = scene.find_children_ex("*").type_("SwarmEmitter2D").done();
+        emitters.iter_shared().any(|emitter| {
+            let is_set = |property: &str| emitter.get(property).booleanize();
+            let swarm = emitter.get("swarm").try_to().ok().or(emitter.get_parent());
+            swarm.as_ref() == Some(&node) && (is_set("motion") || is_set("pattern"))
+        })
+    }
+
     fn retarget(&mut self) {
         self.state.borrow_mut().targets.forget_shared();
     }
