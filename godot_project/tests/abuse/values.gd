@@ -21,6 +21,7 @@ static func hostile(type: int) -> Array:
 		return arrays.map(func(array): return type_convert(array, type))
 	var vectors := FLOATS.map(func(x): return Vector2(x, x)) + [Vector2(1, NAN), Vector2(-1e7, 0)]
 	var of_type := {
+		TYPE_NIL: [null, -1, "no such thing", [Vector2.ONE]],
 		TYPE_BOOL: [false, true],
 		TYPE_INT: INTS,
 		TYPE_FLOAT: FLOATS,
