@@ -79,7 +79,8 @@ impl Library {
         let Some(platform) = platform else {
             return self.build();
         };
-        let api = bindings::write(self == Self::Editor, false)?;
+        // With bindings of its own, each library would make the other's build stale.
+        let api = bindings::write(platform.has_editor() && self != Self::Trimmed, false)?;
         let built = self.compile(&mut toolchain::cargo_build(platform)?, platform, &api)?;
         let built = match platform {
             Platform::Macos => toolchain::sign_universal_library()?,
