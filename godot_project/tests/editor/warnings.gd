@@ -83,3 +83,18 @@ func test_no_scene_of_the_game_or_the_examples_has_one():
 	check(paths.size() > 40, "the scenes are found")
 	for path in paths:
 		check_eq(await _warnings_of_scene(path), {}, path)
+
+
+# @editor
+func test_a_swarm_s_target_is_unused_only_if_no_shot_can_use_it():
+	var root := Node2D.new()
+	var goal := add(root, "Marker2D", "Goal")
+	var burst := MotionFire.new()
+	burst.motion = MotionHoming.new()
+	add(root, "Swarm2D", "Plain", {"target": goal})
+	add(root, "Swarm2D", "Bursting", {"target": goal, "motion": burst})
+	var shared := add(root, "Swarm2D", "Shared", {"target": goal})
+	add(root, "SwarmEmitter2D", "Gun", {"swarm": shared, "motion": burst.motion})
+	root = await open(root)
+	check("no use of the target" in await _warning(root.get_node("Plain")))
+	check_eq(_warnings().keys(), ["Plain"])

@@ -46,11 +46,13 @@ func test_members_fade_in_and_leave_a_fading_picture():
 	check_eq(find_color(image, Color(0.625, 0.625, 0.625)), Rect2(60, 90, 80, 20))
 	await _age(swarm, 1)
 	swarm.clear()
+	swarm.active = false
 	add_target(Vector2(100, 100))
 	check_eq(find_color(await screenshot("swarm_cancel"), Color.WHITE).size.y, 10.0)
 	await frames(6)
 	image = await screenshot("swarm_cancelling")
 	check_near(find_color(image, Color(0.5, 0.5, 0.5)).size, Vector2(60, 15), 1.1)
+	swarm.active = true
 	await frames(7)
 	check_eq((await screenshot("swarm_cancelled")).get_pixel(100, 100), Color.BLACK)
 	check_eq([swarm.get_count(), hits], [0, []])

@@ -34,8 +34,8 @@ func test_removed_says_where_and_why_each_member_went():
 	check_eq(_removed[3].slice(0, 2), [Swarm2D.REMOVED_BY_BOUNDS, null])
 
 
-func test_each_call_that_removes_is_reported_once():
-	var swarm := _listen(add_swarm())
+func test_each_call_that_removes_is_reported_once_even_by_a_swarm_that_is_held():
+	var swarm := _listen(add_swarm({active = false}))
 	for index in 10:
 		swarm.spawn(Vector2(100 * index, 0), Vector2.ZERO)
 	swarm.remove_many(swarm.get_ids().slice(0, 3))

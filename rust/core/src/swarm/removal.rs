@@ -141,6 +141,12 @@ impl Swarm {
         &self.removals.removed
     }
 
+    /// Whether removed members have pictures that are fading, or have yet to be reported. That goes
+    /// on in [`Self::skip_step`] too.
+    pub fn has_unfinished_removals(&self) -> bool {
+        self.afterimages.len() > 0 || !self.removals.called.is_empty()
+    }
+
     /// Whether a member has [`values`](Self::values).
     #[inline]
     pub fn knows(&self, id: MemberId) -> bool {

@@ -203,7 +203,7 @@ node_class! {
         #[signal]
         fn grazed(id: i64, collider: Gd<Node2D>);
         /// Sent after each move for the members that have gone, once for each `reason`, such as
-        /// [constant REMOVED_BY_HIT]. Those that a script removed come after the next move. The
+        /// [constant REMOVED_BY_HIT]. Those that a script removed come in the next frame. The
         /// handler can still read their last values and data.
         #[signal]
         fn removed(ids: PackedInt64Array, positions: PackedVector2Array, velocities: PackedVector2Array, reason: i64);

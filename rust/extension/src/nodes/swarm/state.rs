@@ -110,7 +110,15 @@ impl Ticked for SwarmState {
         state.targets.look_away();
     }
 
+    fn ticks_while_inactive(this: &Shared<Self>) -> bool {
+        this.borrow().swarm.has_unfinished_removals()
+    }
+
     fn tick(this: &Shared<Self>, node: &mut Gd<Node2D>, frame: &Frame) {
+        if !this.schedule().is_active() {
+            this.borrow_mut().finish_removals(frame.delta);
+            return signals::send(this, node, Contacts::default());
+        }
         super::script::ask_scripts(this, frame);
         if !this.schedule().is_in_tree() {
             return;
@@ -194,6 +202,14 @@ impl SwarmState {
             false => self.data.release_unused(self.swarm.data_in_use()),
         };
         (data, self.motions.release_unused(&mut self.swarm))
+    }
+
+    /// The picture of a cancelled bullet must not stay on the screen, looking like a live one.
+    fn finish_removals(&mut self, delta: f64) {
+        self.swarm.skip_step(delta);
+        if let Some((renderer, _)) = &mut self.renderer {
+            renderer.request_redraw();
+        }
     }
 
     /// Returns whether a target was lost.
