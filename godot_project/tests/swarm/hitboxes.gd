@@ -70,6 +70,17 @@ func test_a_near_miss_grazes_once_and_a_hit_grazes_first():
 		check_eq(_log, row[1].map(func(event): return [event, player]), str(row[0]))
 
 
+func test_a_member_grazes_each_collider_only_once():
+	var swarm := _listen(add_swarm({graze_radius = 10}))
+	var players := [add_target(Vector2(32, 0)), add_target(Vector2(-32, 0))]
+	swarm.spawn(Vector2.ZERO, Vector2.ZERO)
+	for frame in 140:
+		players[0].position.x = 32 - 3 * (frame % 2)
+		players[1].position.x = -players[0].position.x
+		await frames(1)
+	check_eq(_log.size(), 2)
+
+
 func test_a_shot_does_not_graze_its_shooter():
 	var swarm := _listen(add_swarm({graze_radius = 30}))
 	add_emitter(swarm, {}, add_target(Vector2.ZERO))

@@ -114,3 +114,20 @@ func test_empty_bounds_that_follow_the_camera_remove_members_once_out_of_sight()
 	check_eq(gone.size(), 1)
 	check_near(gone[0].x, 4949.0, 1.1)
 	check(swarm.is_alive(coming))
+
+
+func test_members_ahead_of_the_camera_wait_for_it_and_those_that_fly_off_go():
+	var camera := _add_camera()
+	var swarm := add_swarm({bounds_follow_camera = true})
+	var velocities := [Vector2.ZERO, Vector2(50, 0), Vector2(0, -20), Vector2(0, 20)]
+	var ids := velocities.map(func(velocity): return swarm.spawn(Vector2(300, -30), velocity))
+	ids.append(swarm.spawn(Vector2(300, -900), Vector2.ZERO))
+	swarm.spawn(Vector2(300, -30), Vector2(0, -900))
+	await frames(10)
+	for frame in 90:
+		camera.position.y -= 2
+		await frames(1)
+	check_eq(Array(swarm.get_ids()), ids)
+	camera.position.y = -900
+	await frames(3)
+	check_eq(swarm.get_count(), 1, "the camera has passed four")

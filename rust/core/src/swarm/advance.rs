@@ -141,10 +141,21 @@ impl Stage<'_> {
         let position = rows.positions[index];
         let edge = position.clamp(bounds.min, bounds.max);
         let beyond = position - edge;
-        let relative = displacement - self.bounds_shift;
+        let real_seconds = self.slice.seconds as f32 / self.settings.time_scale;
+        let shift = self.bounds_movement.map(|it| it.velocity * real_seconds);
+        let relative = displacement - shift.unwrap_or_default();
         let leaving = beyond.cmpne(Vec2::ZERO) & (beyond * relative).cmpge(Vec2::ZERO);
         match self.settings.at_bounds {
-            AtBounds::Remove => return !leaving.any(),
+            AtBounds::Remove => {
+                let Some(movement) = self.bounds_movement else {
+                    return !leaving.any();
+                };
+                let start = position - displacement;
+                let was_inside = movement.before.contains(start) || bounds.contains(start);
+                let is_far = beyond.abs().cmpgt(bounds.size());
+                let is_lost = is_far & (beyond * relative).cmpgt(Vec2::ZERO);
+                return !(was_inside && leaving.any() || is_lost.any());
+            }
             AtBounds::Wrap => {
                 let wrapped = bounds.min + (position - bounds.min).rem_euclid(bounds.size());
                 rows.positions[index] = Vec2::select(leaving, wrapped, position);

@@ -65,7 +65,7 @@ pub use members::Members;
 pub use numbers::NumberTable;
 pub use removal::{Removal, RemovalReason};
 pub use script::ScriptCall;
-pub use settings::{AtBounds, SwarmSettings};
+pub use settings::{AtBounds, BoundsMovement, SwarmSettings};
 pub use shooters::Shooter;
 pub use spawn::SpawnError;
 pub use style::{Appearance, MemberValues, MotionKey, Shot, ShotStyle};

@@ -1,5 +1,7 @@
 //! The rules that hold for all of a swarm's members.
 
+use glam::Vec2;
+
 use super::OnHit;
 use crate::math::Aabb;
 use crate::motion::DEFAULT_PUSH_DAMP;
@@ -14,6 +16,18 @@ pub enum AtBounds {
     Wrap,
     /// It turns back.
     Bounce,
+}
+
+/// How bounds that follow something have moved, in the swarm's own space.
+///
+/// They may yet come to a member that is outside them. So one is removed only as it goes out, or if
+/// it is further from them than they are wide or high, and falling behind.
+#[derive(Clone, Copy, Debug)]
+pub struct BoundsMovement {
+    /// Where they were in the step before.
+    pub before: Aabb,
+    /// In real time.
+    pub velocity: Vec2,
 }
 
 /// What holds for all members. Any of it may change between ticks.

@@ -8,7 +8,7 @@ use super::hits::{HitResolver, Overlap};
 use super::removal::Mark;
 use super::shooters::Shooters;
 use super::space::Space;
-use super::{Effects, MemberId, MemberIndex, RemovalReason, SwarmSettings};
+use super::{BoundsMovement, Effects, MemberId, MemberIndex, RemovalReason, SwarmSettings};
 use crate::collision::WorldView;
 use crate::motion::{MotionEvent, Obstacles, Program, Target};
 
@@ -99,8 +99,7 @@ pub(super) struct Stage<'a> {
     pub colliders: WorldView<'a>,
     /// How the swarm's own space moves in the slice.
     pub space: Option<Space>,
-    /// How far the bounds move in the slice.
-    pub bounds_shift: Vec2,
+    pub bounds_movement: Option<BoundsMovement>,
     /// No member's hitbox has a greater scale, in the world.
     pub largest_scale: f32,
     pub shooters: &'a Shooters,

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
-
 use super::collide::Move;
 use super::group::Rows;
 use super::hits::SweepOutcome;
 use super::space::LocalObstacles;
 use super::stage::{Findings, Slice, Stage};
 use super::workers::PART;
-use super::{MemberHit, MemberId, SpawnError, Swarm, Workers};
+use super::{BoundsMovement, MemberHit, MemberId, SpawnError, Swarm, Workers};
 use crate::bulletml::LONGEST_TICK;
 use crate::collision::{SweepHint, WorldView};
 use crate::motion::{LONGEST_SLICE, MotionEvent, NoObstacles, Obstacles, Target};
@@ -29,9 +27,8 @@ pub struct Environment<'a> {
     pub obstacles: &'a (dyn Obstacles + Sync),
     /// What they hit, prepared with [`Swarm::sweep_hint`].
     pub colliders: WorldView<'a>,
-    /// Of the bounds, in the swarm's own space and real time. A member that is outside them is on
-    /// its way in only if it gains on them.
-    pub bounds_velocity: Vec2,
+    /// For bounds that follow something.
+    pub bounds_movement: Option<BoundsMovement>,
     /// Threads to share the work with. The result is the same with any number.
     pub workers: Option<&'a Workers>,
 }
@@ -42,7 +39,7 @@ impl Default for Environment<'_> {
             targets: &[],
             obstacles: &NoObstacles,
             colliders: WorldView::default(),
-            bounds_velocity: Vec2::ZERO,
+            bounds_movement: None,
             workers: None,
         }
     }
@@ -258,7 +255,6 @@ impl Swarm {
             global: environment.obstacles,
             basis: space.end,
         });
-        let real_seconds = slice.seconds as f32 / self.settings.time_scale.max(1e-9);
         let group = &mut self.members.groups[number];
         group.sync_columns(&self.settings);
         let turns = !(group.flew_straight && group.program.is_straight());
@@ -278,7 +274,7 @@ impl Swarm {
             },
             colliders: environment.colliders,
             space,
-            bounds_shift: environment.bounds_velocity * real_seconds,
+            bounds_movement: environment.bounds_movement,
             largest_scale,
             shooters: &self.shooters,
             were_inside: &self.were_inside,

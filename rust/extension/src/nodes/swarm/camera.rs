@@ -1,7 +1,7 @@
 //! Bounds that keep their place on the screen as the camera moves.
 
 use arcade_motion_core::math::Aabb;
-use arcade_motion_core::swarm::Members;
+use arcade_motion_core::swarm::{BoundsMovement, Members};
 use glam::Vec2;
 
 use crate::runtime::prelude::*;
@@ -11,9 +11,10 @@ const AVERAGING_TIME: f32 = 0.25;
 
 #[derive(Default)]
 pub struct CameraBounds {
-    last_centre: Option<Vec2>,
-    /// In the members' own space.
-    pub velocity: Vec2,
+    last: Option<Aabb>,
+    /// Seconds that its velocity is the average of.
+    watched_for: f32,
+    pub movement: Option<BoundsMovement>,
 }
 
 impl CameraBounds {
@@ -43,10 +44,14 @@ impl CameraBounds {
         if !(bounds.size().is_finite() && bounds.size().min_element() > 0.0) {
             return None;
         }
-        if let Some(last) = self.last_centre.replace(bounds.centre()) {
-            let moved = bounds.centre() - last;
-            self.velocity += (moved - self.velocity * delta) / delta.max(AVERAGING_TIME);
+        let last = self.last.replace(bounds);
+        let mut velocity = self.movement.map_or(Vec2::ZERO, |it| it.velocity);
+        if let Some(last) = last {
+            self.watched_for = (self.watched_for + delta).min(AVERAGING_TIME.max(delta));
+            velocity += (bounds.centre() - last.centre() - velocity * delta) / self.watched_for;
         }
+        let before = last.unwrap_or(bounds);
+        self.movement = Some(BoundsMovement { before, velocity });
         Some(bounds)
     }
 }

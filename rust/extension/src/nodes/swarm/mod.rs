@@ -198,8 +198,8 @@ node_class! {
         /// It is not sent if the collider has been freed.
         #[signal]
         fn hit_ended(id: i64, collider: Gd<Node2D>);
-        /// Sent once each time a member comes within [member graze_radius] of a collider, whether
-        /// or not it goes on to hit it.
+        /// Sent the first time that a member comes within [member graze_radius] of a collider,
+        /// whether or not it goes on to hit it.
         #[signal]
         fn grazed(id: i64, collider: Gd<Node2D>);
         /// Sent after each move for the members that have gone, once for each `reason`, such as

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use arcade_motion_core::swarm::{MemberHit, MemberId, RemovalReason};
+use arcade_motion_core::swarm::{MemberHit, MemberId, Members, RemovalReason};
 use godot::classes::Area2D;
 
 use super::{Swarm2D, SwarmState};
@@ -24,6 +24,8 @@ pub struct Signals {
     removed: StringName,
     /// The members and colliders that `hit` was sent for, and `hit_ended` is still due for.
     open_hits: BTreeSet<(MemberId, u64)>,
+    /// Those that `grazed` was sent for. A player must not score again by wriggling.
+    grazes: BTreeSet<(MemberId, u64)>,
 }
 
 impl Default for Signals {
@@ -33,11 +35,16 @@ impl Default for Signals {
             hit_ended: "hit_ended".into(),
             removed: "removed".into(),
             open_hits: BTreeSet::new(),
+            grazes: BTreeSet::new(),
         }
     }
 }
 
 impl Signals {
+    pub fn forget_the_dead(&mut self, members: &Members) {
+        self.grazes.retain(|(id, _)| members.index(*id).is_some());
+    }
+
     pub fn has_removal_listener(&self, node: &Node2D) -> bool {
         node.has_connections(&self.removed)
     }
@@ -45,7 +52,8 @@ impl Signals {
 
 pub fn send(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, contacts: Contacts) {
     for (graze, collider) in contacts.grazes {
-        if is_due(this, &graze) {
+        let pair = (graze.id, graze.owner);
+        if is_due(this, &graze) && this.borrow_mut().signals.grazes.insert(pair) {
             node.emit_signal("grazed", &[graze.id.0.to_variant(), collider]);
         }
     }

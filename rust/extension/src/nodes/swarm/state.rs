@@ -197,6 +197,7 @@ impl SwarmState {
         if self.ticks != 0 {
             return Default::default();
         }
+        self.signals.forget_the_dead(&self.swarm.members);
         let data = match self.data.is_empty() {
             true => Vec::new(),
             false => self.data.release_unused(self.swarm.data_in_use()),
@@ -222,6 +223,9 @@ impl SwarmState {
             };
             self.swarm.members.jump_space_beyond(furthest_sweep);
         }
+        if frame.delta > 0.0 {
+            self.follow_camera(node, frame.delta as f32);
+        }
         self.age_refusal(frame.delta);
         self.swarm.settings.reports_removals = self.signals.has_removal_listener(node);
         if let Some((renderer, _)) = &mut self.renderer
@@ -238,7 +242,6 @@ impl SwarmState {
         let is_consecutive = self.last_pass.is_followed_by(frame);
         if !is_consecutive {
             self.targets.forget_movement();
-            self.camera_bounds = CameraBounds::default();
         }
         let interpolated =
             frame.is_physics && frame.is_interpolated && node.is_physics_interpolated();
@@ -246,13 +249,12 @@ impl SwarmState {
         self.interpolated_frame = interpolated.then(|| Engine::singleton().get_physics_frames());
         self.ramps.refresh(&mut self.swarm.effects);
         self.motions.refresh(&mut self.swarm, Some(frame.number));
-        self.follow_camera(node, frame.delta as f32);
         let lost = self.targets.observe(&self.swarm, frame.delta as f32);
 
         let workers = self.workers();
         let environment = Environment {
             targets: &self.targets.current,
-            bounds_velocity: self.camera_bounds.velocity,
+            bounds_movement: self.camera_bounds.movement,
             workers: workers.as_deref(),
             ..Environment::default()
         };
