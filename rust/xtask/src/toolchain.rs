@@ -50,15 +50,16 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
         }
         ("web", _) => {
             use_emscripten(&mut cargo)?;
-            // Players download it, so it is worth a slower build.
+            // Players download it, so it is worth a slower build and panics with no message.
             cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
             cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
-            // These only carry calls to and from the engine. Core, where the time goes, stays fast.
-            for package in ["arcade-motion", "godot-core", "godot-ffi"] {
-                cargo.arg("--config");
-                cargo.arg(format!("profile.release.package.{package}.opt-level='z'"));
-            }
-            let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-O3 -Clink-arg=-Wno-version-check -Ctarget-feature=+simd128 -Cpanic=abort \
+            // The time goes in core's loops, which are still vectorised at "s".
+            cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z");
+            cargo.args([
+                "--config",
+                "profile.release.package.arcade-motion-core.opt-level='s'",
+            ]);
+            let web = "-Clink-arg=-sSIDE_MODULE=2 -Clink-arg=-Oz -Clink-arg=-Wno-version-check -Ctarget-feature=+simd128 -Cpanic=immediate-abort -Zunstable-options \
                        -Zlink-native-libraries=no -Zdefault-visibility=hidden";
             flags.extend(web.split_whitespace().map(String::from));
             "wasm32-unknown-emscripten".into()
