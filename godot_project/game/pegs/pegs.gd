@@ -7,7 +7,7 @@ const STARTING_BALLS: int = 10
 const TARGETS: int = 16
 const ROWS: int = 6
 const COLUMNS: int = 13
-const FIRST_PEG: Vector2 = Vector2(232, 250)
+const FIRST_PEG: Vector2 = Vector2(232, 236)
 const PEG_GAP: Vector2 = Vector2(68, 62)
 ## A ball that has been in play for this many seconds is stuck.
 const LONGEST_DROP: float = 12.0

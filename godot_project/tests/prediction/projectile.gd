@@ -128,6 +128,47 @@ func test_doubt_about_a_script_is_named_and_can_be_overruled():
 		check_near(shot.error, 0.0, 0.2)
 
 
+# @threads
+# @setting physics/2d/run_on_separate_thread=true
+# @setting physics/3d/run_on_separate_thread=true
+func test_with_physics_on_its_own_thread():
+	for index in 4:
+		is_3d = index % 2 == 1
+		clear()
+		add_floor()
+		var scene := _scene("RigidBody" if index < 2 else "CharacterBody")
+		var gun = add(new_predictor({projectile = scene, duration = 1.5}))
+		await ticks(3)
+		var shots = gun.find_shot(at(400, 470), length(30), length(900))
+		var shot := await _throw(gun, shots[0])
+		check_near(shot.error, 0.0, 0.2, "case %d" % index)
+		shot.body.free()
+		await frames(2)
+		check(gun.launch() != null, "a launch between ticks")
+
+
+func test_a_gun_may_be_copied_pooled_scaled_from_zero_and_freed():
+	for index in 4:
+		is_3d = index % 2 == 1
+		clear()
+		var mount = add(make("Node", {scale = _scale(0.001, 0.001)}))
+		var scene := _scene("RigidBody" if index < 2 else "Area")
+		var gun = add(new_predictor({projectile = scene, duration = 0.5}), mount)
+		await frames(2)
+		var copy = add(gun.duplicate(), mount)
+		mount.remove_child(gun)
+		await frames(2)
+		mount.add_child(gun)
+		mount.scale = _scale(3, 3)
+		for each in [gun, copy]:
+			var shot := await _throw(each, at(400, -300))
+			check_near(shot.error, 0.0, 0.01, "case %d" % index)
+			check_near(shot.body.scale, _scale(1, 1), 0.001, "the mount's scale is not passed on")
+			each.free()
+			await ticks(2)
+			shot.body.free()
+
+
 func test_a_scene_that_cant_be_shot_is_refused():
 	clear()
 	var gun = add(new_predictor({projectile = _scene("StaticBody")}))
