@@ -106,6 +106,10 @@ func _lay_pool() -> void:
 	for index: int in 6:
 		subject = _add_ball(0)
 	var corner: Vector2 = Vector2(_rng.randi() % 2 * 2 - 1, _rng.randi() % 2 * 2 - 1)
+	if _is_3d:
+		# Rolling takes so much speed that few banks get there. This is the corner beyond the ball.
+		var ahead: Vector3 = (subject.position - ball.position).sign()
+		corner = Vector2(ahead.x, ahead.z)
 	point = _place((SIZE / 2 - Vector2(14, 14)) * corner)
 	radius = _length(POCKET_RADIUS)
 	max_speed = _length(1400)

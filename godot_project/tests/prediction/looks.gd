@@ -31,6 +31,21 @@ func test_what_is_drawn_and_where():
 		check(_pixel(await _picture({}), path.positions[6]).g > 0.7, "it follows the gradient")
 
 
+func test_a_capsule_gets_a_landing_marker_in_3d():
+	is_3d = true
+	clear()
+	add_floor()
+	var shape = make("CapsuleShape", {radius = 0.06, height = 0.25})
+	var predictor = add_predictor(add(shaped("RigidBody", shape, at(0, 350), {freeze = true})))
+	predictor.duration = 2.0
+	var counts := []
+	for marker in [ShotPredictor3D.MARKER_NONE, ShotPredictor3D.MARKER_LANDING]:
+		predictor.marker = marker
+		await frames(3)
+		counts.append(predictor.get_child(0, true).multimesh.instance_count)
+	check_eq(counts[1] - counts[0], 20, "the ring's cylinders")
+
+
 # @drawn
 func test_textures_and_marching_dots():
 	var art := Image.create_empty(8, 8, false, Image.FORMAT_RGBA8)

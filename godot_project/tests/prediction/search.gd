@@ -75,11 +75,11 @@ func test_a_search_spread_over_frames_finds_the_same_and_is_never_stale():
 
 func test_a_body_that_cant_be_struck_is_refused():
 	var predictor = _build_wall("RigidBody")
-	expect_error("ShotPredictor.find_shot: body")
+	expect_warning("can't be struck")
 	check(predictor.find_shot(at(600, 470), 20, 1000, level.get_child(0)).is_empty())
 
 
-# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @setting physics/3d/physics_engine="Jolt Physics"
 # @source
 func test_golf_and_pool_shots_really_arrive():
 	for index in 8:

@@ -113,6 +113,10 @@ func test_by_default_a_ball_that_moves_itself_is_right_while_certain():
 		check_eq([path.doubt_reason, path.doubt_collider], [ShotPath.DOUBT_SCRIPT, ball])
 		await ticks(120)
 		check_near(ball.global_position, path.positions[120], length(0.2), "its best guess")
+		ball.velocity = at(0, 0)
+		await ticks(5)
+		path = predictor.predict(at(60, 0))
+		check_near(path.positions[5], ball.position + at(5, 0), length(0.1), "the next serve")
 
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"

@@ -1,8 +1,12 @@
 //! Which part of a path is drawn, and where its dots go. The same for 2D and 3D.
 
 use super::trajectory::MAX_POINTS;
-use super::{PathContact, PathPoint, Trajectory, fading, spaced_points};
+use super::{DoubtReason, PathContact, PathPoint, Trajectory, fading, spaced_points};
 use crate::math::Vector;
+
+/// A 3D body that is no sphere is doubted a little before it lands. If it does so within this many
+/// ticks, the place is near enough for a marker.
+const SHAPE_TICKS: usize = 8;
 
 /// How a path is cut and spaced for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,8 +97,12 @@ impl PathLayout {
 
     /// The end of the drawn way, if that is certain.
     pub fn end<V: Vector>(&self, path: &Trajectory<V>) -> Option<PathMark<V>> {
+        let is_shape = path
+            .doubt
+            .is_some_and(|doubt| doubt.reason == DoubtReason::Shape);
+        let spare = usize::from(is_shape) * SHAPE_TICKS;
         match self.last_bounce(path) {
-            Some((_, end)) => (end.tick <= path.certain_ticks).then_some(PathMark {
+            Some((_, end)) => (end.tick <= path.certain_ticks + spare).then_some(PathMark {
                 position: end.position,
                 normal: Some(end.normal),
             }),

@@ -64,7 +64,7 @@ pub use material::SurfaceMaterial;
 pub use pose_history::PoseHistory;
 pub use scene::{Coverage, SceneQuery, WholeScene};
 pub use script_move::ScriptMove;
-pub use search::{Directions, MAX_TRIALS, ShotGoal, ShotSearch};
+pub use search::{Directions, ShotGoal, ShotSearch};
 pub use sleep::SleepRule;
 pub use tracker::{MotionTracker, ObservedMotion, Placement};
 pub use trajectory::{

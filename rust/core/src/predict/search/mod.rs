@@ -15,8 +15,9 @@ use super::{
 };
 use crate::math::{Vector, trig};
 
-/// The most launches that one search tries.
-pub const MAX_TRIALS: usize = 6000;
+/// The most launches that one search tries, and the most ticks that those may add up to.
+const MAX_TRIALS: usize = 6000;
+const MAX_TOTAL_TICKS: usize = 4_000_000;
 
 /// With one shot in hand, it looks for others until it has tried this many launches.
 const ENOUGH_TRIALS: usize = 500;
@@ -160,7 +161,7 @@ impl<V: Vector> ShotSearch<V> {
         };
         let end = self.trials.saturating_add(count);
         while !self.is_finished && self.trials < end {
-            self.take_step(&mut trials);
+            self.take_step(&mut trials, MAX_TRIALS.min(MAX_TOTAL_TICKS / ticks.max(1)));
         }
         self.is_finished
     }
@@ -175,24 +176,20 @@ impl<V: Vector> ShotSearch<V> {
         self.max_speed
     }
 
-    /// How many launches have been tried.
-    pub fn trials(&self) -> usize {
-        self.trials
-    }
-
-    fn take_step(&mut self, trials: &mut dyn Trials<V>) {
+    fn take_step(&mut self, trials: &mut dyn Trials<V>, max_trials: usize) {
         if let Some(cell) = self.cells.untried.pop() {
             match self.miss(trials, cell.centre) {
                 0.0 => self.hits.push(cell.centre),
                 miss => self.cells.note(cell, miss),
             }
         } else if self.shots.len() < MAX_SHOTS
-            && self.trials < MAX_TRIALS
+            && (self.trials < max_trials || self.shots.is_empty())
             && let Some(hit) = self.take_likeliest_hit()
         {
             self.look_into(trials, hit);
         } else if self.shots.len() == MAX_SHOTS
-            || self.trials >= [ENOUGH_TRIALS, MAX_TRIALS][usize::from(self.shots.is_empty())]
+            || self.trials >= max_trials
+            || (self.trials >= ENOUGH_TRIALS && !self.shots.is_empty())
         {
             self.is_finished = true;
         } else {

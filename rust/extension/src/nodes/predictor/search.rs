@@ -51,7 +51,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
     /// Says whether the search is over.
     pub fn call_advance_search(&self, node: &Gd<D::Node>, trials: i64) -> bool {
         let subject = format!("{}.advance_search: trials", D::CLASS);
-        if !(Self::is_on_main_thread("advance_search") && accepts(&subject, &trials, 1..=1_000_000))
+        if !(Self::is_on_main_thread("advance_search") && accepts(&subject, &trials, 0..=1_000_000))
         {
             return true;
         }
@@ -90,14 +90,12 @@ impl<D: Dimension> Shared<PredictorState<D>> {
                 Some((id_of(body.instance_id()), D::position_of(&body.cast())))
             }
             Some(body) => {
-                let rule = format!(
-                    "null, or a RigidBody{} in the tree that a rigid body is shot at",
+                log_warning!(
+                    "{}.{method}: \"{}\" can't be struck. It must be a RigidBody{} in the tree, and \
+                     the body that is shot must be rigid too.",
+                    D::CLASS,
+                    body.get_name(),
                     D::NAME
-                );
-                refuse(
-                    &format!("{}.{method}: body", D::CLASS),
-                    &body.get_name(),
-                    &rule,
                 );
                 return None;
             }

@@ -14,6 +14,9 @@ use crate::runtime::prelude::*;
 /// A loop that keeps the speed may still change it at a bounce, in this many ticks running.
 const UNSTEADY_TICKS: u8 = 1;
 
+/// A body that has swept itself for this many ticks is taken to do so again after a wait.
+const KNOWN_TICKS: u8 = 10;
+
 /// How the body was moving at the start of the last tick.
 #[derive(Clone, Copy, Default)]
 pub struct BodyWatch<V> {
@@ -22,6 +25,9 @@ pub struct BodyWatch<V> {
     velocity: V,
     /// For how many ticks it has not kept its speed, or not moved by it.
     unsteady_ticks: u8,
+    /// For how many ticks its own `move_and_collide` has kept it steady. It stays at
+    /// [`KNOWN_TICKS`] once it gets there.
+    swept_ticks: u8,
 }
 
 impl<V: Vector> BodyWatch<V> {
@@ -32,8 +38,9 @@ impl<V: Vector> BodyWatch<V> {
             return false;
         };
         let node = body.upcast_ref::<Node>();
-        self.of(ball).unsteady_ticks <= UNSTEADY_TICKS
-            && D::velocity_of(ball) != Some(V::ZERO)
+        let watch = self.of(ball);
+        watch.unsteady_ticks <= UNSTEADY_TICKS
+            && (watch.swept_ticks == KNOWN_TICKS || D::velocity_of(ball) != Some(V::ZERO))
             && (node.is_physics_processing() || node.is_processing())
             && !D::has_slid(body)
     }
@@ -77,6 +84,7 @@ impl<D: Dimension> Shared<PredictorState<D>> {
         let mut next = BodyWatch {
             body: Some(ball.id()),
             velocity,
+            swept_ticks: watch.swept_ticks / KNOWN_TICKS * KNOWN_TICKS,
             ..BodyWatch::default()
         };
         if let Some(body) = ball.rigid().cloned() {
@@ -89,6 +97,8 @@ impl<D: Dimension> Shared<PredictorState<D>> {
             let has_moved = (next.position - watch.position).length() > 0.5 * speed * tick_length();
             if before > 0.0 && !(has_moved && (speed - before).abs() < 1e-4 * speed) {
                 next.unsteady_ticks = watch.unsteady_ticks.saturating_add(1);
+            } else if !is_flying && watch.sweeps_itself(&ball) {
+                next.swept_ticks = (watch.swept_ticks + 1).min(KNOWN_TICKS);
             }
         }
         self.borrow_mut().watch = next;
