@@ -265,7 +265,7 @@ pub fn any_motion() -> impl Strategy<Value = Motion> {
                 }
                 .into(),
                 12 => Fire {
-                    delay: a / 1000.0,
+                    delay: if flag { 0.1 } else { a / 1000.0 },
                     interval: 0.001 + b / 1000.0,
                     volleys: c as u32 % 3,
                     aim: MODES[b as usize % 3],
@@ -280,13 +280,16 @@ pub fn any_motion() -> impl Strategy<Value = Motion> {
                 .into(),
             },
         );
-    let timed = (leaf, prop_oneof![Just(0.0), 0f32..0.5], 0f32..3.0).prop_map(
-        |(motion, duration, weight)| Motion {
+    let timed = (
+        leaf,
+        prop_oneof![Just(0.0), Just(0.1), 0f32..0.5],
+        0f32..3.0,
+    )
+        .prop_map(|(motion, duration, weight)| Motion {
             duration,
             weight,
             ..motion
-        },
-    );
+        });
     timed.prop_recursive(3, 12, 3, |inner| {
         (prop::collection::vec(inner, 0..4), 0..3).prop_map(|(motions, kind)| match kind {
             0 => Motion::stack(motions),

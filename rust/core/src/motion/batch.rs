@@ -19,6 +19,7 @@ use super::{
     TILE, Target,
 };
 use crate::math::lanes::{low_bits, ones};
+use crate::math::plane::at_least;
 use crate::math::words::{Column, Mask, Words};
 
 /// Up to this many members are stepped sooner one by one than as a tile.
@@ -181,7 +182,7 @@ impl Stepper<'_, '_> {
                 active & program.tracking != 0,
             );
         }
-        let any_left_out = program.schedule.is_some() && self.leave_out_due(tile, rows, active);
+        let any_due = program.schedule.is_some() && self.mark_due(tile, rows, active);
         program.mix(tile, rows, active, slice, self.obstacles);
         program.close(tile, rows, slice);
         self.store(tile, lanes.start, members.clone());
@@ -199,7 +200,7 @@ impl Stepper<'_, '_> {
                 },
             );
         let mut cared_for = 0;
-        if any_left_out || any_arrived {
+        if any_due || any_arrived {
             cared_for = tile.widest(
                 &mut [],
                 #[inline(always)]
@@ -230,32 +231,36 @@ impl Stepper<'_, '_> {
         }
     }
 
-    /// Takes out of the tile the members whose tick may have to be cut, and says if there are any.
+    /// Marks the members that have something due by the end of the tick, and says if there are any.
+    /// Those whose tick may have to be cut for it are taken out of the tile.
     #[inline(always)]
-    fn leave_out_due(&self, tile: &mut Tile<TILE>, rows: &mut [[u32; TILE]], active: u64) -> bool {
+    fn mark_due(&self, tile: &mut Tile<TILE>, rows: &mut [[u32; TILE]], active: u64) -> bool {
         self.program.find_time_left(tile, rows, active, self.slice);
-        let (soon, eases_in) = (self.slice.dt + 2.0 * SLACK, self.program.eases_in());
+        let (dt, eases_in) = (self.slice.dt, self.program.eases_in());
         let any = tile.each_lane(
             rows,
             || Header::COUNT,
             #[inline(always)]
             move |tile, rows, lane| {
-                let is_new = Header::read(rows, lane).clock.high == 0.0;
-                let is_due = tile.mask(
-                    lane,
-                    (tile.time_left.get(lane) <= soon) | (eases_in & is_new),
-                );
+                let is_easing = eases_in & (Header::read(rows, lane).clock.high == 0.0);
+                tile.time_left.set_if(tile.mask(lane, is_easing), lane, 0.0);
+                let is_due = tile.mask(lane, tile.time_left.get(lane) <= dt + 2.0 * SLACK);
                 tile.needs_care.set(lane, is_due);
                 is_due.is_set()
             },
         );
         if any != 0 {
+            // A lone member is cut half the slack before the end, which this is safely past.
+            let cut = at_least(dt - 0.25 * SLACK, 0.0);
             tile.each(
                 #[inline(always)]
-                |tile, lane| {
-                    let is_due = tile.needs_care.get(lane);
-                    tile.is_live.set_if(is_due, lane, Mask::NONE);
-                    tile.running.set_if(is_due, lane, LeafSet::default());
+                move |tile, lane| {
+                    let is_cut = tile
+                        .needs_care
+                        .get(lane)
+                        .and(tile.time_left.get(lane) <= cut);
+                    tile.is_live.set_if(is_cut, lane, Mask::NONE);
+                    tile.running.set_if(is_cut, lane, LeafSet::default());
                 },
             );
         }
@@ -416,7 +421,7 @@ impl Stepper<'_, '_> {
         self.put_back(rows, lane, index, &member, &step);
     }
 
-    /// For a member that has been stepped with its tile, and has arrived.
+    /// For a member that has been stepped with its tile, and has arrived or has something due.
     #[inline(never)]
     fn hand_over(
         &mut self,
@@ -429,6 +434,11 @@ impl Stepper<'_, '_> {
         let outcome = tile.outcome(lane, &mut member);
         member.position += outcome.step.displacement;
         self.take_state(rows, lane);
+        let time = self.slice.dt;
+        self.program
+            .fire_due(&member, &outcome.step, &mut self.own, |firing| {
+                (self.report)(index, Report::Firing(Firing { time, ..firing }));
+            });
         let (mut step, _) = self.program.hand_over(&mut member, outcome, &mut self.own);
         self.program
             .describe_progress(&mut step, &Header::load(&self.own));
