@@ -20,7 +20,7 @@ var _motion_depth := 0
 class Slowing:
 	extends MotionScript
 
-	func _move(_positions, velocities, _ages, _targets, _seeds, _delta):
+	func _move(_positions, velocities, _headings, _ages, _targets, _seeds, _delta):
 		for index in velocities.size():
 			velocities[index] = velocities[index].limit_length(1000) * 0.99
 		return velocities

@@ -6,7 +6,8 @@ const DRIFT := """@tool
 extends MotionScript
 
 func _move(
-	_p: PackedVector2Array, _v: PackedVector2Array, ages: PackedFloat32Array,
+	_p: PackedVector2Array, _v: PackedVector2Array, _h: PackedVector2Array,
+	ages: PackedFloat32Array,
 	_t: PackedVector2Array, _s: PackedInt64Array, _delta: float
 ) -> PackedVector2Array:
 	return [Vector2(100, 200 * ages[0])]

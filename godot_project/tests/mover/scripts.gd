@@ -12,13 +12,14 @@ class Probe:
 	func _move(
 		positions: PackedVector2Array,
 		velocities: PackedVector2Array,
+		headings: PackedVector2Array,
 		ages: PackedFloat32Array,
 		targets: PackedVector2Array,
 		seeds: PackedInt64Array,
 		delta: float
 	) -> PackedVector2Array:
 		calls.append({positions = positions, ages = ages, targets = targets, seeds = seeds})
-		calls[-1].delta = delta
+		calls[-1].merge({delta = delta, headings = headings})
 		return answer.call(velocities)
 
 
@@ -67,6 +68,19 @@ func test_a_script_runs_only_during_its_step_and_combines_with_a_wave():
 	await seconds(1)
 	check_near(mover.global_position, Vector2(-100, 100 * sin(3)), 0.01)
 	check_near(swarm.get_positions()[0].x, -100.0, 0.5)
+
+
+func test_a_script_is_told_the_heading_of_a_thing_at_rest():
+	var probe := Probe.new()
+	var motion := MotionSequence.new()
+	var turn := {mode = MotionAim.AIM_RELATIVE, angle = PI / 2}
+	motion.motions = [MotionSpeed.new(), Parts.make("MotionAim", turn), probe]
+	moving(Node2D.new(), {motion = motion, velocity = Vector2(0, 10)})
+	_swarm(motion, 10)
+	await frames(3)
+	check_eq(probe.calls.size(), 4)
+	for call in probe.calls:
+		check_near(call.headings[0], Vector2.LEFT)
 
 
 func test_a_bad_answer_gets_one_error_and_changes_nothing():

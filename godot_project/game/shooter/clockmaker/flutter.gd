@@ -8,6 +8,7 @@ extends MotionScript
 func _move(
 	_positions: PackedVector2Array,
 	velocities: PackedVector2Array,
+	_headings: PackedVector2Array,
 	ages: PackedFloat32Array,
 	_targets: PackedVector2Array,
 	seeds: PackedInt64Array,

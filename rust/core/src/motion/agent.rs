@@ -53,21 +53,8 @@ impl Agent {
     /// What to tell one of its program's scripts before a step, if that script is running.
     pub fn script_input(&self, program: &Program, slot: ScriptSlot) -> Option<ScriptInput> {
         let age = program.script_age(slot, self.state[..].into())?;
-        let Member {
-            position,
-            velocity,
-            target,
-            seed,
-            ..
-        } = self.member;
         let mut input = ScriptInput::default();
-        input.push(
-            position,
-            velocity,
-            age,
-            target.map(|target| target.position),
-            seed,
-        );
+        input.push(&self.member, age);
         Some(input)
     }
 

@@ -308,7 +308,7 @@ impl Program {
             Leaf::Homing(_) => self.instructions.len() > 1,
             Leaf::Orbit(orbit) => orbit.follow_heading,
             Leaf::Path(path) => path.follow_heading,
-            Leaf::Speed(_) | Leaf::Aim(_) | Leaf::Fire(_) => true,
+            Leaf::Speed(_) | Leaf::Aim(_) | Leaf::Fire(_) | Leaf::Script(_) => true,
             _ => false,
         })
     }

@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::behaviour::{Behaviour, DesiredVelocity, Role};
 use super::pass::Pass;
-use super::{Leaf, MemberState, Program, StatesMut};
+use super::{Leaf, Member, MemberState, Program, StatesMut};
+use crate::math::plane::direction_or;
 use crate::math::sum::Sum;
 use crate::math::words::{Words, words};
 
@@ -122,29 +123,34 @@ pub struct ScriptInput {
     pub positions: Vec<Vec2>,
     /// Px/s, without offsets.
     pub velocities: Vec<Vec2>,
+    /// Of length 1, for a member at rest too.
+    pub headings: Vec<Vec2>,
     /// See [`Program::script_age`].
     pub ages: Vec<f32>,
     /// A member with no target has its own position here.
     pub targets: Vec<Vec2>,
-    /// See [`Member::seed`](super::Member::seed).
+    /// See [`Member::seed`].
     pub seeds: Vec<u32>,
 }
 
 impl ScriptInput {
-    /// Adds a member.
+    /// Adds a member that the script has been moving for `age` seconds.
     #[inline]
-    pub fn push(
-        &mut self,
-        position: Vec2,
-        velocity: Vec2,
-        age: f32,
-        target: Option<Vec2>,
-        seed: u32,
-    ) {
-        self.positions.push(position);
-        self.velocities.push(velocity);
+    pub fn push(&mut self, member: &Member, age: f32) {
+        let course = if member.is_moving() {
+            member.velocity
+        } else {
+            member.heading
+        };
+        self.positions.push(member.position);
+        self.velocities.push(member.velocity);
+        self.headings.push(direction_or(course, Vec2::X));
         self.ages.push(age);
-        self.targets.push(target.unwrap_or(position));
-        self.seeds.push(seed);
+        self.targets.push(
+            member
+                .target
+                .map_or(member.position, |target| target.position),
+        );
+        self.seeds.push(member.seed);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{MemberId, MemberIndex, MotionKey, Swarm};
-use crate::motion::{Program, ScriptInput, ScriptSlot};
+use crate::motion::{Member, Program, ScriptInput, ScriptSlot, Target};
 
 /// The members that one script is moving. It borrows nothing, so the script may change the swarm.
 pub struct ScriptCall {
@@ -21,7 +21,7 @@ pub struct ScriptCall {
 impl Swarm {
     /// The calls to make before a step. `target_at` says where the target with a number is.
     pub fn script_calls(&self, target_at: &dyn Fn(u32) -> Option<Vec2>) -> Vec<ScriptCall> {
-        let mut calls = Vec::new();
+        let (mut calls, space) = (Vec::new(), self.members.space.map(|space| space.end));
         for (number, group) in self.members.groups.iter().enumerate() {
             for slot in group.program.scripts() {
                 let (mut input, mut ids) = (ScriptInput::default(), Vec::new());
@@ -34,9 +34,16 @@ impl Swarm {
                     let (index, target) = (MemberIndex::new(number, row), group.targets.get(row));
                     last.take_if(|(known, _)| *known != target);
                     let (_, target) = *last.get_or_insert_with(|| (target, target_at(target)));
-                    let (position, velocity) =
-                        (self.members.position(index), self.members.velocity(index));
-                    input.push(position, velocity, age, target, group.seeds[row]);
+                    let heading = group.headings.get(row);
+                    let member = Member {
+                        position: self.members.position(index),
+                        velocity: self.members.velocity(index),
+                        heading: space.map_or(heading, |basis| basis.vector_to_global(heading)),
+                        target: target.map(Target::at),
+                        seed: group.seeds[row],
+                        ..Member::default()
+                    };
+                    input.push(&member, age);
                     ids.push(group.ids[row]);
                 }
                 if !ids.is_empty() {

@@ -23,11 +23,13 @@ impl MotionScript {
     /// Return the global velocity that each thing is to have for the next `delta` seconds. The
     /// arrays have one entry for each thing, and you may change and return `velocities` itself.
     ///
+    /// `headings` have length 1 and point the way that each is going, or at rest would set off.
     /// `ages` are the seconds for which this motion has been moving each. `targets` are their
     /// targets' positions, or their own if they have none. `seeds` are numbers that stay with
     /// each thing, to tell them apart by.
     #[func(virtual, rename = _move)]
     #[allow(
+        clippy::too_many_arguments,
         dead_code,
         unused_variables,
         reason = "it declares the method for scripts and the help"
@@ -36,6 +38,7 @@ impl MotionScript {
         &self,
         positions: PackedVector2Array,
         velocities: PackedVector2Array,
+        headings: PackedVector2Array,
         ages: PackedFloat32Array,
         targets: PackedVector2Array,
         seeds: PackedInt64Array,
@@ -76,6 +79,7 @@ pub fn ask_script(slot: ScriptSlot, input: &ScriptInput, delta: f64) -> Option<V
         let arguments = vslice![
             vectors(&input.positions),
             vectors(&input.velocities),
+            vectors(&input.headings),
             ages,
             vectors(&input.targets),
             seeds,
@@ -84,7 +88,7 @@ pub fn ask_script(slot: ScriptSlot, input: &ScriptInput, delta: f64) -> Option<V
         match motion.try_call("_move", arguments) {
             Ok(answer) => read_answer(&answer, input.positions.len()),
             Err(_) => Err(
-                "its _move must take positions, velocities, ages, targets, seeds and delta".into(),
+                "its _move must take positions, velocities, headings, ages, targets, seeds and delta".into(),
             ),
         }
     } else {
