@@ -47,6 +47,7 @@ fn scene(engine: PhysicsEngine, position: Vec3, velocity: Vec3) -> SimWorld3D {
         step: STEP,
         field: SpaceField::uniform(Vec3::NEG_Y * 9.8, 0.0, 0.0),
         balls: vec![ball],
+        shot_shapes: Vec::new(),
         solids: vec![solid(slab(Vec3::new(90.0, 1.0, 90.0)), Vec3::NEG_Y, 2)],
         areas: Vec::new(),
         is_truncated: false,
