@@ -190,6 +190,10 @@ func _resource(type: String, parent: Node) -> Resource:
 			scene.pack(member)
 			member.free()
 			return scene
+	return _motion(parent)
+
+
+func _motion(parent: Node) -> Resource:
 	if _motion_depth > 1:
 		return Parts.make("MotionWave")
 	_motion_depth += 1

@@ -7,6 +7,7 @@ use glam::Vec2;
 use godot::classes::Viewport;
 
 use crate::nodes::enemy;
+use crate::nodes::formation::BEFORE_WAITING;
 use crate::runtime::prelude::*;
 use crate::runtime::registry::Registry;
 
@@ -29,8 +30,10 @@ pub struct TargetGroup {
 }
 
 fn is_alive(node: &Gd<Node>) -> bool {
+    // Another thread may not read a node's metadata.
+    let is_waiting = || godot::init::is_main_thread() && node.has_meta(BEFORE_WAITING);
     !node.is_queued_for_deletion()
-        && !node.has_meta(crate::nodes::formation::BEFORE_WAITING)
+        && !is_waiting()
         && enemy::state_of(node).is_none_or(|enemy| !enemy.borrow().health.is_dying())
 }
 
