@@ -86,3 +86,37 @@ func test_a_finger_is_a_stick_until_it_lifts_but_not_on_a_button():
 		await touch(start, false)
 		await seconds(0.5)
 		check_eq(node.velocity, Vector2.ZERO)
+
+
+func test_a_heavy_boat_stops_at_the_finger():
+	var node := await boat({mass = 30, touch_steering = SteeredBoat.TOUCH_FOLLOW})
+	await frames(2)
+	await touch(Vector2(400, 0))
+	for tenth in 60:
+		await seconds(0.1)
+		check(node.position.x < 420, "it overshoots to %s" % node.position)
+	check_near(node.position, Vector2(400, 0), 16.0)
+
+
+func test_deceleration_and_not_mass_sets_the_coast():
+	var boats := []
+	for mass in [1, 5, 30]:
+		var values := {mass = mass, deceleration = 250, velocity = Vector2(500, 0)}
+		boats.append(await boat(values.merged({position = Vector2(0, 100 * mass)})))
+	await seconds(2.1)
+	for node in boats:
+		check_near(node.position.x, 500.0, 5.0)
+
+
+func test_a_rudder_does_nothing_once_it_has_stopped_and_a_boost_works_astern():
+	var node := await boat(RUDDER.merged({deceleration = 100, throttle_input = -0.2}))
+	await seconds(1)
+	node.boost(0.5)
+	await seconds(0.5)
+	check_near(node.velocity, Vector2(-45, 0), 0.5)
+	node.throttle_input = 0
+	node.rudder_input = 1
+	await seconds(1.5)
+	var resting := node.rotation
+	await seconds(0.5)
+	check_near(node.rotation, resting, 0.002)

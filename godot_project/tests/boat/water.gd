@@ -125,7 +125,34 @@ func test_it_bounces_off_a_shore_and_then_lies_still_against_it():
 	await node.collided
 	check_near(node.impact_speed, 500.0, 0.5)
 	check_near(node.velocity, Vector2(-250, 0), 0.5)
-	await seconds(3)
+	for tick in 180:
+		check_near(node.rotation, 0.0, 0.01, "its nose stays to the shore")
+		await ticks()
 	for tick in 10:
 		check_near(node.position.x, -10.0, 0.2)
 		await ticks()
+
+
+func test_pinning_a_boat_or_a_crate_to_a_shore_is_one_more_crash():
+	Parts.wall(self, Rect2(60, -500, 50, 1000))
+	await boat({mass = 2})
+	crate(1, Vector2(0, 200))
+	var barges := []
+	var crashes := [0, 0]
+	for index in 2:
+		barges.append(await rammer(Vector2(-60, 200 * index), {mass = 30}))
+		var count := func(_hit): crashes[index] += int(barges[index].impact_speed > 150)
+		barges[index].collided.connect(count)
+	await seconds(0.6)
+	check_eq(crashes, [2, 2])
+	for barge in barges:
+		check_near(barge.velocity.x, 0.0, 10.0)
+
+
+func test_a_heavy_crate_sweeps_a_light_boat_along():
+	var node := await boat({mass = 1})
+	var heavy := crate(30, Vector2(-63, 0))
+	heavy.linear_velocity.x = 400
+	await seconds(0.5)
+	check_near(heavy.linear_velocity.x, 350.0, 20.0)
+	check(node.position.x > 120, "the boat is at %s" % node.position)

@@ -71,6 +71,30 @@ func test_a_revived_orbiter_is_never_off_its_circle_and_a_mover_starts_again():
 	check_near(driven.position.abs(), Vector2(50, 100 * sin(3)), 0.01)
 
 
+func test_a_thrown_enemy_flies_the_same_arc_in_each_life():
+	var node := enemy("EnemyWave", {free_on_death = false, death_time = 0})
+	var fall := Parts.make("MotionAccelerate", {gravity = Vector2(0, 200)})
+	node.add_child(Parts.make("Mover2D", {motion = fall, velocity = Vector2(-300, 0)}))
+	for life in 3:
+		await seconds(1)
+		check_near(node.position, Vector2(-300, 100), 0.1)
+		node.die()
+		await frames(3 * life)
+		node.revive()
+		node.position = Vector2.ZERO
+
+
+func test_shots_pass_an_enemy_that_waits_for_the_screen():
+	var node := enemy("EnemyWave", {wait_for_screen = true, position = Vector2(3000, 0)})
+	var shot := projectile("Area2D")
+	shot.position = node.position
+	var swarm := Swarm2D.new()
+	add_child(swarm)
+	swarm.spawn(node.position, Vector2.ZERO)
+	await ticks(4)
+	check(node.hp == 3 and is_instance_valid(shot))
+
+
 func test_a_copy_of_a_dead_enemy_can_be_revived_but_a_freed_one_cannot():
 	var node := enemy("EnemyWave", {hp = 7})
 	node.die()

@@ -190,3 +190,23 @@ func test_it_waits_for_the_camera():
 	camera.position.x = 1250
 	await seconds(1)
 	check_near(formation.position.x, 1850.0, 6.0)
+	formation.propagate_call("die")
+	await frames(2)
+	formation.position.x = 4000
+	formation.refill()
+	await seconds(0.5)
+	check_near(formation.position.x, 4000.0, 3.0, "refilled, it waits again")
+
+
+func test_refill_brings_another_wave_from_the_pool_and_the_scene():
+	var formation := entering_wave({entry_interval = 0})
+	formation.wiped_out.connect(formation.refill)
+	await seconds(1)
+	var pooled := formation.get_members()[0]
+	pooled.free_on_death = false
+	formation.propagate_call("die")
+	await frames(3)
+	check_near(pooled.global_position, START, 21.0, "it enters again")
+	await seconds(4)
+	check_eq([formation.get_members().size(), formation.get_child_count(), wipe_outs], [6, 7, 1])
+	check_all_home(formation)

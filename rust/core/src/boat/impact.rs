@@ -41,7 +41,13 @@ impl Boat {
         let gain = handling.grip() * handling.boost_factor.max(1.5) * dt;
         let bounce = handling.bounce * f32::from(closing > SLOWEST_BOUNCE.max(gain));
         let change = normal * (closing * (1.0 + bounce) / (1.0 + handling.mass * inverse_mass));
-        self.velocity += change;
+        if inverse_mass > 0.0 && velocity.dot(normal) > 0.0 {
+            self.push(change);
+        } else {
+            self.velocity += change;
+            // The hull does not swing round to face a rebound.
+            self.is_adrift |= bounce > 0.0 && self.velocity.dot(normal) > 0.0;
+        }
         -change * handling.mass
     }
 }

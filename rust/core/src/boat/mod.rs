@@ -88,6 +88,13 @@ impl Handling {
     pub fn grip(&self) -> f32 {
         1.0 / (self.mass * REFERENCE_TICK * REFERENCE_TICK)
     }
+
+    /// The speed at which to close on a point `distance` away, so as to stop on it, px/s.
+    pub fn approach_speed(&self, distance: f32) -> f32 {
+        /// How fast a small gap is closed, per second.
+        const GAIN: f32 = 4.0;
+        (GAIN * distance).min((self.grip() * distance).sqrt())
+    }
 }
 
 /// What a boat is asked to do.
@@ -124,7 +131,7 @@ pub struct Boat {
     pub heading: Vec2,
     /// Seconds for which the last push still counts.
     push_left: f32,
-    /// It has had no input since something pushed it along.
+    /// Something has pushed it or bounced it, and it is not yet going the way that it is steered.
     is_adrift: bool,
 }
 
@@ -169,12 +176,12 @@ impl Boat {
             if input == Vec2::ZERO {
                 self.coast(handling, closing, h);
             } else {
-                self.is_adrift = false;
                 self.throttle = (self.throttle + handling.acceleration * boost * h)
                     .min(handling.max_speed * boost);
                 let change = (input * self.throttle - self.velocity) * closing;
                 let change = change.clamp_length_max(handling.grip() * boost * h);
                 self.velocity += change;
+                self.is_adrift &= self.velocity.dot(input) <= 0.0;
                 // A step moves at its final velocity, and so runs half a step ahead. Shorter steps
                 // are given the same head start as the reference tick has.
                 displacement += change * (REFERENCE_TICK - h) * 0.5;
@@ -194,17 +201,20 @@ impl Boat {
         // After a boost it is still faster than the engine drives it.
         let speed = self.throttle.max(self.velocity.length());
         self.throttle = (speed - handling.deceleration * h).max(0.0);
-        self.velocity -= (self.velocity * closing).clamp_length_max(handling.grip() * h);
+        let braking = handling.grip().min(handling.deceleration);
+        self.velocity -= (self.velocity * closing).clamp_length_max(braking * h);
         self.velocity = self.velocity.clamp_length_max(self.throttle);
     }
 
     /// Turns the hull by the rudder for `h` seconds, and returns the input along it.
     fn turn(&mut self, handling: &Handling, controls: &Controls, h: f32) -> Vec2 {
         let (wanted, strength) = controls.direction.normalize_and_length();
-        let boost = f32::from(controls.boost && strength == 0.0);
+        let boost = f32::from(controls.boost && strength == 0.0 && controls.throttle == 0.0);
         let (mut rudder, mut throttle) = (controls.rudder, controls.throttle + boost);
         // A rudder works in the water that flows past it, which the propeller adds to.
-        let flow = (self.throttle / (0.5 * handling.max_speed).max(1.0)).min(1.0);
+        let wash = self.throttle * f32::from(throttle != 0.0 || strength > 0.0);
+        let flow =
+            (wash.max(self.velocity.length()) / (0.5 * handling.max_speed).max(1.0)).min(1.0);
         let most = handling.rudder_speed * flow * h;
         if strength > 0.0 {
             let error = trig::angle_of(Vec2::new(

@@ -15,8 +15,6 @@ pub struct Pilot {
 impl Pilot {
     /// The gap at which the point starts to wait for the boat, px. At twice this it stands still.
     const LEASH: f32 = 60.0;
-    /// How fast a small gap is closed, per second.
-    const GAIN: f32 = 4.0;
 
     /// Notes that the boat is at `position`, `dt` seconds on. Returns where the point is, and the
     /// share of `dt` that its motion should advance by.
@@ -42,8 +40,7 @@ impl Pilot {
     pub fn steer(&mut self, displacement: Vec2, velocity: Vec2, handling: &Handling) -> Vec2 {
         let (towards, distance) = self.gap.normalize_and_length();
         self.gap += displacement;
-        let closing = (Self::GAIN * distance).min((handling.grip() * distance).sqrt());
-        let wanted = velocity + towards * closing;
+        let wanted = velocity + towards * handling.approach_speed(distance);
         if wanted.length_squared() < 1.0 {
             return Vec2::ZERO;
         }

@@ -9,6 +9,35 @@ use godot::classes::{
 use super::{BoatState, SteeredBoat};
 use crate::runtime::prelude::*;
 
+/// Seconds for which a boat remembers what it has shoved.
+const SHOVE_MEMORY: f32 = 0.1;
+/// Seconds for which it looks behind it for a body that has been pushing it.
+const PUSHER_MEMORY: f32 = 0.5;
+/// Px/s. What a boat leans on a jammed body with, to find out when that comes free.
+const NUDGE: f32 = 5.0;
+
+/// The last body that a boat has shoved.
+#[derive(Clone, Copy)]
+pub struct Shove {
+    body: Rid,
+    /// How fast it was sent away, px/s.
+    speed: f32,
+    pub age: f32,
+    /// If it is a rigid body that has run into the boat, the way to get clear of it.
+    way_out: Option<Vec2>,
+}
+
+impl Shove {
+    /// The contact with a rigid body that is still pushing the boat from behind. The boat's own
+    /// move does not report what it is moving away from.
+    pub fn follow_up(self, boat: &mut Gd<CharacterBody2D>) -> Option<Gd<KinematicCollision2D>> {
+        let back = -self.way_out.filter(|_| self.age <= PUSHER_MEMORY)?;
+        let probe = boat.move_and_collide_ex(back.engine()).test_only(true);
+        let collision = probe.recovery_as_collision(true).done()?;
+        (collision.get_collider_rid() == self.body).then_some(collision)
+    }
+}
+
 enum Struck {
     Shore,
     Boat(Gd<CharacterBody2D>, Shared<BoatState>),
@@ -21,6 +50,8 @@ pub struct Contact {
     pub collision: Gd<KinematicCollision2D>,
     /// How fast the two were closing, px/s.
     pub impact_speed: f32,
+    /// The way to go to get clear of a rigid body that has run into the boat.
+    pub way_out: Option<Vec2>,
     /// The other boat, if it was shoved.
     pub shoved: Option<(Gd<CharacterBody2D>, Shared<BoatState>)>,
 }
@@ -79,7 +110,35 @@ impl BoatState {
             velocity: velocity - self.flow,
             inverse_mass,
         };
-        let impulse = self.boat.collide(&self.handling, &obstacle, dt);
+        // A body that has lost at once the speed that it was given is jammed against something.
+        let (body, away) = (collision.get_collider_rid(), -velocity.dot(normal));
+        let is_jammed = self.last_shove.is_some_and(|last| {
+            last.body == body
+                && last.age <= SHOVE_MEMORY
+                && last.speed > 0.0
+                && away < 0.25 * last.speed
+        });
+        let impulse = if is_jammed && inverse_mass > 0.0 {
+            let shore = Obstacle {
+                inverse_mass: 0.0,
+                ..obstacle
+            };
+            let is_pressing = self.boat.collide(&self.handling, &shore, dt) != Vec2::ZERO;
+            -normal * (f32::from(is_pressing) * (NUDGE - away).clamp(0.0, NUDGE) / inverse_mass)
+        } else {
+            self.boat.collide(&self.handling, &obstacle, dt)
+        };
+        let is_run_into = matches!(struck, Struck::Rigid(..)) && away < 0.0 && !is_jammed;
+        let way_out = is_run_into.then_some(normal);
+        if inverse_mass > 0.0 && impulse != Vec2::ZERO {
+            let (speed, age) = (away + impulse.length() * inverse_mass, 0.0);
+            self.last_shove = Some(Shove {
+                body,
+                speed,
+                age,
+                way_out,
+            });
+        }
         if inverse_mass == 0.0 {
             *drift -= normal * drift.dot(normal).min(0.0);
             self.drift -= normal * self.drift.dot(normal).min(0.0);
@@ -103,6 +162,7 @@ impl BoatState {
         Contact {
             collision,
             impact_speed: impact_speed.max(0.0),
+            way_out,
             shoved,
         }
     }

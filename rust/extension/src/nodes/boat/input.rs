@@ -1,6 +1,6 @@
 //! What the player asks of a boat, by keys, a stick or a finger.
 
-use arcade_motion_core::boat::{Controls, Steering};
+use arcade_motion_core::boat::{Controls, Handling, Steering};
 use glam::Vec2;
 use godot::classes::{CharacterBody2D, Input, InputMap};
 
@@ -64,11 +64,11 @@ impl PlayerInput {
     }
 
     /// Adds what the player is asking for to `controls`.
-    pub fn read(&mut self, node: &CharacterBody2D, steering: Steering, controls: &mut Controls) {
+    pub fn read(&mut self, node: &CharacterBody2D, handling: &Handling, controls: &mut Controls) {
         if !self.is_on {
             return;
         }
-        controls.direction += self.touch_direction(node).unwrap_or_default();
+        controls.direction += self.touch_direction(node, handling).unwrap_or_default();
         if let Some(problem) =
             self.missing_action(|action| InputMap::singleton().has_action(action))
         {
@@ -84,7 +84,7 @@ impl PlayerInput {
             |less, more| input.get_action_raw_strength(more) - input.get_action_raw_strength(less);
         let stick = Vec2::new(axis(&self.left, &self.right), axis(&self.up, &self.down));
         let live = |value: f32| value * f32::from(value.abs() >= self.dead_zone);
-        match steering {
+        match handling.steering {
             Steering::Direction if stick.length() < self.dead_zone => {}
             Steering::Direction => controls.direction += stick.clamp_length_max(1.0),
             Steering::Rudder => {
@@ -94,7 +94,7 @@ impl PlayerInput {
         }
     }
 
-    fn touch_direction(&self, node: &CharacterBody2D) -> Option<Vec2> {
+    fn touch_direction(&self, node: &CharacterBody2D, handling: &Handling) -> Option<Vec2> {
         let [pressed, now] = self.finger?;
         let to_screen = node.get_canvas_transform().glam();
         let from = match self.touch {
@@ -103,8 +103,12 @@ impl PlayerInput {
             TouchSteering::Stick => pressed,
         };
         let strength = (from.distance(now) / self.touch_radius).min(1.0);
-        let direction = (to_screen.matrix2.inverse_or_zero() * (now - from)).try_normalize()?;
-        (strength >= self.dead_zone).then_some(direction * strength)
+        let way = to_screen.matrix2.inverse_or_zero() * (now - from);
+        let most = match self.touch {
+            TouchSteering::Follow => handling.approach_speed(way.length()) / handling.max_speed,
+            _ => 1.0,
+        };
+        (strength >= self.dead_zone).then_some(way.try_normalize()? * strength.min(most))
     }
 
     /// Starts to listen for a finger, the first time that touch steering is on.

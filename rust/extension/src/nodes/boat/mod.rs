@@ -115,7 +115,7 @@ node_class! {
         touch_steering: i64 => input.touch, then relist_properties, enum TouchSteering as TOUCH {
             /// Touches do nothing.
             Off = 0,
-            /// The boat sails towards the finger.
+            /// The boat sails to the finger, and stops there.
             Follow = 1,
             /// The finger is a stick, whose centre is where it came down.
             Stick = 2,

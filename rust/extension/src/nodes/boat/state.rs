@@ -8,7 +8,7 @@ use arcade_motion_core::motion::{Anchor, Step};
 use glam::{Affine2, Vec2};
 use godot::classes::CharacterBody2D;
 
-use super::contacts::Contact;
+use super::contacts::{Contact, Shove};
 use super::currents;
 use super::input::PlayerInput;
 use crate::nodes::body::{self, ParentSpace};
@@ -35,6 +35,7 @@ pub struct BoatState {
     /// Seconds.
     pub boost_left: f32,
     pub is_boosting: bool,
+    pub(super) last_shove: Option<Shove>,
     space: ParentSpace,
     anchor: Anchor,
 }
@@ -57,6 +58,7 @@ impl Default for BoatState {
             impact_speed: 0.0,
             boost_left: 0.0,
             is_boosting: false,
+            last_shove: None,
             space: ParentSpace::default(),
             anchor: Anchor::default(),
         }
@@ -88,10 +90,13 @@ impl BoatState {
     /// Steps the boat through the water, and returns its displacement.
     fn sail(&mut self, node: &Gd<CharacterBody2D>, dt: f32) -> Vec2 {
         self.adopt_velocity(node);
+        if let Some(shove) = &mut self.last_shove {
+            shove.age += dt;
+        }
         let mut controls = self.controls;
         controls.boost = self.boost_left > 0.5 * dt;
         self.boost_left = (self.boost_left - dt).max(0.0);
-        self.input.read(node, self.handling.steering, &mut controls);
+        self.input.read(node, &self.handling, &mut controls);
         self.is_boosting = controls.boost;
         if controls.boost || self.handling.steering == Steering::Rudder {
             let pose = direct::global_transform(node).unwrap_or_default();
@@ -104,7 +109,9 @@ impl BoatState {
     fn rotation(&self, node: &Gd<CharacterBody2D>, dt: f32) -> Option<f32> {
         let (direction, most) = match self.handling.steering {
             Steering::Direction => (self.boat.direction()?, self.turn_speed * dt),
-            Steering::Rudder if self.boat.throttle == 0.0 => return None,
+            Steering::Rudder if self.boat.throttle == 0.0 && self.boat.velocity == Vec2::ZERO => {
+                return None;
+            }
             Steering::Rudder => (self.boat.heading, TAU),
         };
         let local = self.anchor.local_direction(direction).try_normalize()?;
@@ -173,12 +180,18 @@ impl Ticked for BoatState {
         let seen = body::unrounded(position, space, &state.anchor);
         state.anchor.locate(seen, space, dt);
         let way = [state.anchor.position(), state.anchor.advance(&step)];
+        let last_shove = state.last_shove;
         drop(state);
+        let pusher = last_shove.and_then(|shove| shove.follow_up(node));
 
         // Moving it can run a script that frees it.
         let displacement = body::displacement(node, position, way, space);
         let mut collisions = body::move_and_slide(node, displacement - flow * dt, dt);
         currents::carry(node, flow * dt, &mut collisions);
+        collisions.extend(pusher.filter(|pusher| {
+            let mut known = collisions.iter().map(|known| known.get_collider_rid());
+            !known.any(|body| body == pusher.get_collider_rid())
+        }));
         if !node.is_instance_valid() {
             return;
         }
@@ -191,7 +204,17 @@ impl Ticked for BoatState {
         state.drift = drift;
         state.show_velocity(node);
         let rotation = state.rotation(node, dt);
+        let velocity = state.shown_velocity;
         drop(state);
+        // To the engine a boat has no give, so it stops a body that is faster than the boat's move.
+        for normal in contacts.iter().filter_map(|contact| contact.way_out) {
+            let now = direct::global_transform(&*node)
+                .unwrap_or_default()
+                .translation;
+            let moved = (now - space.transform_point2(position)).dot(normal);
+            let short = velocity.dot(normal).max(0.0) * dt - moved.max(0.0);
+            currents::carry(node, normal * short.max(0.0), &mut Vec::new());
+        }
         if let Some(rotation) = rotation {
             direct::set_rotation(&*node, rotation.into());
         }

@@ -52,6 +52,14 @@ fn stop_colliding(node: &mut Gd<Area2D>, starting_hp: u32) {
     node.set_collision_mask(0);
 }
 
+/// Gives its movers the velocities that they started with, which `restart` leaves alone.
+fn reset_movers(this: &Shared<Enemy>, node: &Gd<Area2D>) {
+    let velocities = this.borrow().mover_velocities.clone();
+    for (mut mover, velocity) in body::movers_of(node).zip(velocities) {
+        mover.set("velocity", &velocity.engine().to_variant());
+    }
+}
+
 /// Frees the enemy, or hides it to be revived later.
 #[cold]
 pub fn despawn(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
@@ -68,6 +76,7 @@ pub fn despawn(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
         flash.end();
     }
     stop_colliding(node, starting_hp);
+    reset_movers(this, node);
     if frees {
         node.queue_free();
     } else if node.is_visible() {
@@ -139,7 +148,12 @@ pub fn revive(this: &Shared<Enemy>, node: &mut Gd<Area2D>) {
     // A living orbiter that has not been put elsewhere keeps its centre.
     let is_on_course = !enemy.is_driven() && enemy.progress.is_at(position);
     let offset = enemy.flight.orbit_offset() * f32::from(is_on_course);
+    // One that has despawned was reset then, and may since have been given a new velocity.
+    let is_reset = enemy.is_despawned;
     drop(enemy);
+    if !is_reset {
+        reset_movers(this, node);
+    }
     bring_back(this, node, None);
     this.borrow_mut().restart();
     if !node.is_instance_valid() {

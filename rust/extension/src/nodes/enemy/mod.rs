@@ -10,7 +10,8 @@ mod wave;
 
 pub use flash::shut_down;
 pub use orbital::EnemyOrbital;
-pub use state::{Enemy, take_damage};
+use state::take_damage;
+pub use state::{Enemy, take_shot};
 pub use wave::EnemyWave;
 
 use crate::runtime::prelude::*;
@@ -77,8 +78,8 @@ macro_rules! enemy_class {
                 /// How far beyond the edge of the screen all of the enemy must be, to have left.
                 #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "px"))]
                 screen_margin: f32 => presence.margin, within limits::SIZE;
-                /// Whether the enemy holds still and holds its fire until it first shows on the
-                /// screen. A [Mover2D] child waits with it.
+                /// Whether the enemy holds still, holds its fire and ignores shots until it first
+                /// shows on the screen. A [Mover2D] child waits with it.
                 #[export]
                 wait_for_screen: bool => presence.waits;
             }

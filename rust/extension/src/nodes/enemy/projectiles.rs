@@ -47,7 +47,7 @@ fn on_touched(this: &Shared<Enemy>, node: &mut Gd<Area2D>, mut other: Gd<Collisi
         other.is_in_group(&enemy.projectiles.group)
     };
     // One that is queued for deletion has been spent on another enemy in this tick.
-    if !is_projectile || enemy.health.is_dying() || other.is_queued_for_deletion() {
+    if !is_projectile || !enemy.can_be_shot() || other.is_queued_for_deletion() {
         return;
     }
     let name = enemy.projectiles.damage_property.clone();

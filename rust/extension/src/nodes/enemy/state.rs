@@ -26,7 +26,11 @@ pub struct Enemy {
     pub driven_velocity: Vec2,
     /// Its formation has let it fly by itself.
     pub is_released: bool,
+    /// Its formation is waiting for the screen.
+    pub is_in_waiting_formation: bool,
     pub progress: Progress,
+    /// The velocities that its movers started with.
+    pub(super) mover_velocities: Vec<Vec2>,
     /// Its global position, once it has fallen out of a formation, which no longer carries it.
     pub(super) falling_at: Option<Vec2>,
     pub(super) has_formation_parent: bool,
@@ -49,7 +53,9 @@ impl Enemy {
             movers: 0,
             driven_velocity: Vec2::ZERO,
             is_released: false,
+            is_in_waiting_formation: false,
             progress: Progress::default(),
+            mover_velocities: Vec::new(),
             falling_at: None,
             has_formation_parent: false,
             starting_hp: None,
@@ -70,6 +76,11 @@ impl Enemy {
     /// Whether its guns should be silent.
     pub fn holds_fire(&self) -> bool {
         self.health.is_dying() || self.presence.is_waiting()
+    }
+
+    /// Whether shots hurt it. They would otherwise clear a level ahead of the camera.
+    pub fn can_be_shot(&self) -> bool {
+        !self.holds_fire() && !self.is_in_waiting_formation
     }
 
     /// The hit points that it had when this was first asked.
@@ -153,6 +164,13 @@ pub fn take_damage(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
     }
 }
 
+/// As [`take_damage`], if it can be shot.
+pub fn take_shot(this: &Shared<Enemy>, node: &mut Gd<Area2D>, amount: u32) {
+    if this.borrow().can_be_shot() {
+        take_damage(this, node, amount);
+    }
+}
+
 /// Starts, keeps up or ends the flash, as the enemy's health says.
 pub(super) fn show_flash(this: &Shared<Enemy>, node: &Gd<Area2D>) {
     let flash = this.borrow_mut().flash.take();
@@ -185,6 +203,10 @@ impl Ticked for Enemy {
         let mut enemy = this.borrow_mut();
         enemy.has_formation_parent = enemy.has_formation_parent && !node.is_set_as_top_level();
         enemy.starting_hp();
+        if enemy.movers > 0 && enemy.mover_velocities.is_empty() {
+            let velocities = body::movers_of(node).map(|mover| mover.get("velocity").try_to());
+            enemy.mover_velocities = velocities.flatten().map(Vector2::glam).collect();
+        }
         drop(enemy);
         if !this.schedule().is_active() {
             return;

@@ -65,7 +65,7 @@ impl MemberNode {
         if let Some(enemy) = &self.enemy {
             let mut enemy = enemy.borrow_mut();
             enemy.is_released = is_released;
-            enemy.presence.slack = 0.0;
+            (enemy.presence.slack, enemy.is_in_waiting_formation) = (0.0, false);
         }
     }
 

@@ -88,11 +88,11 @@ node_class! {
         /// A scene to spawn members from, besides any children. Its root must be a [Node2D].
         #[export_group(name = "Spawning")]
         #[export]
-        member_scene: Option<Gd<PackedScene>> => roster.scene, then Self::respawn;
-        /// How many to spawn, at most 10,000. Lost members are not replaced. Raising it in the
-        /// game spawns more, and lowering it frees the last spawned.
+        member_scene: Option<Gd<PackedScene>> => roster.scene, then Self::recount;
+        /// How many to spawn, at most 10,000. Only [method refill] replaces lost members. Raising
+        /// this in the game spawns more, and lowering it frees the last spawned.
         #[export(range = (0.0, 50.0, 1.0, or_greater))]
-        member_count: i64 => roster.count, within 0..=MAX_MEMBERS, then Self::respawn;
+        member_count: i64 => roster.count, within 0..=MAX_MEMBERS, then Self::recount;
         /// Whether the formation holds still, holds its fire and keeps its members waiting until
         /// one of its slots first shows on the screen. A [Mover2D] child waits with it.
         #[export]
@@ -182,6 +182,16 @@ impl Formation2D {
         members.into_iter().collect()
     }
 
+    /// Replaces the lost members that came from [member member_scene], for another wave. Pooled
+    /// enemies are revived, and the rest are spawned anew.
+    #[func(gd_self)]
+    fn refill(this: Gd<Self>) {
+        slots::act(this, "refill", |formation| {
+            roster::Roster::refill(&formation.this, &mut formation.node);
+            Ok(())
+        });
+    }
+
     /// Has `node` glide from where it is to a slot, over [member transition_time]. It becomes a
     /// child of the formation, and its [Mover2D] children are turned off. A `slot` of -1 means
     /// its own slot if it has one, or else the first that is free.
@@ -245,7 +255,7 @@ impl Formation2D {
 }
 
 impl Formation2D {
-    fn respawn(&mut self) {
+    fn recount(&mut self) {
         self.state.borrow().roster.mark_changed();
         self.recheck();
     }

@@ -1,7 +1,7 @@
 //! Which of a formation's children are members, and spawning them.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -106,6 +106,35 @@ impl Default for Roster {
 impl Roster {
     pub fn mark_changed(&self) {
         self.changed.store(true, Relaxed);
+    }
+
+    /// Revives or replaces the spawned members that have been lost. This runs their scripts.
+    pub(super) fn refill(this: &Shared<FormationState>, node: &mut Gd<Node2D>) {
+        let mut state = this.borrow_mut();
+        let members = state.formation.members().iter();
+        let living: HashSet<_> = members
+            .map(|one| one.handle.node.instance_id_unchecked())
+            .collect();
+        let mut pooled = Vec::new();
+        let keep = |spawned: &NodeRef<Node>| {
+            let Some(member) = spawned.get().filter(|one| !one.is_queued_for_deletion()) else {
+                return false;
+            };
+            let is_pooled = enemy::state_of(member).is_some_and(|enemy| {
+                let enemy = enemy.borrow();
+                enemy.health.is_dying() && !enemy.free_on_death
+            }) && member.get_parent() == Some(node.clone().upcast());
+            pooled.extend(is_pooled.then(|| member.clone()));
+            is_pooled || living.contains(&member.instance_id())
+        };
+        state.roster.spawned.get_or_insert_default().retain(keep);
+        drop(state);
+        for mut member in pooled.into_iter().filter(Gd::is_instance_valid) {
+            member.call("revive", &[]);
+        }
+        if this.schedule().is_in_tree() {
+            Self::spawn(this, node);
+        }
     }
 
     /// Spawns or frees members until `count` have been spawned. This runs their scripts.

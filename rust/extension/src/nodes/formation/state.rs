@@ -168,6 +168,8 @@ impl FormationState {
         mut dt: f64,
         events: &mut Vec<(FormationEvent, Gd<Node2D>)>,
     ) -> Option<Affine2> {
+        // One that is filled again waits again.
+        self.has_been_seen &= !is_first;
         // In its first tick, a camera that follows something may not be in place yet.
         if self.is_waiting() && self.has_run && dt > 0.0 {
             self.has_been_seen = self.is_on_screen(node);
@@ -199,6 +201,7 @@ impl FormationState {
                 continue;
             };
             let (mut enemy, activity) = (enemy.borrow_mut(), member.activity());
+            enemy.is_in_waiting_formation = self.is_waiting();
             enemy.presence.slack = match activity {
                 Activity::Holding if member.is_in_slot() => sway * member.position.length(),
                 Activity::Released if !member.is_diving() => 0.0,

@@ -103,7 +103,7 @@ fn send_hits(this: &Shared<SwarmState>, node: &mut Gd<Node2D>, hits: Vec<(Member
             && let Ok(mut area) = collider.try_to::<Gd<Area2D>>()
             && let Some(enemy) = enemy::state_of(&area.clone().upcast())
         {
-            enemy::take_damage(&enemy, &mut area, damage);
+            enemy::take_shot(&enemy, &mut area, damage);
             if !(area.is_instance_valid() && this.schedule().is_in_tree()) {
                 continue;
             }
