@@ -8,6 +8,7 @@ mod capsules;
 mod changes;
 mod collision;
 mod combining;
+mod courses;
 mod departure;
 mod emitter;
 mod enemies;

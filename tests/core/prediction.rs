@@ -233,6 +233,28 @@ fn a_touch_that_hangs_on_rounding_is_not_certain() {
 }
 
 #[test]
+fn doubt_names_its_reason_and_what_was_met() {
+    let doubt_after = |change: fn(&mut SimWorld2D), speed| {
+        let mut world = table();
+        add(&mut world, BodyRole::Fixed, &wall(), vec2(166.0, 0.0), 0.5);
+        change(&mut world);
+        predict(&world, PathKind::Rigid, vec2(speed, 0.0), 30).doubt
+    };
+    assert_eq!(doubt_after(|_| (), 630.0), None);
+    assert_eq!(
+        doubt_after(|_| (), 600.0),
+        Some(DoubtReason::Sensitive.at(1))
+    );
+    let inexact = doubt_after(|world| world.fixtures[1].inexact = true, 630.0);
+    assert_eq!(inexact, Some(DoubtReason::Shape.at(1)));
+    let moving = doubt_after(
+        |world| world.bodies[1].unmodelled = Some(DoubtReason::Moving),
+        630.0,
+    );
+    assert_eq!(moving, Some(DoubtReason::Moving.at(1)));
+}
+
+#[test]
 fn the_guide_has_the_closed_form_contact_and_square_departures() {
     let mut world = table();
     add(&mut world, BodyRole::Ball, &BALL, vec2(200.0, 16.0), 0.0);

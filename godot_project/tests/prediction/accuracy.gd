@@ -90,13 +90,15 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 		mixed = _set_mixed
 	}
 	var count := maxi(100, OS.get_environment("PREDICTION_SHOTS").to_int())
+	var first := OS.get_environment("SHOT_SEED").to_int() * 1_000_000
 	var all_errors := []
 	for kind in kinds:
 		var errors := []
 		var certain := 0
+		var right := 0
 		for index in count:
 			clear()
-			rng.seed = hash([kind, index])
+			rng.seed = hash([kind, index + first])
 			var balls: Array = await kinds[kind].call()
 			var velocity := random_velocity()
 			if kind == "rack":
@@ -107,6 +109,7 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 			var shot: Shot = await shoot(balls[0], velocity, {}, balls.slice(1))
 			errors.append(shot.certain_error())
 			certain += shot.path.certain_ticks
+			right += shot.right_ticks()
 			if errors[-1] > 1.0:
 				# The predictor warns of these too.
 				take_problems()
@@ -117,7 +120,8 @@ func test_certain_ticks_are_within_a_pixel_in_any_scene():
 					)
 				)
 		var share := certain / (count * (SHOT_TICKS + 1.0))
-		note("%s, px: %s; %.1f%% of ticks certain" % [kind, summary(errors), share * 100])
+		var figures := [kind, summary(errors), share * 100, share * 100 * right / certain]
+		note("%s, px: %s; %.1f%% of ticks certain, %.1f%% right" % figures)
 		check(
 			share > (LEAST_CERTAIN.get(kind, 0.8)), "%s: only %f of ticks certain" % [kind, share]
 		)

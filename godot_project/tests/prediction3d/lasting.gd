@@ -77,3 +77,33 @@ func test_the_corners_of_a_grid_map_of_meshes():
 		var ball := random_ball(Vector3.UP * 2 + scatter(1))
 		await shoot_once(ball, heading(3, 12) + Vector3.UP * between(-3, 4), 3.0)
 	report("a grid map of meshes", 0.3)
+
+
+# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @timeout 900
+func test_a_grid_map_of_tiles_that_are_open_behind():
+	# A floor tile and a wall tile, each one square that faces one way. A query from behind misses it.
+	var library := MeshLibrary.new()
+	for item in 2:
+		var square := PlaneMesh.new()
+		square.orientation = PlaneMesh.FACE_X if item else PlaneMesh.FACE_Y
+		square.center_offset = Vector3.RIGHT if item else Vector3.UP
+		library.create_item(item)
+		library.set_item_shapes(item, [square.create_trimesh_shape(), Transform3D.IDENTITY])
+	var grid := GridMap.new()
+	grid.mesh_library = library
+	grid.cell_octant_size = 2
+	for along in range(-3, 3):
+		for across in range(-3, 3):
+			grid.set_cell_item(Vector3i(along, -1, across), 0)
+		for side in 4:
+			var turn := Basis(Vector3.UP, side * PI / 2)
+			var index := grid.get_orthogonal_index_from_basis(turn)
+			for height in 2:
+				var middle := turn * Vector3(-7, height * 2 + 1, along * 2 + 1)
+				grid.set_cell_item(grid.local_to_map(middle), 1, index)
+	add_child(grid)
+	for shot in _shots:
+		var ball := random_ball(Vector3.UP * 2 + scatter(1))
+		await shoot_once(ball, heading(3, 12) + Vector3.UP * between(-3, 2), 3.0)
+	report("a grid map of open tiles", 0.3)

@@ -269,7 +269,9 @@ impl PoseHistory {
         let moved = all.iter().position(|at| !at.is_near(&all[0], 100.0))?;
         let repeats_at = |at: usize, period: usize| all[at].is_near(&all[at + period], 4.0);
         (2..(all.len() * 2 / 3 + 1).min(all.len() - moved)).find(|&period| {
-            repeats_at(moved, period) && (0..all.len() - period).all(|at| repeats_at(at, period))
+            // Only the latest cycle counts, as the first ones may differ while a tween settles.
+            let latest = period.max(2 * SPAN).min(all.len() - period);
+            repeats_at(moved, period) && (0..latest).all(|at| repeats_at(at, period))
         })
     }
 }

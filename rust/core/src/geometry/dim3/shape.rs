@@ -257,9 +257,9 @@ impl PlacedShape {
         Some([u + v, u - v, -u - v, v - u].map(|corner| middle + corner))
     }
 
-    /// Whether it is a mesh whose triangles stop a ball from behind too.
-    pub(crate) fn is_two_sided(&self) -> bool {
-        matches!(&self.shape, Shape3D::Mesh(mesh) if mesh.two_sided)
+    /// Whether it is a mesh that can be met from one side only.
+    pub fn is_one_sided(&self) -> bool {
+        matches!(&self.shape, Shape3D::Mesh(mesh) if !mesh.two_sided)
     }
 
     /// Whether the engine ignores this touch for being on the back of a one-sided triangle.

@@ -177,9 +177,9 @@ impl BodySim {
         self.spin_gain = dynamics.inverse_inertia * dynamics.torque * step;
     }
 
-    /// The size of its acceleration in free flight.
-    pub fn acceleration(&self) -> f32 {
-        self.ballistics.acceleration.length()
+    /// Its acceleration in free flight.
+    pub fn acceleration(&self) -> Vec2 {
+        self.ballistics.acceleration
     }
 
     /// The share of its speed that damp leaves it in a tick.
@@ -194,6 +194,48 @@ impl BodySim {
         self.velocity.linear = self.ballistics.accelerate(self.velocity.linear);
         self.velocity.angular = self.velocity.angular * self.spin_kept + self.spin_gain;
         self.push = Velocity::default();
+    }
+
+    /// Takes up to `ticks` whole ticks of free flight, for as long as it is strictly in `room` and
+    /// faster than `slowest`, and `visit` takes each position. Returns whether that took them all.
+    #[inline]
+    pub fn fly(
+        &mut self,
+        ticks: usize,
+        (room, slowest): (Aabb, f32),
+        mut visit: impl FnMut(Vec2) -> bool,
+    ) -> bool {
+        // In locals, which stay in registers.
+        let (ballistics, spin_kept, spin_gain) = (self.ballistics, self.spin_kept, self.spin_gain);
+        let (mut at, mut velocity, mut angle) = (self.position, self.velocity, self.rotation.angle);
+        let is_plain = self.centre_of_mass == Vec2::ZERO && !self.rotation.is_exact;
+        let mut is_taken = true;
+        for _ in 0..ticks {
+            if !(is_taken
+                && at.x > room.min.x
+                && at.y > room.min.y
+                && at.x < room.max.x
+                && at.y < room.max.y
+                && velocity.linear.length_squared() > slowest * slowest)
+            {
+                break;
+            }
+            if is_plain {
+                velocity.linear = ballistics.accelerate(velocity.linear);
+                velocity.angular = velocity.angular * spin_kept + spin_gain;
+                at += velocity.linear * ballistics.step;
+                angle += velocity.angular * ballistics.step;
+            } else {
+                self.accelerate();
+                self.advance();
+                (at, velocity) = (self.position, self.velocity);
+            }
+            is_taken = visit(at);
+        }
+        if is_plain {
+            (self.position, self.velocity, self.rotation.angle) = (at, velocity, angle);
+        }
+        is_taken
     }
 
     /// The second half of a tick: motion.

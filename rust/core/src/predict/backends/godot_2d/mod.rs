@@ -28,7 +28,7 @@ use crate::predict::{
 };
 
 /// An import reaches this far past what is needed, in pixels, so that a nudged shot needs no other.
-const OVERREACH: f32 = 16.0;
+const OVERREACH: f32 = 2.0;
 
 /// A part of a 2D scene.
 #[derive(Clone, Copy, Debug)]

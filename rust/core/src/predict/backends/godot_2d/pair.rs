@@ -250,7 +250,7 @@ impl FixturePair {
         states: &mut [BodySim],
         blur: f32,
     ) -> Option<PairFrame> {
-        let poses = [0, 1].map(|side| self.pose(side, world, states));
+        let poses = [self.pose(0, world, states), self.pose(1, world, states)];
         let found = self.find(world, states, poses);
         let overlapped = std::mem::replace(&mut self.overlaps, found.is_some());
         let Some(found) = found else {
@@ -292,16 +292,14 @@ impl FixturePair {
     /// How far apart the padded boxes of the two are. Where those overlap, the engine tests the
     /// shapes. It also wakes such bodies together, and so a sleeping ball may wake before it is hit.
     pub fn padded_separation(&self, world: &SimWorld2D, states: &mut [BodySim]) -> f32 {
-        let [a, b] = [0, 1].map(|side| {
-            if side == 1 && self.kind != PairKind::Rigid {
-                return self.bounds;
-            }
-            padded_box(
-                &world.fixtures[self.fixtures[side]],
-                &mut states[self.bodies[side]],
-                world.step,
-            )
-        });
+        let mut box_of = |side: usize| {
+            let state = &mut states[self.bodies[side]];
+            padded_box(&world.fixtures[self.fixtures[side]], state, world.step)
+        };
+        let (a, b) = match self.kind {
+            PairKind::Rigid => (box_of(0), box_of(1)),
+            _ => (box_of(0), self.bounds),
+        };
         ((a.centre() - b.centre()).abs() - a.half_size() - b.half_size()).max_element()
     }
 }

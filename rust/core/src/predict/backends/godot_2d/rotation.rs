@@ -15,7 +15,7 @@ pub(super) struct Rotation {
     /// The angle that `basis` was made from.
     basis_angle: f32,
     /// Whether it rounds as the engine's does.
-    is_exact: bool,
+    pub is_exact: bool,
 }
 
 impl Rotation {

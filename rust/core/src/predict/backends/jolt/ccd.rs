@@ -134,7 +134,7 @@ fn first_hit(
             };
             if let Feature::Triangle(triangle, corners) = touch.feature {
                 let is_back_facing = triangle.normal().dot(motion) > slack;
-                if is_back_facing && !placed.is_two_sided() {
+                if is_back_facing && placed.is_one_sided() {
                     return;
                 }
                 let face = triangle.normal() * if is_back_facing { -1.0 } else { 1.0 };

@@ -100,6 +100,7 @@ impl JoltSettings {
 #[derive(Clone, Copy, Debug)]
 struct JoltConstraint {
     row: ContactRow,
+    normal: Vec3,
     tangents: [(Vec3, f32); 2],
     mass: f32,
     /// The least speed at which the two are to part. Negative while there is a gap to close.
@@ -151,7 +152,7 @@ impl JoltSolver {
             // Contacts with one normal are one constraint: all its friction, then all its stops.
             let mut contacts = &mut self.contacts[..];
             let is_shared = |a: &JoltConstraint, b: &JoltConstraint| {
-                a.row.own.index == b.row.own.index && a.tangents[0].0 == b.tangents[0].0
+                a.row.own.index == b.row.own.index && a.normal == b.normal
             };
             for constraints in self.constraints.chunk_by(is_shared) {
                 let (shared, rest) = contacts.split_at_mut(constraints.len());
@@ -349,6 +350,7 @@ impl JoltConstraint {
         };
         Self {
             row,
+            normal,
             tangents: [first, normal.cross(first)].map(|axis| (axis, row.mass_along(axis))),
             mass: row.mass_along(normal),
             parting,

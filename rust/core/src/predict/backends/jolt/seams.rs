@@ -76,6 +76,10 @@ pub(crate) fn resolve(
             is_on_face,
         });
     }
+    // A hull's face hides the edges beside it too, but its corners are not known here.
+    is_certain &= candidates.iter().all(|c| c.is_on_face)
+        || candidates.len() == 1
+        || candidates.iter().all(|c| !c.face.is_empty());
     if settings.removes_internal_edges {
         remove_internal_edges(&mut candidates);
     }

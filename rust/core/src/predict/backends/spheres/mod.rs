@@ -42,7 +42,7 @@ use crate::predict::{
 };
 
 /// One import covers this much of a body's flight, in seconds.
-const LOOK_AHEAD: f32 = 1.0;
+const LOOK_AHEAD: f32 = 0.7;
 
 /// Allows for contacts that start early, and for balls that wake each other. In metres.
 const SPARE: f32 = 0.5;
@@ -54,6 +54,8 @@ pub struct Region3D {
     pub centre: Vec3,
     /// Its radius.
     pub radius: f32,
+    /// Whether it is small enough that a ball in it sees a mesh from the same side as its centre.
+    is_near: bool,
 }
 
 impl Coverage<'_, SimWorld3D> {
@@ -66,10 +68,21 @@ impl Coverage<'_, SimWorld3D> {
         reach: f32,
         velocity: Vec3,
     ) -> bool {
-        let (radius, half) = (reach * 1.5 + SPARE, velocity * (0.5 * LOOK_AHEAD));
-        self.cover(world, Region3D { centre, radius }, || Region3D {
-            centre: centre + half,
-            radius: 1.5 * half.length() + 2.0 * radius,
+        // A query misses a mesh that faces away from its centre, so it is made from the ball, and
+        // often where meshes can be found in no other way.
+        let needed = Region3D {
+            centre,
+            radius: reach * 1.5 + SPARE,
+            is_near: world.has_bare_meshes,
+        };
+        let ahead = if needed.is_near {
+            0.0
+        } else {
+            velocity.length() * LOOK_AHEAD
+        };
+        self.cover(world, needed, || Region3D {
+            radius: ahead + 2.0 * needed.radius,
+            ..needed
         })
     }
 }
@@ -89,7 +102,9 @@ impl Backend for SimWorld3D {
     #[inline]
     fn encloses(outer: &Region3D, inner: &Region3D) -> bool {
         let room = outer.radius - inner.radius;
-        room >= 0.0 && outer.centre.distance_squared(inner.centre) <= room * room
+        room >= 0.0
+            && (outer.is_near || !inner.is_near)
+            && outer.centre.distance_squared(inner.centre) <= room * room
     }
 
     fn tick_length(&self) -> f32 {

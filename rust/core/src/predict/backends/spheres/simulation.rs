@@ -265,10 +265,9 @@ impl Simulation<Vec3> for Simulation3D<'_> {
 
     #[inline]
     fn is_moving(&self) -> bool {
-        let is_moving = |solid: &Solid| {
-            solid.drive.is_some() || solid.unmodelled.is_some_and(|hazard| hazard.speed > 0.0)
-        };
-        self.spheres.states.iter().any(|state| !state.asleep)
+        let is_moving = |solid: &Solid| solid.unmodelled.is_some_and(|hazard| hazard.speed > 0.0);
+        self.spheres.has_driven
+            || self.spheres.states.iter().any(|state| !state.asleep)
             || (self.doubt.is_none() && self.world.solids.iter().any(is_moving))
     }
 

@@ -260,6 +260,8 @@ pub struct SimWorld3D {
     pub areas: Vec<ForceArea>,
     /// Whether a region held more than could be imported. Certainty ends there.
     pub is_truncated: bool,
+    /// Whether meshes have been found that have no node, as a grid map's have none.
+    pub has_bare_meshes: bool,
 }
 
 impl SimWorld3D {
@@ -274,6 +276,7 @@ impl SimWorld3D {
             solids: Vec::with_capacity(8),
             areas: Vec::new(),
             is_truncated: false,
+            has_bare_meshes: false,
         }
     }
 }

@@ -55,8 +55,8 @@ impl QueryCache2D {
         let ImportRequest { detail, step, .. } = request;
         let mut world = SimWorld2D {
             step,
-            bodies: Vec::with_capacity(8),
-            fixtures: Vec::with_capacity(8),
+            bodies: Vec::with_capacity(16),
+            fixtures: Vec::with_capacity(16),
             ..SimWorld2D::default()
         };
         if detail.has_dynamics() {

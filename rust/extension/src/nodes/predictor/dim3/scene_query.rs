@@ -163,7 +163,7 @@ pub struct SceneQuery3D<'a> {
 }
 
 impl SceneQuery<SimWorld3D> for SceneQuery3D<'_> {
-    fn import(&mut self, Region3D { centre, radius }: Region3D, world: &mut SimWorld3D) {
+    fn import(&mut self, Region3D { centre, radius, .. }: Region3D, world: &mut SimWorld3D) {
         world.is_truncated |= !self.read_sphere(centre, radius, world);
     }
 }
@@ -318,6 +318,8 @@ impl SceneQuery3D<'_> {
         let object = node.clone().map(Gd::upcast);
         let mut pieces =
             (self.cache.shapes).pieces(&self.kind, (rid, false), object.as_ref(), pose);
+        world.has_bare_meshes |=
+            node.is_none() && pieces.iter().any(|piece| piece.placed.is_one_sided());
         let mode = server.body_get_mode(rid);
         let is_loose = mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR;
         if let Some(node) = node

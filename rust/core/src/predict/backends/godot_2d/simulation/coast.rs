@@ -17,21 +17,12 @@ impl Simulation2D<'_> {
         let Some(room) = self.room() else { return true };
         let (sleep, state) = (self.world.sleep, &mut self.states[0]);
         // A tick that ends still starts the sleep timer, so leave it and the few before to `step`.
-        let slowest =
-            (sleep.linear + 2.0 * state.acceleration() * self.world.step) / state.speed_kept();
-        while self.tick < end
-            && state.position.cmpgt(room.min).all()
-            && state.position.cmplt(room.max).all()
-            && state.velocity.linear.length_squared() > slowest * slowest
-        {
-            state.accelerate();
-            state.advance();
+        let slowest = (sleep.linear + 2.0 * state.acceleration().length() * self.world.step)
+            / state.speed_kept();
+        state.fly(end.saturating_sub(self.tick), (room, slowest), |position| {
             self.tick += 1;
-            if !visit(self.tick, state.position) {
-                return false;
-            }
-        }
-        true
+            visit(self.tick, position)
+        })
     }
 
     /// A box in which the shot's origin may be without its being close to anything.

@@ -11,27 +11,31 @@ impl Simulation2D<'_> {
         let is_alone = self.touching.len() == 1 && !std::mem::take(&mut self.has_old_contacts);
         while let Some(index) = self.touching.pop() {
             let pair = &mut self.pairs[index];
+            let struck = pair.bodies.iter().any(|&body| self.states[body].struck);
+            let inverse_masses = pair.ordered(pair.manifold.inverse_masses);
+            let pushed = (0..2).filter(|&side| inverse_masses[side].inverse_mass > 0.0);
+            for side in pushed.clone() {
+                self.states[pair.bodies[side]].struck |= struck;
+            }
             let Some(strongest) = pair.manifold.strongest() else {
                 continue;
             };
             let is_new = (pair.last_active.replace(tick)).is_none_or(|last| last + 1 < tick);
             let FixturePair { bodies, kind, .. } = *pair;
-            let inverse_masses = pair.ordered(pair.manifold.inverse_masses);
             let (arms, normal) = (
                 pair.ordered(strongest.arms),
                 pair.oriented(strongest.normal),
             );
             let is_known = self.follows_rounding && is_alone && kind == PairKind::Fixed;
-            let struck = bodies.iter().any(|&body| self.states[body].struck);
             let reason = self.reason_to_doubt(index);
-            for side in (0..2).filter(|&side| inverse_masses[side].inverse_mass > 0.0) {
+            for side in pushed {
                 let other = &mut self.states[bodies[1 - side]];
                 let position = other.pose().transform_point2(other.centre_of_mass) + arms[1 - side];
                 let state = &mut self.states[bodies[side]];
                 let was_free = std::mem::replace(&mut state.last_touch, tick) + 1 < tick;
-                state.struck |= struck;
                 // Rolling over a seam, or setting off along the floor, is not a hit.
-                let least_hit = || self.world.sleep.linear + state.acceleration() * self.world.step;
+                let least_hit =
+                    || self.world.sleep.linear + state.acceleration().length() * self.world.step;
                 if is_new && (was_free || strongest.approach > least_hit()) {
                     let contact = PathContact {
                         tick,

@@ -73,7 +73,7 @@ impl<'a> Simulation2D<'a> {
         let follows_rounding = world.rounds_alike
             && (!world.is_ball(0) || world.fixtures.iter().any(|at| is_peg(world, at)));
         let mut run = Self {
-            states: Vec::with_capacity(world.bodies.len()),
+            states: Vec::with_capacity(world.bodies.capacity()),
             world,
             coverage,
             hidden: HiddenState::new(perturbation, follows_rounding),
@@ -83,11 +83,11 @@ impl<'a> Simulation2D<'a> {
             has_driven: false,
             tick: 0,
             rigids: Vec::new(),
-            contacts: Vec::new(),
+            contacts: Vec::with_capacity(8),
             outdated: false,
             is_sensitive: false,
             first_field: None,
-            pairs: Vec::new(),
+            pairs: Vec::with_capacity(8),
             touching: Vec::new(),
             links: Vec::new(),
             hazards: Vec::new(),
@@ -257,7 +257,9 @@ impl<'a> Simulation2D<'a> {
     }
 
     fn solve(&mut self) {
-        if self.hidden.shuffled && self.touching.len() > 2 {
+        if self.hidden.shuffled && self.touching.len() == 3 {
+            self.touching.rotate_left(1);
+        } else if self.hidden.shuffled && self.touching.len() > 3 {
             self.touching
                 .sort_by_key(|&index| (index as u32).wrapping_mul(0x9E37_79B9));
         }

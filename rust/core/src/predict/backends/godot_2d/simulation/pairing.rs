@@ -1,11 +1,17 @@
 //! Keeping track of what is near each moving body.
 
 use super::{FixturePair, PairKind, Simulation2D};
+use crate::math::Aabb;
 
-/// A body's neighbours are gathered for this many ticks of flight at a time, or fewer while the
-/// scene has to be asked: in a dense one, it would be turned aside before it met most of them.
+/// A body's neighbours are gathered for this many ticks of flight at a time.
 const LOOKAHEAD: f32 = 24.0;
-const LOOKAHEAD_WHEN_ASKING: f32 = 6.0;
+
+/// While the scene has to be asked, they are gathered for only about this many times its reach: in
+/// a dense scene, it would be turned aside before it met most of the rest.
+const REACHES_WHEN_ASKING: f32 = 8.0;
+
+/// A lone body is paired once and for all in a scene of no more pieces than this.
+const FEW_PIECES: usize = 8;
 
 impl Simulation2D<'_> {
     #[inline]
@@ -16,22 +22,39 @@ impl Simulation2D<'_> {
         }
     }
 
+    /// The box that a body is likely to keep to in its next stretch of flight.
+    fn range_ahead(&self, rigid: usize) -> Aabb {
+        let (state, step) = (&self.states[rigid], self.world.step);
+        let (here, stride) = (state.padded_bounds(), state.velocity.linear * step);
+        if !self.coverage.is_complete {
+            let ticks = (REACHES_WHEN_ASKING * state.reach / stride.length())
+                .max(4.0)
+                .min(LOOKAHEAD);
+            let fall = state.acceleration() * (0.5 * (ticks * step).powi(2));
+            let near = here.grown(1.0 + 0.1 * state.reach);
+            return near
+                .swept(stride * ticks)
+                .union(near.swept(stride * ticks + fall));
+        }
+        let pieces = self.world.fixtures.iter().map(|at| at.pieces.len());
+        if self.rigids.len() == 1 && pieces.sum::<usize>() <= FEW_PIECES {
+            return here.grown(1e9);
+        }
+        (here.grown(stride.length() * 2.0 + state.reach * 0.5)).swept(stride * LOOKAHEAD)
+    }
+
     /// Gathers what a body may meet in its next stretch of flight.
     fn pair_up(&mut self, rigid: usize) {
-        let state = &mut self.states[rigid];
-        let stride = state.velocity.linear * self.world.step;
-        let here = state
-            .padded_bounds()
-            .grown(stride.length() * 2.0 + state.reach * 0.5);
-        let ticks = if self.coverage.is_complete {
-            LOOKAHEAD
-        } else {
-            LOOKAHEAD_WHEN_ASKING
-        };
-        let range = here.swept(stride * ticks);
+        let (mut range, state) = (self.range_ahead(rigid), &mut self.states[rigid]);
         let is_first = !std::mem::replace(&mut state.paired, true);
+        if is_first {
+            // What it was near a tick ago still counts.
+            range = range.swept(self.world.bodies[rigid].velocity * -self.world.step);
+        }
         state.range = range;
-        self.coverage.cover_box(self.world, range);
+        // A sleeper may wake a tick before it is hit.
+        let stride = state.velocity.linear * self.world.step;
+        (self.coverage).cover_box(self.world, range.swept(stride));
         if self.known_fixtures < self.world.fixtures.len()
             || self.states.len() < self.world.bodies.len()
         {
@@ -39,8 +62,12 @@ impl Simulation2D<'_> {
         }
 
         let (world, states) = (&*self.world, &self.states);
+        let is_alone = self.rigids.len() == 1 && !self.has_driven;
         let range_of = |fixture: usize| {
             let fixture = &world.fixtures[fixture];
+            if is_alone && fixture.body != 0 {
+                return fixture.bounds;
+            }
             let body = &world.bodies[fixture.body];
             if body.dynamics().is_some() || body.course.is_some() {
                 states[fixture.body].range
