@@ -12,7 +12,7 @@ class Steered:
 func test_ray_ccd_ends_it_at_the_wall():
 	add_wall(Vector2(600, 0), Vector2(10, 400))
 	var ball := add_pool_ball(Vector2.ZERO, {continuous_cd = RigidBody2D.CCD_MODE_CAST_RAY})
-	_check_ends_between(await shoot(ball, Vector2(1400, 9)), 24, 32)
+	_check_ends_between(await shoot(ball, Vector2(1400, 9)), 24, 32, ShotPath.DOUBT_CCD)
 
 
 func test_a_moving_platform_ends_it_before_they_can_meet():
@@ -21,7 +21,9 @@ func test_a_moving_platform_ends_it_before_they_can_meet():
 		platform, "position:y", 200, 3
 	)
 	await ticks(3)
-	_check_ends_between(await shoot(add_pool_ball(Vector2.ZERO), Vector2(700, 0)), 30, 75)
+	var shot: Shot = await shoot(add_pool_ball(Vector2.ZERO), Vector2(700, 0))
+	_check_ends_between(shot, 30, 75, ShotPath.DOUBT_MOVING)
+	check_eq(shot.path.doubt_collider, platform)
 
 
 func test_what_moves_ends_it_for_either_kind_of_ball():
@@ -77,7 +79,8 @@ func test_a_crate_ends_it_at_the_hit():
 
 func test_a_stretched_circle_ends_it_before_the_hit():
 	put(StaticBody2D.new(), circle(30), Vector2(300, 20), {scale = Vector2(1, 3)})
-	_check_ends_between(await shoot(add_pool_ball(Vector2.ZERO), Vector2(700, 0)), 15, 26)
+	var shot: Shot = await shoot(add_pool_ball(Vector2.ZERO), Vector2(700, 0))
+	_check_ends_between(shot, 15, 26, ShotPath.DOUBT_SHAPE)
 
 
 func test_custom_integration_and_joints_leave_nothing_certain():
@@ -90,6 +93,10 @@ func test_custom_integration_and_joints_leave_nothing_certain():
 	for ball in [jointed, custom, put(Steered.new(), circle(16), Vector2(0, -400))]:
 		var path := add_predictor(ball).predict(Vector2(500, 0))
 		check_eq([path.certain_ticks, path.positions.size()], [1, 121])
+		var reason := ShotPath.DOUBT_JOINT if ball == jointed else ShotPath.DOUBT_SCRIPT
+		check_eq([path.doubt_reason, path.doubt_collider], [reason, ball])
+		path = add_predictor(ball, {trust_scripts = true}).predict(Vector2(500, 0))
+		check_eq(path.certain_ticks > 1, ball != jointed, "with scripts trusted")
 
 
 func test_a_tight_rack_hangs_on_contact_order():
@@ -128,7 +135,8 @@ func _floating_character() -> CharacterBody2D:
 	return put(CharacterBody2D.new(), circle(16), Vector2.ZERO, floating)
 
 
-func _check_ends_between(shot: Shot, first: int, last: int):
+func _check_ends_between(shot: Shot, first: int, last: int, reason: int):
+	check_eq(shot.path.doubt_reason, reason, "the reason")
 	var end := shot.path.certain_ticks
 	check(end >= first and end <= last, "certain for %d ticks" % end)
 	check_near(shot.certain_error(), 0.0, 1.0, "within them")
