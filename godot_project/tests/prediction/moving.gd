@@ -95,6 +95,21 @@ func test_a_pause_does_not_make_a_windmill_unsteady():
 	_check_hit(await _putt(at(700, 20)), blade, "after a pause")
 
 
+func test_a_character_that_has_stopped_is_not_doubted_from_afar():
+	for in_3d in [false, true]:
+		is_3d = in_3d
+		clear()
+		var other = add(new_ball(at(400, 200), {}, "CharacterBody"))
+		var predictor = add_predictor(add(new_ball(at(0, 0), {gravity_scale = 0.0})))
+		var certain := []
+		for tick in 20:
+			other.position += at(0, 10) * float(tick < 8)
+			await ticks(1)
+			certain.append(predictor.predict(at(700, 0)).certain_ticks)
+		check(certain[6] < 61, "while it walks: %s" % [certain])
+		check_eq(certain[-1], 61, "a fifth of a second after it stops")
+
+
 ## A 200 px blade that a script swings round its end, to the angle that `angle_at(seconds)` gives.
 func _add_blade(type: String, angle_at: Callable, in_frames := false):
 	var blade = add(shaped(type, box_shape(20, 200), at(400, 0)))

@@ -107,3 +107,16 @@ func test_a_grid_map_of_tiles_that_are_open_behind():
 		var ball := random_ball(Vector3.UP * 2 + scatter(1))
 		await shoot_once(ball, heading(3, 12) + Vector3.UP * between(-3, 2), 3.0)
 	report("a grid map of open tiles", 0.3)
+
+
+# @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
+# @source
+func test_a_throw_down_at_a_csg_floor_bounces():
+	var values := {size = Vector3(60, 1, 60), use_collision = true, position = Vector3.DOWN * 0.5}
+	var ground := Parts.make("CSGBox3D", values)
+	add_child(ground)
+	await frames(2)
+	for rise in [-4, -3, 2]:
+		var result = await shoot_once(add_ball(Vector3.UP * 1.5, 0.1), Vector3(2, rise, -6), 1.5)
+		check(result.path.contacts.any(func(hit): return hit.collider == ground), "it lands")
+		check_near(worst_certain_error(result), 0.0, TOLERANCE)

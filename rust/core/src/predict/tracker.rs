@@ -5,6 +5,9 @@ use crate::math::Vector;
 /// A body counts as moving for this long after its last move, in seconds. It may only be pausing.
 const LONGEST_PAUSE: f64 = 1.0;
 
+/// A character that has stood still for longer than this has stopped, in seconds.
+const LONGEST_STEP: f32 = 0.1;
+
 /// Where a body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placement<V> {
@@ -66,6 +69,14 @@ impl<V: Vector> MotionTracker<V> {
     /// Its motion, if it is on the move.
     pub fn motion_seen(&self) -> Option<ObservedMotion<V>> {
         (self.moves > 1).then_some(self.motion_seen)
+    }
+
+    /// Forgets how a character moved, if it has stopped by `tick`. Unlike a platform at its
+    /// turning point, it is then no likelier to move than one that has stood for long.
+    pub fn forget_if_stopped(&mut self, tick: u64, step: f32) {
+        if tick.saturating_sub(self.moved_at) as f32 * step > LONGEST_STEP {
+            (self.moves, self.motion_seen) = (0, ObservedMotion::default());
+        }
     }
 
     /// Whether it has changed place lately, even once.

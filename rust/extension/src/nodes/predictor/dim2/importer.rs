@@ -237,6 +237,9 @@ impl BodyImporter {
                 return Some(transform);
             }
             let placement = Dim2::placement(transform.engine());
+            if matches!(identity.kind, ObjectKind::Character) {
+                tracker.forget_if_stopped(self.tick, world.step);
+            }
             let motion_seen = tracker.observe(placement, self.tick, world.step);
             let motion_seen =
                 motion_seen.or_else(|| self.moving_statics.motion_of_node(identity.id));

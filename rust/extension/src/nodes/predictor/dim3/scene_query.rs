@@ -333,12 +333,14 @@ impl SceneQuery3D<'_> {
         }
         let placement = Dim3::placement(pose);
         let tracker = self.cache.trackers.entry(rid).or_default();
+        let is_character = (node.as_ref()).is_some_and(Gd::is_dynamic_class_of::<CharacterBody3D>);
+        if is_character {
+            tracker.forget_if_stopped(physics_tick(), world.step);
+        }
         let motion_seen = tracker.observe(placement, physics_tick(), world.step);
         let motion_seen = motion_seen.or_else(|| self.moving_statics.motion_of_node(id));
         // When its script next slides it, a character is pushed out of a ball that has hit it.
-        if self.detail == ImportDetail::Physics
-            && (node.as_ref()).is_some_and(Gd::is_dynamic_class_of::<CharacterBody3D>)
-        {
+        if self.detail == ImportDetail::Physics && is_character {
             pieces.iter_mut().for_each(|piece| piece.is_exact = false);
         }
         // Only a rigid body's path follows a course.

@@ -4,6 +4,7 @@ use glam::{Mat2, Vec2};
 
 use super::super::rotation::Rotation;
 use super::{BodyRole, History, PairKind, Simulation2D};
+use crate::predict::DoubtReason;
 
 impl Simulation2D<'_> {
     /// Steps a newly paired body back a tick, to find the areas and contacts that it had then.
@@ -85,6 +86,11 @@ impl Simulation2D<'_> {
         if !self.hidden.just_moved {
             pair.manifold
                 .warm_start(pair.oriented(gravity) * self.world.step);
+        }
+        // Being pushed out of a deep overlap turns a box, so where it was a tick ago is not known.
+        let (bodies, is_deep) = (pair.bodies, depth > 2.0 * self.world.solver.slop);
+        if is_deep && !pair.passing && bodies[0] == 0 && !self.states[0].is_ball {
+            self.doubt_about(bodies, DoubtReason::Sensitive);
         }
     }
 }
