@@ -18,6 +18,7 @@ const PICTURED := {
 var swarm: Swarm2D
 
 
+# @source
 func test_each_preset_does_what_its_row_says():
 	var checks := {}
 	for row in [
@@ -41,6 +42,7 @@ func test_each_preset_does_what_its_row_says():
 	check_eq(files.filter(func(file): return file.ends_with(".tscn")).size(), checks.size())
 
 
+# @source
 func test_each_motion_does_what_its_row_says():
 	var stop = Parts.make("MotionSpeed", {speed = 0.0, duration = 0.5})
 	var steps := [stop, MotionAim.new(), Parts.make("MotionSpeed", {speed = 100.0})]

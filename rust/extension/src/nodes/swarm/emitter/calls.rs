@@ -5,6 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use arcade_motion_core::bulletml::MOST_RUNS;
 use arcade_motion_core::math::trig;
 use glam::{Affine2, Vec2};
+use godot::classes::WorkerThreadPool;
+use godot::init::is_main_thread;
 
 use super::design::{Gun, Sighting};
 use super::firing::{self, Outcome, When};
@@ -48,6 +50,11 @@ impl SwarmEmitter2D {
     }
 }
 
+/// The engine runs process thread groups as group tasks. Its own check is left out of exports.
+fn may_read_nodes() -> bool {
+    is_main_thread() || WorkerThreadPool::singleton().get_caller_group_id() >= 0
+}
+
 impl SwarmEmitter2D {
     /// `place` is a position and an angle, if not the emitter's own.
     fn fire_from(
@@ -61,9 +68,11 @@ impl SwarmEmitter2D {
                 let mut state = shared.borrow_mut();
                 (state.links).update(&node, node.get_global_position().glam(), true);
                 state.update_mount(&node);
-            } else {
-                // If this thread may not read nodes, the engine says so.
-                node.get_world_2d()?;
+            } else if !may_read_nodes() {
+                log_error!(
+                    "{subject} must be called from the main thread or a process thread group."
+                );
+                return None;
             }
         }
         let mut guard = shared.borrow_mut();
