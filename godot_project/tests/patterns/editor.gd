@@ -12,7 +12,11 @@ const RING := """<bulletml><action label="top"><repeat><times>%s</times><action>
 func test_a_dropped_file_is_previewed_and_follows_edits_to_it():
 	var files := EditorInterface.get_resource_filesystem()
 	FileAccess.open("res://map.xml", FileAccess.WRITE).store_string("<map/>")
-	await _save(RING % "2+$rank*2")
+	await _save("<not-yet/>")
+	# As a file that was in the project before the addon, it is now wrongly listed as text.
+	FileAccess.open(FILE, FileAccess.WRITE).store_string(RING % "2+$rank*2")
+	check_eq(files.get_file_type(FILE), "TextFile")
+	plugin._retype_patterns()
 	check_eq(files.get_file_type(FILE), "BulletML")
 	check_eq(files.get_file_type("res://map.xml"), "TextFile")
 	var root := Node2D.new()
