@@ -34,6 +34,7 @@ fn files_read_alike_however_they_were_saved() {
         PLAIN.replace('\n', "\r"),
         format!("\u{feff}{PLAIN}"),
         declared("UTF-16"),
+        format!("\u{feff}{}", declared("Shift_JIS")),
         format!("\u{feff}{}", declared("utf-8")),
         format!("<!DOCTYPE bulletml SYSTEM 'no/such/bulletml.dtd'>\n{PLAIN}"),
         format!(

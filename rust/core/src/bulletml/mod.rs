@@ -25,7 +25,7 @@ pub use script::Source;
 pub(crate) use script::{Course, Script};
 pub(crate) use thread::Budget;
 pub use thread::Bullet;
-pub use xml::{MOST_BYTES, MOST_LEVELS, decode, is_bulletml};
+pub use xml::{BYTE_ORDER_MARK, MOST_BYTES, MOST_LEVELS, decode, is_bulletml};
 
 /// Frames in a second.
 pub const FRAME_RATE: f64 = 60.0;

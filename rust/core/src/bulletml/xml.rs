@@ -1,8 +1,5 @@
 //! From bytes to text, and from text to a tree of elements.
 
-use std::io::Read;
-
-use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -10,6 +7,8 @@ use super::Error;
 
 /// The size of the largest document.
 pub const MOST_BYTES: usize = 1 << 20;
+/// A file that starts with this is UTF-8, whatever it declares.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// How deep elements may nest.
 pub const MOST_LEVELS: usize = 64;
 
@@ -31,9 +30,26 @@ impl Element {
     }
 }
 
-/// A file's text, by its byte-order mark or its declared encoding.
+/// A file's text, by its byte-order mark or its declared encoding. The web build reads only UTF-8,
+/// since the other encodings' tables would add 150 KB to its download.
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     check_size(bytes.len())?;
+    let unmarked = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes());
+    #[cfg(not(target_family = "wasm"))]
+    if unmarked.is_none() {
+        return transcode(bytes);
+    }
+    let bytes = unmarked.unwrap_or(bytes);
+    String::from_utf8(bytes.into())
+        .map_err(|_| undecodable(&String::from_utf8_lossy(bytes), "UTF-8"))
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn transcode(bytes: &[u8]) -> Result<String, Error> {
+    use std::io::Read;
+
+    use quick_xml::encoding::DecodingReader;
+
     let mut reader = Reader::from_reader(DecodingReader::new(bytes));
     let mut text = Vec::new();
     if let Ok(Event::Decl(declaration)) = reader.read_event_into(&mut Vec::new())
@@ -53,24 +69,22 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     if decoder.read_to_end(&mut text).is_ok() {
         return Ok(String::from_utf8_lossy(&text).into_owned());
     }
-    // The reader does not say where it failed, but this marks the place.
-    let (encoding, (marked, ..)) = (decoder.encoding().name(), decoder.encoding().decode(bytes));
+    let encoding = decoder.encoding();
+    Err(undecodable(&encoding.decode(bytes).0, encoding.name()))
+}
+
+/// `marked` is the text with a replacement character for each fault.
+fn undecodable(marked: &str, encoding: &str) -> Error {
     let place = marked.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-    Err(Error::new(
-        Lines::new(&marked).at(place as u64),
-        format!(
-            "the text is not valid {encoding}: save it as UTF-8, and declare no other encoding"
-        ),
-    ))
+    let advice = "save it as UTF-8, and declare no other encoding";
+    let cause = format!("the text is not valid {encoding}: {advice}");
+    Error::new(Lines::new(marked).at(place as u64), cause)
 }
 
 /// Whether the start of an XML file has `<bulletml>` for its root, whatever else is wrong with it.
 pub fn is_bulletml(start: &[u8]) -> bool {
-    let encoding = quick_xml::encoding::detect_encoding(start).map(|found| found.encoding());
-    let text = encoding.map_or_else(
-        || String::from_utf8_lossy(start),
-        |encoding| encoding.decode(start).0,
-    );
+    // Only ASCII matters here, which UTF-16 writes with a zero beside each character.
+    let text = String::from_utf8_lossy(start).replace('\0', "");
     let mut reader = Reader::from_str(&text);
     loop {
         match reader.read_event() {
@@ -88,7 +102,7 @@ pub fn is_bulletml(start: &[u8]) -> bool {
 /// The root element.
 pub(super) fn read(text: &str) -> Result<Element, Error> {
     check_size(text.len())?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
     let (mut reader, mut lines) = (Reader::from_str(text), Lines::new(text));
     reader.config_mut().expand_empty_elements = true;
     let (mut open, mut root) = (Vec::<Element>::new(), None);
