@@ -115,6 +115,10 @@ impl Library {
             _ => "threads",
         });
         cargo.env(bindings::VARIABLE, api);
+        if platform == Platform::Macos {
+            // macOS can refuse a Rust library that has been stripped.
+            cargo.env("CARGO_PROFILE_RELEASE_STRIP", "none");
+        }
         cargo.args((self == Self::Editor).then_some("--features=editor"));
         Ok(built_library(&process::output(cargo)?, platform))
     }

@@ -107,13 +107,6 @@ pub fn cargo_build(platform: Platform) -> Result<Command> {
     }
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_INCREMENTAL", "0");
-    // macOS can refuse a Rust library that has been stripped.
-    let strip = if platform == Platform::Macos {
-        "none"
-    } else {
-        "symbols"
-    };
-    cargo.env("CARGO_PROFILE_RELEASE_STRIP", strip);
     cargo.arg("--release");
     Ok(cargo)
 }
