@@ -84,8 +84,8 @@ static func slider(info: Dictionary) -> Array:
 
 
 static func _is_ours(type: String) -> bool:
-	# The loader is internal: no user meets it.
-	return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type != "BulletMLLoader"
+	var is_internal := type in ["BulletMLLoader", "BulletMLExporter"]
+	return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and not is_internal
 
 
 static func _is_saved(type: String) -> bool:

@@ -82,6 +82,15 @@ func test_a_fast_bullet_hits_tiles_in_its_first_frame():
 	check_eq(hits.size(), 1)
 
 
+func test_stop_ends_every_run():
+	var emitter := _play(STREAM)
+	emitter.fire()
+	await frames(2)
+	emitter.stop()
+	await seconds(0.5)
+	check_eq([swarm.get_count(), emitter.emitting], [2, false])
+
+
 func test_clear_ends_the_bullets_actions():
 	_play("<fire><bullet><action>%s</action></bullet></fire>" % STREAM, {volleys = 1})
 	await seconds(0.5)
@@ -154,6 +163,11 @@ func test_only_bulletml_files_are_claimed_and_a_bad_one_names_its_line():
 	_write("user://bad.bulletml", "<bulletml>\r\n\r\n<fire/></bulletml>".to_utf8_buffer())
 	expect_error("user://bad.bulletml, line 3: <fire> has no <bullet>")
 	check_eq(load("user://bad.bulletml").get_error_line(), 3)
+	for slip in [["bulletml>", "bulletlm>", "line 2: the root"], [" type=", " tpye=", '"tpye"']]:
+		var path := "user://slip%d.xml" % slip[0].length()
+		_write(path, FileAccess.get_file_as_string(FILE).replace(slip[0], slip[1]).to_utf8_buffer())
+		expect_error(slip[2])
+		check(load(path) is BulletML, slip[1])
 
 
 # @threads

@@ -12,6 +12,8 @@ pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// How deep elements may nest.
 pub const MOST_LEVELS: usize = 64;
 
+const TYPED: [&str; 4] = ["direction", "speed", "horizontal", "vertical"];
+
 #[derive(Default)]
 pub(super) struct Element {
     /// Without a namespace prefix.
@@ -76,23 +78,27 @@ fn transcode(bytes: &[u8]) -> Result<String, Error> {
 /// `marked` is the text with a replacement character for each fault.
 fn undecodable(marked: &str, encoding: &str) -> Error {
     let place = marked.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-    let advice = "save it as UTF-8, and declare no other encoding";
+    let advice = "save it as UTF-8, or declare the encoding that it has";
     let cause = format!("the text is not valid {encoding}: {advice}");
     Error::new(Lines::new(marked).at(place as u64), cause)
 }
 
-/// Whether the start of an XML file has `<bulletml>` for its root, whatever else is wrong with it.
+/// Whether the start of an XML file is meant as BulletML, whatever is wrong with it: it has that
+/// root, or else a top action and a bullet.
 pub fn is_bulletml(start: &[u8]) -> bool {
     // Only ASCII matters here, which UTF-16 writes with a zero beside each character.
     let text = String::from_utf8_lossy(start).replace('\0', "");
+    let has = |start: &str| text.contains(start);
+    let has_pattern =
+        || has("<bullet") && (has("<action label=\"top") || has("<action label='top"));
     let mut reader = Reader::from_str(&text);
     loop {
         match reader.read_event() {
             Ok(Event::Start(tag) | Event::Empty(tag)) => {
-                return tag.local_name().as_ref() == "bulletml";
+                return tag.local_name().as_ref() == "bulletml" || has_pattern();
             }
             // A slip in the root's own tag, or before it, still gets its error.
-            Err(_) => return text.contains("<bulletml"),
+            Err(_) => return has("<bulletml") || has_pattern(),
             Ok(Event::Eof) => return false,
             Ok(_) => {}
         }
@@ -169,6 +175,11 @@ fn element(tag: &BytesStart, line: u32) -> Result<Element, Error> {
         let field = match attribute.key.as_ref() {
             "label" => &mut element.label,
             "type" => &mut element.kind,
+            // A misspelt `type` would change what these mean. Others may have a tool's attributes.
+            key if TYPED.contains(&&*element.name) && !key.contains(':') && key != "xmlns" => {
+                let cause = format!("<{}> can't have \"{key:.40}\", only \"type\"", element.name);
+                return Err(Error::new(line, cause));
+            }
             _ => continue,
         };
         let value = attribute.normalized_value(XmlVersion::Implicit1_0);

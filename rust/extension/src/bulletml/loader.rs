@@ -48,6 +48,15 @@ fn read(path: &GString, most: usize) -> Option<PackedByteArray> {
     Some(file.get_buffer(length as i64))
 }
 
+/// A pattern file in a form that the web build can read, if it can be decoded.
+#[cfg(feature = "editor")]
+pub fn read_as_utf8(path: &GString) -> Option<PackedByteArray> {
+    use arcade_motion_core::bulletml::BYTE_ORDER_MARK;
+
+    let text = decode(read(path, MOST_BYTES + 1)?.as_slice()).ok()?;
+    Some([BYTE_ORDER_MARK, &text].concat().as_bytes().into())
+}
+
 pub fn is_pattern(path: &GString) -> bool {
     match extension(path).as_str() {
         "xml" => read(path, LONGEST_PROLOGUE).is_some_and(|start| is_bulletml(start.as_slice())),

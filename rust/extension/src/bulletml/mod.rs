@@ -8,9 +8,9 @@ use arcade_motion_core::bulletml::{Error, Pattern};
 use godot::global::Error as Status;
 use godot::init::is_editor_hint;
 use godot::register::info::PropertyUsageFlags;
-#[cfg(feature = "editor")]
-pub use loader::is_pattern;
 pub use loader::{add_loader, remove_loader};
+#[cfg(feature = "editor")]
+pub use loader::{is_pattern, read_as_utf8};
 
 use crate::runtime::prelude::*;
 use crate::runtime::stored::Stored;

@@ -12,6 +12,7 @@ mod ghost_sprite;
 mod ghosts;
 mod handles;
 mod paths;
+mod pattern_export;
 mod pattern_files;
 mod plan;
 mod plugin;

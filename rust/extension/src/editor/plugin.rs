@@ -7,6 +7,7 @@ use godot::classes::{Camera3D, Control, EditorInterface, EditorPlugin, IEditorPl
 
 use super::drag::Handles;
 use super::ghosts::GhostLayer;
+use super::pattern_export::BulletMLExporter;
 use super::predictors::{SelectedPredictor, View3D};
 use super::preview_sim::RATE;
 use super::previews::ScenePreviews;
@@ -39,6 +40,7 @@ struct ArcadeMotionEditor {
     clock: f64,
     next_look: f64,
     drawn_revision: u64,
+    exporter: Option<Gd<BulletMLExporter>>,
     base: Base<EditorPlugin>,
 }
 
@@ -57,6 +59,9 @@ fn selected_nodes() -> Vec<Gd<Node>> {
 impl IEditorPlugin for ArcadeMotionEditor {
     fn enter_tree(&mut self) {
         PreviewSettings::register();
+        let exporter = BulletMLExporter::new_gd();
+        self.base_mut().add_export_plugin(&exporter);
+        self.exporter = Some(exporter);
         self.base_mut().set_force_draw_over_forwarding_enabled();
         self.tree_changed = true;
         // Methods and not closures, which would dangle once the library is reloaded.
@@ -75,6 +80,9 @@ impl IEditorPlugin for ArcadeMotionEditor {
 
     // Nothing of this library may stay behind in the engine, as it may be about to be reloaded.
     fn exit_tree(&mut self) {
+        if let Some(exporter) = self.exporter.take() {
+            self.base_mut().remove_export_plugin(&exporter);
+        }
         (self.overlay, self.previews, self.handles, self.handles_3d) = Default::default();
     }
 

@@ -48,6 +48,14 @@ impl SwarmEmitter2D {
         let mut state = self.state.borrow_mut();
         (state.gun, state.emitting) = (Gun::default(), true);
     }
+
+    /// Like [method restart], but turns [member emitting] off. It also ends the runs that
+    /// [method fire] has started.
+    #[func]
+    fn stop(&self) {
+        let mut state = self.state.borrow_mut();
+        (state.gun, state.emitting) = (Gun::default(), false);
+    }
 }
 
 /// The engine runs process thread groups as group tasks. Its own check is left out of exports.
