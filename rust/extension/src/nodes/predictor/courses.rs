@@ -37,6 +37,9 @@ struct Records {
     resting: BTreeMap<InstanceId, PoseHistory>,
 }
 
+/// A physics tick, whether that is under way, and how many ticks ahead are asked for.
+type Occasion = (u64, bool, usize);
+
 struct Record {
     rid: Rid,
     is_3d: bool,
@@ -45,8 +48,8 @@ struct Record {
     step: (u64, f32),
     /// The space that a 2D body's position is in, and the last step in which that changed.
     space: (Affine2, u64),
-    /// What was last foreseen: in which tick, for how many ticks, and the course.
-    foreseen: Option<((u64, bool, usize), Option<Course<Affine3A>>)>,
+    /// What was last foreseen.
+    foreseen: Option<(Occasion, Option<Course<Affine3A>>)>,
 }
 
 fn records() -> MutexGuard<'static, Records> {

@@ -349,7 +349,7 @@ impl BodyImporter {
             && self.detail.has_dynamics()
         {
             self.rigid_count += 1;
-            body.basis = Some(transform.matrix2).filter(|_| scale == Affine2::IDENTITY);
+            body.basis = (scale == Affine2::IDENTITY).then_some(transform.matrix2);
             let fixtures = &mut world.fixtures[first..];
             if !parameters::read_rigid(node, rid, fixtures, &mut body) {
                 fixtures

@@ -27,9 +27,8 @@ impl Simulation2D<'_> {
         let (state, step) = (&self.states[rigid], self.world.step);
         let (here, stride) = (state.padded_bounds(), state.velocity.linear * step);
         if !self.coverage.is_complete {
-            let ticks = (REACHES_WHEN_ASKING * state.reach / stride.length())
-                .max(4.0)
-                .min(LOOKAHEAD);
+            let ticks = REACHES_WHEN_ASKING * state.reach / stride.length().max(1e-6);
+            let ticks = ticks.clamp(4.0, LOOKAHEAD);
             let fall = state.acceleration() * (0.5 * (ticks * step).powi(2));
             let near = here.grown(1.0 + 0.1 * state.reach);
             return near
