@@ -51,6 +51,7 @@ fn scene(engine: PhysicsEngine, position: Vec3, velocity: Vec3) -> SimWorld3D {
         solids: vec![solid(slab(Vec3::new(90.0, 1.0, 90.0)), Vec3::NEG_Y, 2)],
         areas: Vec::new(),
         is_truncated: false,
+        has_bare_meshes: false,
     }
 }
 
