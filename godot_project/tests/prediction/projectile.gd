@@ -30,7 +30,7 @@ func test_each_kind_of_body_follows_its_line_out_of_a_thrower():
 		on_each_tick(player, stand)
 		await ticks(3)
 		var start = player.global_position
-		var shot := await _throw(gun, at(530, -560))
+		var shot := await _throw(gun, at(500, -600))
 		var title := "%s, case %d" % [type, index]
 		check(shot.path.contacts.size() > 0 and shot.path.contacts[0].tick > 20, title + " lands")
 		check(shot.path.certain_ticks >= shot.path.contacts[0].tick, title + " is certain")

@@ -107,6 +107,7 @@ func test_by_default_a_ball_that_moves_itself_is_right_while_certain():
 		var ball = _scripted("CharacterBody", round_shape(10), at(0, 0), BOUNCE % [0, 1])
 		var predictor = add(new_predictor(), ball)
 		ball.velocity = at(500, 130)
+		expect_warning("Set `character_step`")
 		await ticks(index * 10)
 		var path = predictor.predict(ball.velocity)
 		check_eq(path.certain_ticks, path.contacts[0].tick, "it fades at the first hit")

@@ -7,6 +7,7 @@ use arcade_motion_core::math::Vector;
 use super::dimension::Dimension;
 use super::flight::Flight;
 use super::physics::{check_access, tick_length};
+use super::settings::StepChoice;
 use super::shot_body::{BodyKind, ShotBody};
 use super::state::PredictorState;
 use crate::runtime::prelude::*;
@@ -102,6 +103,14 @@ impl<D: Dimension> Shared<PredictorState<D>> {
             }
         }
         self.borrow_mut().watch = next;
+        let is_auto = self.borrow().settings.character.choice == StepChoice::Auto;
+        if is_auto && next.swept_ticks == KNOWN_TICKS && watch.swept_ticks < KNOWN_TICKS {
+            log_warning!(
+                "{}: The body's own script moves it by `move_and_collide`. Set `character_step` to \
+                 Bounce or Remainder, so that its line is right before it moves and past a hit.",
+                D::CLASS
+            );
+        }
     }
 
     /// Whether the body has been shot, by a launch or by an impulse that no tick has seen yet.
