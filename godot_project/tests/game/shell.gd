@@ -59,6 +59,7 @@ func test_a_result_is_final_and_its_button_restarts():
 	check(screen().is_playing())
 
 
+# @source
 func test_an_unknown_level_gets_one_error_and_a_failing_exit_code():
 	var project := ProjectSettings.globalize_path("res://")
 	var arguments := ["--headless", "--path", project, "--quit-after", "5", "--", "--level", "x"]

@@ -2,6 +2,7 @@ extends "res://tests/scenario.gd"
 
 
 # A release export checks little, so a benchmark could rot unseen.
+# @source
 func test_every_benchmark_compiles():
 	_compile_all("res://bench")
 

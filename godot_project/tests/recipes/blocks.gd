@@ -45,6 +45,7 @@ func play():
 		await _checks_by_code[codes[0]].call(node)
 
 
+# @source
 func test_each_check_has_one_block():
 	var text := FileAccess.get_file_as_string(checkout_path("README.md"))
 	for file in DirAccess.get_files_at(checkout_path("docs")):

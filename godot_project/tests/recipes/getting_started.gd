@@ -7,6 +7,7 @@ var _squadron: Formation2D
 var _mover: Mover2D
 
 
+# @source
 func test_the_squadron_flies_a_wave_in_a_v():
 	_build()
 	var path := await follow(_squadron, 3)
@@ -19,6 +20,7 @@ func test_the_squadron_flies_a_wave_in_a_v():
 		check(places[pair].x < places[pair - 1].x and places[pair].y != 0, "a pair behind")
 
 
+# @source
 func test_make_it_yours():
 	var checks := {
 		"Use your own ships": _own_ships,

@@ -4,6 +4,7 @@ extends "res://tests/recipes/level.gd"
 const START := Vector2(300, 300)
 
 
+# @source
 func test_the_tutorial_scripts_replacements():
 	# The predictors' rows are links to their own pages.
 	var linked := func(_cells): pass

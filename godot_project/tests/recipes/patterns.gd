@@ -71,6 +71,7 @@ func test_each_motion_does_what_its_row_says():
 # @drawn
 # @setting display/window/size/viewport_width=1000
 # @setting display/window/size/viewport_height=440
+# @source
 func test_the_picture_shows_each_preset():
 	RenderingServer.set_default_clear_color(Color("1d2147"))
 	for title: String in PICTURED:

@@ -5,6 +5,7 @@ const START := Vector2(300, 300)
 const VELOCITY := Vector2(150, 0)
 
 
+# @source
 func test_each_preset_does_what_its_row_says():
 	var checks := {}
 	for row in [

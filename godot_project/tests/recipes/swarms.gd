@@ -4,6 +4,7 @@ extends "res://tests/recipes/level.gd"
 const MUZZLE := Vector2(400, 200)
 
 
+# @source
 func test_a_boss_of_any_kind_fires_at_the_player():
 	for type in ["EnemyOrbital", "Area2D", "CharacterBody2D", "Sprite2D"]:
 		var swarm: Swarm2D = add(self, "Swarm2D", {bounds = Rect2(-50, -50, 1380, 820)})
@@ -19,6 +20,7 @@ func test_a_boss_of_any_kind_fires_at_the_player():
 			boss.free()
 
 
+# @source
 func test_a_horde_goes_round_a_wall_and_reaches_the_player():
 	var motion := load(ADDON + "presets/horde.tres")
 	var horde: Swarm2D = add(self, "Swarm2D", {motion = motion, target = player})
@@ -35,6 +37,7 @@ func test_a_horde_goes_round_a_wall_and_reaches_the_player():
 	check_eq(horde.get_count(), 0)
 
 
+# @source
 func test_patterns():
 	var checks := {
 		"Ring": _spreads.bind(12, 30.0),
