@@ -12,6 +12,7 @@ func _read(motion: MotionWave) -> float:
 	return sum
 
 
+# @threads
 func test_threads_read_a_motion_that_is_in_use():
 	var motion := MotionWave.new()
 	var carried := Parts.marker(self)
@@ -55,6 +56,7 @@ func _workers(count: int, work: Callable) -> Array:
 	return workers
 
 
+# @threads
 func test_thread_groups_spawn_into_one_swarm():
 	var swarm := Swarm2D.new()
 	add_child(swarm)
@@ -70,6 +72,7 @@ func test_thread_groups_spawn_into_one_swarm():
 	workers.map(func(worker): worker.free())
 
 
+# @threads
 func test_movers_in_thread_groups_read_their_distance_to_one_group():
 	var prey := Parts.marker(self, Vector2(300, 400))
 	prey.add_to_group("prey")
@@ -84,6 +87,7 @@ func test_movers_in_thread_groups_read_their_distance_to_one_group():
 		check_eq(worker.get_meta("gap"), 500.0)
 
 
+# @threads
 func test_an_enemy_takes_damage_from_its_own_thread():
 	var workers := _workers(4, func(worker): worker.get_child(0).take_damage(1))
 	for worker in workers:
@@ -94,6 +98,7 @@ func test_an_enemy_takes_damage_from_its_own_thread():
 		check(worker.get_child(0).is_dying)
 
 
+# @threads
 func test_detached_formations_are_freed_on_workers_while_their_motion_runs():
 	var motion := MotionFlock.new()
 	var fighter := load("res://addons/arcade_motion/examples/fighter.tscn")
@@ -114,6 +119,7 @@ func test_detached_formations_are_freed_on_workers_while_their_motion_runs():
 	check(survivor.position.length() > 50)
 
 
+# @threads
 func test_a_logger_reads_the_node_whose_error_it_logs():
 	var boat: Node = Parts.make("SteeredBoat", {action_up = &"no_such_action"})
 	var logger := Reader.new()

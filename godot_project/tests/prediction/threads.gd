@@ -4,6 +4,7 @@ extends "res://tests/prediction/rig.gd"
 
 # @setting physics/3d/physics_engine="GodotPhysics3D" | "Jolt Physics"
 # @timeout 100
+# @threads
 func test_a_predictor_in_a_thread_group_is_aimed_drawn_and_launched():
 	for dimension in 2:
 		is_3d = dimension == 1
@@ -42,6 +43,7 @@ func test_a_predictor_in_a_thread_group_is_aimed_drawn_and_launched():
 
 
 # @timeout 100
+# @threads
 func test_a_pool_task_that_predicts_or_solves_gets_one_error():
 	for dimension in 2:
 		is_3d = dimension == 1
@@ -61,6 +63,7 @@ func test_a_pool_task_that_predicts_or_solves_gets_one_error():
 			expect_error("%s.%s was called from another thread" % [predictor.get_class(), method])
 
 
+# @threads
 func test_paths_are_read_and_dropped_on_other_threads():
 	clear()
 	add_floor(100)

@@ -63,6 +63,7 @@ func _use_everything(node: Node2D, id: int) -> void:
 			node.callv(method.name, method.args.map(argument))
 
 
+# @threads
 func test_every_call_and_property_works_from_other_threads():
 	var swarm := add_swarm({motion = MotionChase.new(), target = add_marker(Vector2(50, 50))})
 	var emitter := add_emitter(swarm, {target = swarm.target, interval = 0.01})
@@ -77,6 +78,7 @@ func test_every_call_and_property_works_from_other_threads():
 	check_eq(rounds.size(), 100)
 
 
+# @threads
 func test_an_emitter_fires_from_a_thread_group_and_refuses_other_threads():
 	var swarm := add_swarm()
 	var values := {count = 1, speed = 0, emitting = false, position = Vector2(70, 0)}
@@ -91,6 +93,7 @@ func test_an_emitter_fires_from_a_thread_group_and_refuses_other_threads():
 	check_eq([swarm.get_count(), volleys], [1, [true]])
 
 
+# @threads
 func test_a_logger_reads_the_swarm_and_the_emitter_whose_errors_it_logs():
 	var swarm := add_swarm({max_members = 1})
 	var emitter := add_emitter(swarm, {emitting = false})
@@ -118,6 +121,7 @@ func test_a_logger_reads_the_swarm_and_the_emitter_whose_errors_it_logs():
 
 
 # @drawn
+# @threads
 func test_a_logger_reads_a_swarm_while_the_engine_refuses_its_shader():
 	var shader := Shader.new()
 	shader.code = "shader_type canvas_item; void fragment() { COLOR = mistake; }"
