@@ -3,6 +3,7 @@ extends Node2D
 
 const Parts = preload("res://tests/parts.gd")
 const Reflection = preload("res://tests/reflection.gd")
+const Slowing = preload("res://tests/abuse/slowing.gd")
 const Values = preload("res://tests/abuse/values.gd")
 const PATTERN := "res://addons/arcade_motion/presets/patterns/sprinkler.xml"
 
@@ -15,15 +16,6 @@ var target: Node2D = Area2D.new()
 var varied := false
 
 var _motion_depth := 0
-
-
-class Slowing:
-	extends MotionScript
-
-	func _move(_positions, velocities, _headings, _ages, _targets, _seeds, _delta):
-		for index in velocities.size():
-			velocities[index] = velocities[index].limit_length(1000) * 0.99
-		return velocities
 
 
 func _init(seed_number := 0):
@@ -72,6 +64,9 @@ func stage(type: String, parent: Node = self) -> Object:
 
 ## A value that a game might give to a property or argument of `object`.
 func ordinary(info: Dictionary, object: Object, parent: Node = self) -> Variant:
+	if info.name == "projectile":
+		# It takes the place of a predictor's body, which needs its turn too.
+		return _projectile(object is Node3D) if varied and rng.randf() < 0.3 else null
 	if info.type == TYPE_OBJECT:
 		return _object(Reflection.wanted_class(info), parent)
 	if info.type == TYPE_ARRAY:
@@ -193,6 +188,17 @@ func _resource(type: String, parent: Node) -> Resource:
 	return _motion(parent)
 
 
+func _projectile(is_3d: bool) -> PackedScene:
+	var ball: Node = Parts.make("RigidBody3D" if is_3d else "RigidBody2D")
+	var shape: Node = _shape_3d(SphereShape3D.new()) if is_3d else Parts.circle(10)
+	ball.add_child(shape)
+	shape.owner = ball
+	var scene := PackedScene.new()
+	scene.pack(ball)
+	ball.free()
+	return scene
+
+
 func _motion(parent: Node) -> Resource:
 	if _motion_depth > 1:
 		return Parts.make("MotionWave")
@@ -212,9 +218,7 @@ func _hostile_objects(type: String, object: Object) -> Array:
 	if ClassDB.is_parent_class(type, "Resource"):
 		var blank := "Placeholder" + type if type in ["Texture2D", "Material"] else type
 		return objects + ([Parts.make(blank)] if ClassDB.can_instantiate(blank) else [])
-	var concrete: String = {"PhysicsBody2D": "RigidBody2D", "PhysicsBody3D": "RigidBody3D"}.get(
-		type, type
-	)
+	var concrete := type.replace("CollisionObject", "RigidBody")
 	var bare: Node = Parts.make(concrete)
 	add_child(bare)
 	var outside: Node = Parts.make(concrete)
