@@ -9,6 +9,7 @@ const STAND_INS := {
 	"Texture2D": "GradientTexture2D",
 	"Material": "StandardMaterial3D",
 }
+const PATTERN := "<bulletml><!-- é --><action label='top'><fire><bullet/></fire></action></bulletml>"
 
 
 func pin():
@@ -96,7 +97,7 @@ func _other_value(property: Dictionary, default: Variant, top: Node) -> Variant:
 		TYPE_BOOL: func(): return not default,
 		TYPE_INT: func(): return default + 1,
 		TYPE_FLOAT: func(): return number,
-		TYPE_STRING: func(): return "é " + property.name,
+		TYPE_STRING: func(): return PATTERN if property.name == "text" else "é " + property.name,
 		TYPE_STRING_NAME: func(): return "é " + property.name,
 		TYPE_VECTOR2: func(): return Vector2(number, number + 1),
 		TYPE_VECTOR3: func(): return Vector3(number, number + 1, number + 2),
