@@ -9,7 +9,7 @@ const STAND_INS := {
 	"Texture2D": "GradientTexture2D",
 	"Material": "StandardMaterial3D",
 }
-const PATTERN := "<bulletml><!-- é --><action label='top'><fire><bullet/></fire></action></bulletml>"
+const PATTERN := "<bulletml><action label='top'><fire><bullet/></fire></action></bulletml>"
 
 
 func pin():
