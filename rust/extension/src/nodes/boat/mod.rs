@@ -9,7 +9,9 @@ use arcade_motion_core::boat::Steering;
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::{CharacterBody2D, ICharacterBody2D, KinematicCollision2D, ProjectSettings};
 use input::TouchSteering;
-pub use state::{BoatState, heading_of};
+pub use state::BoatState;
+#[cfg(feature = "editor")]
+pub use state::heading_of;
 
 use crate::runtime::prelude::*;
 

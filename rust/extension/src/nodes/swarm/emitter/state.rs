@@ -102,6 +102,7 @@ impl EmitterState {
     }
 
     /// Of the members that it fires.
+    #[cfg(feature = "editor")]
     pub fn appearance(&self) -> Appearance {
         self.members.appearance()
     }
