@@ -156,6 +156,10 @@ func test_a_file_in_the_project_loads_and_a_scene_keeps_its_own_text():
 func test_only_bulletml_files_are_claimed_and_a_bad_one_names_its_line():
 	var text := FileAccess.get_file_as_string(FILE).replace("UTF-8", "UTF-16")
 	_write("user://wide.XML", PackedByteArray([0xff, 0xfe]) + text.to_utf16_buffer())
+	if OS.has_feature("web"):
+		# There only the files that were exported may have had another encoding.
+		expect_error("not valid UTF-8")
+		text = ""
 	check_eq(load("user://wide.XML").text, text)
 	_write("user://map.xml", "<map/>".to_utf8_buffer())
 	check(not ResourceLoader.exists("user://map.xml"), "other XML is left alone")

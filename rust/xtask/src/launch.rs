@@ -48,6 +48,9 @@ impl Game {
         arguments.extend(launch.arguments.iter().cloned());
         let folder = self.program.parent().context("the game has no folder")?;
         if self.platform == Platform::Web {
+            // The page's dummy audio driver plays streams, but not the web's default of samples.
+            let streams = ["audio/general/default_playback_type.web=0"];
+            let overrides = overrides + &project::settings_text(&streams)?;
             let idle = self.idle_browsers.lock().unwrap().pop();
             let browser = idle.map_or_else(Browser::new, Ok)?;
             let log = browser.play(folder, &arguments, &overrides, launch.limit)?;
