@@ -1,5 +1,6 @@
 //! Tests of the inner logic. They need no Godot.
 
+mod aim_line;
 mod batches;
 mod boat;
 mod broad_phase;
@@ -22,3 +23,4 @@ mod steering;
 mod swarm;
 mod swarm_threads;
 mod trig;
+mod volleys;

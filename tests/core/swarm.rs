@@ -1,7 +1,7 @@
-//! The swarm's store, tick and emitter.
+//! The swarm's store and tick.
 
 use std::collections::BTreeMap;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use allocation_counter::measure;
 use arcade_motion_core::collision::{ColliderFilter, ColliderId, CollisionWorld};
@@ -12,7 +12,7 @@ use arcade_motion_core::motion::{
 };
 use arcade_motion_core::swarm::{
     Appearance, Environment, InstancePlacement, MemberHit, MemberIndex, MotionKey, OnHit,
-    RemovalReason, Shot, ShotStyle, SpriteSheet, Swarm, Volley, VolleyPattern, VolleyTimer,
+    RemovalReason, Shot, ShotStyle, SpriteSheet, Swarm,
 };
 use glam::{Affine2, Vec2, vec2};
 
@@ -341,54 +341,6 @@ fn a_member_takes_under_150_bytes() {
         let bytes = heap.bytes_current as usize / COUNT + drawing;
         println!("{name}: {bytes} bytes a member");
         assert!(bytes < 150, "{name}: {bytes} bytes");
-    }
-}
-
-#[test]
-fn fans_are_centred_and_rings_are_even() {
-    let angles = |count, spread| -> Vec<f32> {
-        let pattern = VolleyPattern {
-            count,
-            spread,
-            ..VolleyPattern::default()
-        };
-        let mut shots = Vec::new();
-        Volley {
-            pattern,
-            ..Volley::default()
-        }
-        .write_shots(&mut shots);
-        let angle = |shot: &Shot| shot.direction.to_angle().to_degrees().round();
-        shots.iter().map(angle).collect()
-    };
-    assert_eq!(angles(1, PI), [0.0]);
-    assert_eq!(angles(3, PI), [-90.0, 0.0, 90.0]);
-    assert_eq!(angles(3, TAU), [0.0, 120.0, -120.0]);
-    assert_eq!(angles(4, 6.2), [-135.0, -45.0, 45.0, 135.0]);
-}
-
-#[test]
-fn volleys_fall_at_the_same_times_at_any_tick_rate() {
-    let pattern = VolleyPattern {
-        interval: 0.07,
-        ..VolleyPattern::default()
-    };
-    for rate in [1, 7, 60, 1000] {
-        let (mut timer, delta) = (VolleyTimer::default(), 1.0 / f64::from(rate));
-        let mut times = Vec::new();
-        for tick in 0..2 * rate {
-            times.extend(
-                timer
-                    .advance(&pattern, true, delta)
-                    .map(|volley| f64::from(tick) * delta + volley.delay),
-            );
-        }
-        assert_eq!(times.len(), 29);
-        assert!(
-            (0..)
-                .zip(times)
-                .all(|(number, time)| (time - f64::from(number) * 0.07).abs() < 1e-6)
-        );
     }
 }
 
